@@ -13,10 +13,8 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/providers"
-	"github.com/mentionls/mentionls/server/internal/cache"
 	"github.com/mentionls/mentionls/server/internal/coordinator"
-	"github.com/mentionls/mentionls/server/internal/logging"
-	"github.com/mentionls/mentionls/server/internal/places"
+	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
@@ -38,7 +36,7 @@ type Service interface {
 // Open starts indexing the roots in this process, with the user's own config,
 // history and caches. Requests wait for changes on disk unless they say otherwise.
 func Open(ctx context.Context, options Options) (Service, error) {
-	at, err := places.Find()
+	at, err := home.FindPlaces()
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +44,7 @@ func Open(ctx context.Context, options Options) (Service, error) {
 	if err != nil {
 		return nil, fmt.Errorf("finding the roots: %w", err)
 	}
-	h := newHost(at, logging.New(at.Log()), coordinator.Config{Sources: options.Sources})
+	h := newHost(at, home.NewLogger(at.Log()), coordinator.Config{Sources: options.Sources})
 	opened, err := h.Open(ctx, session.Options{Roots: roots})
 	if err != nil {
 		return nil, errors.Join(err, h.Close())
@@ -80,12 +78,12 @@ func (e embedded) Close() error { return errors.Join(e.Session.Close(), e.host.C
 // host is a coordinator together with the caches that it borrows.
 type host struct {
 	*coordinator.Coordinator
-	caches *cache.Store
+	caches *home.Caches
 }
 
 // newHost completes config with the user's places.
-func newHost(at places.Places, log *zap.Logger, config coordinator.Config) host {
-	caches := cache.New(at.Cache, log)
+func newHost(at home.Places, log *zap.Logger, config coordinator.Config) host {
+	caches := home.NewCaches(at.Cache, log)
 	config.Version, config.Log, config.Cache, config.Private = version, log, caches.Acquire, at.Private()
 	config.UserConfig, config.HistoryDir, config.SpoolDir = at.Config, at.History, at.Spool
 	return host{coordinator.New(config), caches}

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/server/internal/diagnose"
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
@@ -20,7 +19,7 @@ type finding struct {
 	Line         uint32        `json:"line"`
 	Column       uint32        `json:"column"`
 	Mention      string        `json:"mention"`
-	Code         diagnose.Code `json:"code"`
+	Code         document.Code `json:"code"`
 	Broken       bool          `json:"broken"`
 	Message      string        `json:"message"`
 	Replacements []string      `json:"replacements"`
@@ -121,7 +120,7 @@ func (c *checker) checkFile(ctx context.Context, path string) {
 	}
 }
 
-func (c *checker) problems(ctx context.Context, path string) ([]diagnose.Problem, error) {
+func (c *checker) problems(ctx context.Context, path string) ([]document.Problem, error) {
 	doc, err := c.load(ctx, path)
 	if err != nil {
 		return nil, err
@@ -132,7 +131,7 @@ func (c *checker) problems(ctx context.Context, path string) ([]diagnose.Problem
 		return nil, err
 	}
 	c.fresh = c.fresh || len(mentions) > 0
-	return diagnose.Problems(ctx, c.service, doc, mentions)
+	return document.Problems(ctx, c.service, doc, mentions)
 }
 
 // load reads a file of the workspace by the workspace's rules. Any other text is a prompt that speaks of the user's folder.

@@ -12,8 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/server/internal/daemon"
-	"github.com/mentionls/mentionls/server/internal/logging"
-	"github.com/mentionls/mentionls/server/internal/places"
+	"github.com/mentionls/mentionls/server/internal/home"
 )
 
 // The exit codes.
@@ -44,13 +43,13 @@ type Program struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// NewHost makes what holds workspaces in this process.
-	NewHost func(places.Places, *zap.Logger, Lifetime) daemon.Host
+	NewHost func(home.Places, *zap.Logger, Lifetime) daemon.Host
 }
 
 // app is one run of the program.
 type app struct {
 	Program
-	places places.Places
+	places home.Places
 	log    *zap.Logger
 	// out is for results, and notes for what is said about them.
 	out, notes *printer
@@ -104,10 +103,10 @@ func (a *app) rootCommand() *cobra.Command {
 }
 
 func (a *app) findPlaces(*cobra.Command, []string) (err error) {
-	if a.places, err = places.Find(); err != nil {
+	if a.places, err = home.FindPlaces(); err != nil {
 		return err
 	}
-	a.log = logging.New(a.places.Log())
+	a.log = home.NewLogger(a.places.Log())
 	return nil
 }
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/server/internal/lsp"
-	"github.com/mentionls/mentionls/server/internal/mcp"
-	"github.com/mentionls/mentionls/server/internal/rpc"
+	"github.com/mentionls/mentionls/server/internal/mcpserver"
 	"github.com/mentionls/mentionls/server/internal/session"
+	"github.com/mentionls/mentionls/server/internal/transport"
 )
 
 func (a *app) lspCommand() *cobra.Command {
@@ -50,7 +50,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Args:  noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.serve(&c, func(open session.Opener, defaults session.Options) error {
-				return mcp.Serve(cmd.Context(), mcp.Config{Open: open, Defaults: defaults, Version: a.Version, Log: a.log}, a.Stdin, a.Stdout)
+				return mcpserver.Serve(cmd.Context(), mcpserver.Config{Open: open, Defaults: defaults, Version: a.Version, Log: a.log}, a.Stdin, a.Stdout)
 			})
 		},
 	}
@@ -68,7 +68,7 @@ func (a *app) rpcCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			r.quiet = true
 			return a.ask(cmd.Context(), &r, func(service capabilities.Service, _ viewpoint) error {
-				return rpc.Serve(cmd.Context(), service, a.Stdin, a.Stdout, a.log)
+				return transport.ServeRPC(cmd.Context(), service, a.Stdin, a.Stdout, a.log)
 			})
 		},
 	}

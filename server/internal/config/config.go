@@ -13,8 +13,8 @@ import (
 	"syscall"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/index"
-	"github.com/mentionls/mentionls/internal/service"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/server/internal/service"
 )
 
 // rootFile is the name of a root's own config.

@@ -13,7 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/service"
+	"github.com/mentionls/mentionls/server/internal/service"
 )
 
 // everything is the restriction that stands in for one that cannot be understood.

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/index"
-	"github.com/mentionls/mentionls/internal/service"
+	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/server/internal/config"
+	"github.com/mentionls/mentionls/server/internal/service"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 

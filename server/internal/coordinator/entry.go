@@ -9,9 +9,9 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/mentionls/mentionls/internal/index"
-	"github.com/mentionls/mentionls/internal/service"
+	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/server/internal/config"
+	"github.com/mentionls/mentionls/server/internal/service"
 )
 
 // entry is one root, under whatever rules its config files now give.

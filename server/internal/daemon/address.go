@@ -13,7 +13,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/mentionls/mentionls/server/internal/places"
+	"github.com/mentionls/mentionls/server/internal/home"
 )
 
 const (
@@ -38,8 +38,8 @@ func (a address) startLock() string { return filepath.Join(filepath.Dir(string(a
 // findAddress returns the address for executable. Processes share a daemon
 // only if it would answer as they would: the same build, the same places, and
 // the same view of the file system, which another host or a sandbox lacks.
-func findAddress(at places.Places, executable string) (address, error) {
-	if err := places.MakePrivate(at.Run); err != nil {
+func findAddress(at home.Places, executable string) (address, error) {
+	if err := home.MakePrivate(at.Run); err != nil {
 		return "", err
 	}
 	key := sha256.New()

@@ -15,8 +15,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/mentionls/mentionls/server/internal/filelock"
-	"github.com/mentionls/mentionls/server/internal/places"
+	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
 	"github.com/mentionls/mentionls/server/internal/transport"
 )
@@ -33,7 +32,7 @@ var errNoDaemon = errors.New("no daemon can be used")
 
 // Client opens sessions in the daemon.
 type Client struct {
-	places     places.Places
+	places     home.Places
 	log        *zap.Logger
 	local      session.Opener
 	executable string
@@ -43,7 +42,7 @@ type Client struct {
 
 // NewClient returns a client that falls back on local where no daemon can run.
 // It starts a daemon by running this process's executable with [Command].
-func NewClient(at places.Places, log *zap.Logger, local session.Opener) *Client {
+func NewClient(at home.Places, log *zap.Logger, local session.Opener) *Client {
 	executable, err := os.Executable()
 	return &Client{
 		places: at, log: log, local: local, executable: executable,
@@ -92,7 +91,7 @@ func (c *Client) connect(ctx context.Context, params openParams, notified listen
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, filelock.ErrHeld) {
+		if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, home.ErrLockHeld) {
 			break // Another try would wait as long.
 		}
 	}

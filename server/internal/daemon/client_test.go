@@ -13,7 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/server/internal/places"
+	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
@@ -27,16 +27,16 @@ type fixture struct {
 
 func newFixture(t *testing.T) fixture {
 	// A short name, since only Linux has a way round the limit on a socket's.
-	home, err := os.MkdirTemp("", "home")
+	dir, err := os.MkdirTemp("", "dir")
 	must(t, err)
-	t.Setenv(places.HomeVariable, home)
+	t.Setenv(home.HomeVariable, dir)
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
-	at, err := places.Find()
+	at, err := home.FindPlaces()
 	must(t, err)
 	local := &fakeHost{}
 	f := fixture{NewClient(at, zap.NewNop(), local.Open), t, local, t.TempDir()}
 	t.Cleanup(func() {
-		must(t, errors.Join(Stop(context.Background(), at), os.RemoveAll(home)))
+		must(t, errors.Join(Stop(context.Background(), at), os.RemoveAll(dir)))
 	})
 	return f
 }

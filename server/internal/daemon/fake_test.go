@@ -14,7 +14,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/server/internal/places"
+	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 		goleak.VerifyTestMain(m)
 		return
 	}
-	at, err := places.Find()
+	at, err := home.FindPlaces()
 	if err != nil || Serve(context.Background(), at, zap.NewNop(), &fakeHost{}, os.Stdout) != nil {
 		os.Exit(1)
 	}

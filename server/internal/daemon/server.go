@@ -13,9 +13,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/mentionls/mentionls/server/internal/filelock"
-	"github.com/mentionls/mentionls/server/internal/logging"
-	"github.com/mentionls/mentionls/server/internal/places"
+	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
@@ -52,7 +50,7 @@ type Host interface {
 // Serve is the daemon. It writes a line to ready once clients can connect, and
 // serves them from host until it is stopped, is idle, or ctx ends. It closes
 // host, and the process must exit when it returns.
-func Serve(ctx context.Context, at places.Places, log *zap.Logger, host Host, ready io.Writer) error {
+func Serve(ctx context.Context, at home.Places, log *zap.Logger, host Host, ready io.Writer) error {
 	executable, err := os.Executable()
 	if err != nil {
 		return errors.Join(err, host.Close())
@@ -66,7 +64,7 @@ func Serve(ctx context.Context, at places.Places, log *zap.Logger, host Host, re
 		// If the starter has gone, others may yet connect.
 		_, _ = io.WriteString(ready, "ready\n")
 		log.Info("the daemon started", zap.String("executable", executable), zap.String("socket", addr.socket()))
-		if err := logging.KeepCrashes(at.Logs); err != nil {
+		if err := home.KeepCrashes(at.Logs); err != nil {
 			log.Warn("a crash would leave no trace", zap.Error(err))
 		}
 	})
@@ -92,7 +90,7 @@ type server struct {
 func (s *server) run(ctx context.Context, listening func()) error {
 	waiting, cancel := context.WithTimeout(ctx, predecessorWait)
 	defer cancel()
-	lock, err := filelock.Exclusive(waiting, s.address.lock())
+	lock, err := home.LockExclusive(waiting, s.address.lock())
 	if err != nil {
 		return errors.Join(err, s.host.Close())
 	}

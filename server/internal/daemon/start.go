@@ -14,8 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mentionls/mentionls/server/internal/filelock"
-	"github.com/mentionls/mentionls/server/internal/places"
+	"github.com/mentionls/mentionls/server/internal/home"
 )
 
 // startWait bounds the start of a daemon, its wait for a predecessor included.
@@ -37,7 +36,7 @@ func (c *Client) reach(ctx context.Context, addr address) (net.Conn, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, startWait)
 	defer cancel()
-	lock, err := filelock.Exclusive(ctx, addr.startLock())
+	lock, err := home.LockExclusive(ctx, addr.startLock())
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +51,7 @@ func (c *Client) reach(ctx context.Context, addr address) (net.Conn, error) {
 }
 
 // start runs a daemon that keeps nothing of this process, and returns once it listens.
-func start(ctx context.Context, executable string, at places.Places) error {
+func start(ctx context.Context, executable string, at home.Places) error {
 	ready, signal, err := os.Pipe()
 	if err != nil {
 		return err
@@ -83,11 +82,11 @@ func start(ctx context.Context, executable string, at places.Places) error {
 
 // environment is the daemon's. It serves every repository, so it drops what
 // git sets for a hook to point at one of them.
-func environment(inherited []string, at places.Places) []string {
+func environment(inherited []string, at home.Places) []string {
 	local := []string{
 		"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_NAMESPACE",
 		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_CONFIG_PARAMETERS",
-		"PWD", "OLDPWD", places.HomeVariable,
+		"PWD", "OLDPWD", home.HomeVariable,
 	}
 	kept := slices.DeleteFunc(inherited, func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
@@ -95,7 +94,7 @@ func environment(inherited []string, at places.Places) []string {
 	})
 	if at.Home != "" {
 		// As inherited, it may be relative to a folder that the daemon is not in.
-		kept = append(kept, places.HomeVariable+"="+at.Home)
+		kept = append(kept, home.HomeVariable+"="+at.Home)
 	}
 	return kept
 }

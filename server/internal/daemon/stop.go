@@ -11,8 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/mentionls/mentionls/server/internal/filelock"
-	"github.com/mentionls/mentionls/server/internal/places"
+	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/transport"
 )
 
@@ -26,7 +25,7 @@ const (
 )
 
 // Stop ends the daemon of every build that uses these places, and waits until they are gone.
-func Stop(ctx context.Context, at places.Places) error {
+func Stop(ctx context.Context, at home.Places) error {
 	all, err := addressesIn(at.Run)
 	errs := []error{err}
 	for _, a := range all {
@@ -111,9 +110,9 @@ func (a address) askToStop(ctx context.Context) int {
 
 // clearIfDead removes what a daemon left, and reports whether none is running.
 func (a address) clearIfDead() bool {
-	lock, err := filelock.TryExclusive(a.lock())
+	lock, err := home.TryLockExclusive(a.lock())
 	if err != nil {
-		return !errors.Is(err, filelock.ErrHeld)
+		return !errors.Is(err, home.ErrLockHeld)
 	}
 	_ = os.Remove(a.socket()) // Only a crash leaves one.
 	lock.Remove()

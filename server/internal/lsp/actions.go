@@ -10,7 +10,6 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
-	"github.com/mentionls/mentionls/server/internal/diagnose"
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
@@ -30,7 +29,7 @@ func (v view) codeActions(ctx context.Context, params *protocol.CodeActionParams
 	}
 	mentions = mentions[:min(len(mentions), mostActionMentions)]
 	if wants(params.Context.Only, protocol.CodeActionKindQuickFix) {
-		problems, err := diagnose.Problems(ctx, v.service, doc, mentions)
+		problems, err := document.Problems(ctx, v.service, doc, mentions)
 		if err != nil {
 			return nil, err
 		}
@@ -59,7 +58,7 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 	})
 }
 
-func quickFixes(b *buffer, problem diagnose.Problem) []protocol.CodeAction {
+func quickFixes(b *buffer, problem document.Problem) []protocol.CodeAction {
 	var fixes []protocol.CodeAction
 	add := func(title, text string) {
 		fix := replacement(b, problem.Mention, protocol.CodeActionKindQuickFix, title, text)
@@ -70,7 +69,7 @@ func quickFixes(b *buffer, problem diagnose.Problem) []protocol.CodeAction {
 		add("Change to "+oneLine(text), text)
 	}
 	// Editors apply a preferred fix unseen, so it must not be a guess.
-	if problem.Code == diagnose.Inexact || problem.Code == diagnose.FromRoot {
+	if problem.Code == document.Inexact || problem.Code == document.FromRoot {
 		fixes[0].IsPreferred = new(true)
 	}
 	add("Make it plain code, not a mention", document.CodeSpan(problem.Mention.Text))

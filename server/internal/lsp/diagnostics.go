@@ -9,7 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/mentionls/mentionls/server/internal/diagnose"
+	"github.com/mentionls/mentionls/server/internal/document"
 )
 
 // Diagnostics wait for a pause in the changes, though not for ever, so that keystrokes have the processor.
@@ -57,7 +57,7 @@ func (q *diagnosticQueue) take() (keys map[string]bool, all bool) {
 // published is what the editor last heard of a document.
 type published struct {
 	buffer   *buffer
-	problems []diagnose.Problem
+	problems []document.Problem
 }
 
 // publishDiagnostics is the only publisher, so an old result can never follow a newer one.
@@ -98,7 +98,7 @@ func (s *server) publish(v view, key string, heard map[string]published) {
 	problems, err := v.problems(b.current, b)
 	if err != nil {
 		// No diagnostics would say that all is well.
-		problems = []diagnose.Problem{{Code: diagnose.Failed, Reason: "could not be checked: " + err.Error()}}
+		problems = []document.Problem{{Code: document.Failed, Reason: "could not be checked: " + err.Error()}}
 		problems[0].Mention.Text = "This document's mentions"
 	}
 	// A newer version is queued already.
@@ -113,21 +113,21 @@ func (s *server) publish(v view, key string, heard map[string]published) {
 	s.notify(s.life, "textDocument/publishDiagnostics", params)
 }
 
-func (v view) problems(ctx context.Context, b *buffer) (_ []diagnose.Problem, err error) {
+func (v view) problems(ctx context.Context, b *buffer) (_ []document.Problem, err error) {
 	defer v.recoverTo(&err)
 	doc := v.document(b)
 	mentions, err := v.mentionsIn(ctx, doc, everything())
 	if err != nil {
 		return nil, err
 	}
-	return diagnose.Problems(ctx, v.service, doc, mentions)
+	return document.Problems(ctx, v.service, doc, mentions)
 }
 
-func sameProblem(a, b diagnose.Problem) bool {
+func sameProblem(a, b document.Problem) bool {
 	return a.Mention.At == b.Mention.At && a.Message() == b.Message()
 }
 
-func diagnostic(problem diagnose.Problem) protocol.Diagnostic {
+func diagnostic(problem document.Problem) protocol.Diagnostic {
 	severity := protocol.DiagnosticSeverityWarning
 	if problem.Code.Broken() {
 		severity = protocol.DiagnosticSeverityError

@@ -1,0 +1,111 @@
+package index
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mentionls/mentionls/internal/history"
+)
+
+// Record notes that paths were "used", "created", "edited" or "deleted", and returns once that is on disk.
+func (s *Snapshot) Record(ctx context.Context, action string, paths []string, agent, member string) error {
+	return s.workspace.history.Append(ctx, history.Event{Time: time.Now().UnixMilli(), Action: action, Paths: paths, Agent: agent, Member: member})
+}
+
+// Recent lists the paths that were used, latest first. They may be gone.
+func (s *Snapshot) Recent(ctx context.Context) []string {
+	var recent []string
+	for _, use := range s.workspace.history.State(ctx).Uses() {
+		recent = append(recent, use.Path)
+	}
+	return recent
+}
+
+// authorCache holds who wrote what according to git, until HEAD moves.
+type authorCache struct {
+	mu      sync.Mutex
+	head    string // guarded by mu, as is writers
+	writers history.Writers
+}
+
+func (s *Snapshot) gitWriters(ctx context.Context) (history.Writers, error) {
+	if !s.InRepository() {
+		return history.Writers{}, nil
+	}
+	// With no commit yet the hash is empty, and there is no history either.
+	head, _ := s.repo.Commit(ctx, "HEAD")
+	c := &s.workspace.authors
+	c.mu.Lock()
+	writers, current := c.writers, c.head == head.Hash && head.Hash != ""
+	c.mu.Unlock()
+	if current {
+		return writers, nil
+	}
+	commits, err := s.repo.Authors(ctx, true)
+	if err != nil {
+		return history.Writers{}, err
+	}
+	writers = history.NewWriters()
+	for _, commit := range commits {
+		var inside []string
+		for _, path := range commit.Paths {
+			if path, ok := s.fromTop(path); ok {
+				inside = append(inside, path)
+			}
+		}
+		writers.Credit("", commit.Email, inside)
+		for _, agent := range commit.Agents {
+			writers.Credit(agent, "", inside)
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.head, c.writers = head.Hash, writers
+	return writers, nil
+}
+
+// WrittenBy returns a test for the files that any of the agents, and any of
+// the members, wrote. A nil list passes everything, and an empty one nothing.
+func (s *Snapshot) WrittenBy(ctx context.Context, agents, members []string) (func(path string) bool, error) {
+	recorded := s.workspace.history.State(ctx).Writers()
+	committed, err := s.gitWriters(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return func(path string) bool {
+		byAgent := func(id string) bool { return recorded.Agents[id][path] || committed.Agents[id][path] }
+		byMember := func(id string) bool {
+			return recorded.Members[id][path] || committed.Members[strings.ToLower(id)][path]
+		}
+		return (agents == nil || !recorded.Deleted[path] && slices.ContainsFunc(agents, byAgent)) &&
+			(members == nil || slices.ContainsFunc(members, byMember))
+	}, nil
+}
+
+// Authors maps the id of each known agent, and of each known member, to its name.
+func (s *Snapshot) Authors(ctx context.Context) (agents, members map[string]string, err error) {
+	agents, members = map[string]string{}, map[string]string{}
+	recorded := s.workspace.history.State(ctx).Writers()
+	for id := range recorded.Agents {
+		agents[id] = id
+	}
+	for id := range recorded.Members {
+		members[id] = id
+	}
+	if !s.InRepository() {
+		return agents, members, nil
+	}
+	commits, err := s.repo.Authors(ctx, false)
+	for _, commit := range slices.Backward(commits) {
+		if commit.Email != "" {
+			members[commit.Email] = commit.Name
+		}
+		for _, id := range commit.Agents {
+			agents[id] = id
+		}
+	}
+	return agents, members, err
+}

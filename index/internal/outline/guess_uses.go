@@ -1,0 +1,98 @@
+package outline
+
+import (
+	"bytes"
+	"strings"
+)
+
+// maxContext is how much of a line, on either side of a use, decides its kind.
+const maxContext = 200
+
+// guessUses finds name outside comments, strings and the definitions that the heuristics see.
+func guessUses(lang language, code []byte, name string) []Use {
+	d := dialectOf(lang)
+	masked := d.mask(code)
+	defined := definitionsOf(guessOutline(lang, code), name)
+	lines := indexLines(masked)
+	var uses []Use
+	for at := range occurrences(masked, name) {
+		line, column := lines.position(at)
+		before, after := around(masked, at, at+len(name))
+		kind := guessKind(before, after)
+		if kind != "" && !defined[position{line, column}] && !d.isPartOfName(before, after) && !d.definesLocal(before, after) {
+			uses = append(uses, Use{Line: line, Column: column, Length: len(name), Kind: kind, Heuristic: true})
+		}
+		if len(uses) == maxResults {
+			break
+		}
+	}
+	return uses
+}
+
+type position struct{ line, column int }
+
+// definitionsOf returns the places at which an outline has name.
+func definitionsOf(outline []Symbol, name string) map[position]bool {
+	defined := map[position]bool{}
+	for _, symbol := range outline {
+		if sigil, ok := strings.CutSuffix(symbol.Name, name); ok && listed("# $ ~", sigil) || symbol.Name == name {
+			defined[position{symbol.Line, symbol.Column + len(symbol.Name) - len(name)}] = true
+		}
+	}
+	return defined
+}
+
+// around returns what is near a piece of text on its line.
+func around(text []byte, start, end int) (before, after []byte) {
+	before = text[max(start-maxContext, 0):start]
+	after = text[end:min(end+maxContext, len(text))]
+	return before[bytes.LastIndexByte(before, '\n')+1:], after[:lineEnd(after, 0)]
+}
+
+func (d dialect) isPartOfName(before, after []byte) bool {
+	return len(before) > 0 && before[len(before)-1] != '!' && strings.IndexByte(d.nameBytes, before[len(before)-1]) >= 0 ||
+		len(after) > 0 && strings.IndexByte(d.nameBytes, after[0]) >= 0 && !hasPrefix(after, "!=")
+}
+
+// definesLocal spots the definitions that an outline leaves out.
+func (d dialect) definesLocal(before, after []byte) bool {
+	keyword := lastWord(before)
+	kind := keywordKind(keyword)
+	return listed(d.keywords, keyword) && (kind == KindFunction && !hasAnyPrefix(after, ".", ":") ||
+		isValue(kind) && hasAnyPrefix(bytes.TrimSpace(after), "=", ": "))
+}
+
+func lastWord(text []byte) string {
+	text = bytes.TrimSpace(text)
+	start := len(text)
+	for start > 0 && isWord(text[start-1]) {
+		start--
+	}
+	return string(text[start:])
+}
+
+// guessKind tells a use's kind from the text on either side of it, or "" if it is no use.
+func guessKind(before, after []byte) string {
+	before, after = bytes.TrimSpace(before), bytes.TrimSpace(after)
+	operator := bytes.TrimLeft(after, "+-*/%|&^:")
+	switch {
+	case hasPrefix(before, "#") && firstWord(before) == "include":
+		return "" // a file's name
+	case (listed("import from use using alias require open", firstWord(before)) || hasPrefix(before, "pub use")) && !bytes.ContainsAny(before, "(="):
+		return UseImport
+	case hasAnyPrefix(after, "(", "!("):
+		return UseCall
+	case listed("extends implements struct enum union is as instanceof impl", lastWord(before)),
+		bytes.HasSuffix(before, []byte(":")) && !bytes.HasSuffix(before, []byte("::")) && !hasPrefix(after, "."),
+		bytes.HasSuffix(before, []byte(") ->")):
+		return UseType
+	case hasAnyPrefix(after, "++", "--", "<- "), hasPrefix(operator, "=") && !hasAnyPrefix(operator, "==", "=>", "=~"):
+		return UseWrite
+	}
+	return UseText
+}
+
+func firstWord(text []byte) string {
+	text = bytes.TrimPrefix(text, []byte("#"))
+	return string(text[:wordEnd(text, 0, "")])
+}

@@ -1,0 +1,5 @@
+//go:build !cgo
+
+package outline
+
+const withGrammars = false

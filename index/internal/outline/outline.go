@@ -1,0 +1,198 @@
+//go:build cgo
+
+package outline
+
+import (
+	"strings"
+)
+
+// outliner collects the symbols of a tree. It visits only the nodes that its
+// grammar has a rule for, and so never the inside of a function.
+type outliner struct {
+	*tree
+	lines lineStarts
+	found []Symbol
+	// parent is the symbol, or the block of extra members, being visited.
+	parent Symbol
+	depth  int
+	// lead is where the decorators or wrappers of the node being visited start, or -1.
+	lead int
+	// assigned has the variables seen so far, where only the first assignment defines one.
+	assigned map[[2]string]bool
+	// whole has the lines of the symbols that parsed without an error.
+	whole [][2]int
+}
+
+func (e *engine) outline(lang language, code []byte) []Symbol {
+	parsed, macros := code, []Symbol(nil)
+	if lang.hasSkeleton() {
+		parsed, macros = skeletonOf(lang, code, "")
+	}
+	t := e.parse(lang, parsed)
+	defer t.close()
+	return outlineTree(lang, t, macros)
+}
+
+// outlineTree returns the symbols of t together with those known beforehand.
+func outlineTree(lang language, t *tree, known []Symbol) []Symbol {
+	o := outliner{tree: t, lines: indexLines(t.code), found: known, lead: -1, assigned: map[[2]string]bool{}}
+	through(&o, t.root)
+	if t.root.HasError() {
+		d := dialectOf(lang)
+		o.salvage(guessMasked(d, d.mask(t.code)))
+	}
+	return inSourceOrder(o.found)
+}
+
+// salvage adds what the heuristics see where the grammar lost its way.
+func (o *outliner) salvage(guessed []Symbol) {
+	sound := make([]bool, len(o.lines)+1)
+	for _, lines := range o.whole {
+		for line := lines[0]; line <= lines[1]; line++ {
+			sound[line] = true
+		}
+	}
+	onLine := map[int]int{}
+	for i, s := range o.found {
+		onLine[s.Line] = i
+	}
+	for i, s := range guessed {
+		twin, known := onLine[s.Line]
+		switch {
+		case sound[s.Line]:
+		case !known && !o.assigned[[2]string{s.Container, s.Name}]:
+			o.found = append(o.found, s)
+		case known && isCallable(o.found[twin].Kind) && i+1 < len(guessed) && guessed[i+1].Line <= o.found[twin].EndLine:
+			// An unclosed bracket made the function swallow the next definition.
+			o.found[twin].EndLine = min(o.found[twin].EndLine, s.EndLine)
+		}
+	}
+}
+
+func (o *outliner) visit(n node) {
+	if r := o.rules[kindOf(n)]; r != nil {
+		r(o, n)
+	}
+}
+
+// through is the rule for a node whose children may be definitions.
+func through(o *outliner, n node) {
+	outer, lead := o.lead, -1
+	for _, child := range o.children(n, "") {
+		switch kind := child.Type(); {
+		case kind == "decorator" || kind == "attribute_item":
+			if lead < 0 {
+				lead = int(child.StartByte())
+			}
+		case !isComment(kind):
+			o.lead, lead = lead, -1
+			o.visit(child)
+		}
+	}
+	o.lead = outer
+}
+
+// wrapper is the rule for a node, such as an export, that is part of the definition inside it.
+func wrapper(o *outliner, n node) {
+	outer := o.lead
+	if outer < 0 {
+		o.lead = int(n.StartByte())
+	}
+	for _, child := range o.children(n, "") {
+		o.visit(child)
+	}
+	o.lead = outer
+}
+
+// leaf returns the rule for a named definition whose inside is not outlined.
+func leaf(kind string) rule {
+	return func(o *outliner, n node) { o.add(n, field(n, "name"), Symbol{Kind: kind}) }
+}
+
+// function is the rule for a function or a method, which is a prototype if it has no body.
+func function(o *outliner, n node) {
+	o.add(n, field(n, "name"), Symbol{Kind: KindFunction, Declaration: field(n, "body") == nil})
+}
+
+// scope returns the rule for a named definition whose body holds others.
+func scope(kind string) rule {
+	return func(o *outliner, n node) { o.addScope(n, field(n, "name"), kind, field(n, "body")) }
+}
+
+func (o *outliner) addScope(n, name node, kind string, body node) {
+	if symbol, ok := o.add(n, name, Symbol{Kind: kind}); ok {
+		o.depth++
+		o.within(symbol, body)
+		o.depth--
+	} else {
+		through(o, body)
+	}
+}
+
+// within outlines body as the members of parent.
+func (o *outliner) within(parent Symbol, body node) {
+	if o.depth < maxNesting && len(parent.Name) <= maxName {
+		outer := o.parent
+		o.parent = parent
+		through(o, body)
+		o.parent = outer
+	}
+}
+
+// add records n as a symbol. It fills in what symbol, which has at least a kind, lacks.
+func (o *outliner) add(n, name node, symbol Symbol) (Symbol, bool) {
+	if symbol.Name == "" {
+		symbol.Name = o.text(name)
+	}
+	if name == nil || symbol.Name == "" || symbol.Name == "_" || len(symbol.Name) > maxName || len(symbol.Container) > maxName || strings.ContainsAny(symbol.Name, "\r\n") {
+		return Symbol{}, false
+	}
+	if symbol.Container == "" {
+		symbol.Container = o.parent.Name
+		symbol.Kind = memberKind(symbol.Kind, o.parent.Kind)
+	}
+	start, end := int(n.StartByte()), int(n.EndByte())
+	if o.lead >= 0 {
+		start = o.lead
+	}
+	for end > int(name.EndByte()) && isSpace(o.code[end-1]) {
+		end--
+	}
+	symbol.Line, symbol.Column = o.lines.position(int(name.StartByte()))
+	symbol.StartLine, symbol.EndLine, symbol.Depth = o.lines.line(start), o.lines.line(end-1), o.depth
+	o.found = append(o.found, symbol)
+	if !n.HasError() {
+		o.whole = append(o.whole, [2]int{symbol.StartLine, symbol.EndLine})
+	}
+	return symbol, true
+}
+
+// assign records a name in a language where its first assignment defines it.
+// In a class only constants count, since the rest are fields.
+func (o *outliner) assign(n, name node, kind string) {
+	if kind == KindVariable && isUpper(o.text(name)) {
+		kind = KindConstant
+	}
+	key := [2]string{o.parent.Name, o.text(name)}
+	if !o.assigned[key] && (kind != KindVariable || o.parent.Name == "") {
+		o.assigned[key] = true
+		o.add(n, name, Symbol{Kind: kind})
+	}
+}
+
+// baseName returns the plain name in a type such as *a.B[T] or &a::B<T>.
+func baseName(n node) node {
+	for n != nil && n.NamedChildCount() > 0 {
+		inner := field(n, "name", "type")
+		if inner == nil {
+			inner = n.NamedChild(0)
+		}
+		n = inner
+	}
+	return n
+}
+
+// hasWord reports whether a word stands in n before its part until.
+func (o *outliner) hasWord(n, until node, word string) bool {
+	return until != nil && occurs(o.code[n.StartByte():until.StartByte()], word)
+}

@@ -1,0 +1,234 @@
+package query
+
+import (
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mentionls/mentionls/index/internal/fulltext"
+	"github.com/mentionls/mentionls/index/internal/grep"
+)
+
+const (
+	// mostRanked is how many files each source of evidence may put forward.
+	mostRanked = 150
+	// mostExactLines is how far the lines that hold the query as it stands are counted.
+	mostExactLines = 2000
+)
+
+// evidence is what speaks for a file before it is read. Each measure is from 0 to 1.
+type evidence struct {
+	entry *entry
+	// words and symbols are BM25 scores, as a share of the best file's.
+	words, symbols float64
+	// defines is for a symbol that the query names, and named for a path that it matches.
+	defines, named float64
+	// exact has the lines that hold the query as it stands.
+	exact *match
+	// unindexed says that words is only a guess.
+	unindexed bool
+}
+
+// inquiry is one search in mode q.
+type inquiry struct {
+	*Engine
+	*question
+	query Query
+	view  *view
+	// exact is the query as fixed text.
+	exact *grep.Pattern
+
+	// mu guards the rest while evidence is gathered.
+	mu    sync.Mutex
+	files map[string]*evidence
+	// cut says that more files match than were put forward.
+	cut     bool
+	skipped []string
+}
+
+func (e *Engine) ask(ctx context.Context, q Query) (*listing, error) {
+	question := parseQuestion(q.Text)
+	if l, err := e.askAsPattern(ctx, q, question); l != nil || err != nil {
+		return l, err
+	}
+	if err := e.prepareRanked(ctx, q.Wait); err != nil {
+		return nil, err
+	}
+	progress := e.progress(symbolStage)
+	in := &inquiry{Engine: e, question: question, query: q, view: e.view(q), files: map[string]*evidence{}}
+	if err := in.gather(ctx); err != nil {
+		return nil, err
+	}
+	if question.form == formName && (q.Word || q.CaseSensitive) {
+		maps.DeleteFunc(in.files, func(_ string, e *evidence) bool { return e.exact == nil })
+	}
+	l, err := in.rank(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l.about.Progress, l.about.Skipped = progress, in.skipped
+	if question.form == formPattern {
+		l.about.Note = "no line matches the query as text or as a pattern, so its words were searched for"
+	}
+	l.about.Hint = "No file has these words: try others, or includeIgnored for ignored files."
+	return l, nil
+}
+
+// askAsPattern answers as find does if the query is a pattern or fixed text that
+// some line matches. Otherwise it returns nil, and the query's words are tried.
+func (e *Engine) askAsPattern(ctx context.Context, q Query, question *question) (*listing, error) {
+	if text := question.text; len(text) > 2 && text[0] == '"' && strings.IndexByte(text[1:], '"') == len(text)-2 && !q.Literal {
+		q.Text, q.Literal = text[1:len(text)-1], true
+	}
+	if q.Literal {
+		return e.find(ctx, q)
+	}
+	if question.form != formPattern {
+		return nil, nil
+	}
+	// Code that was pasted in is often a valid pattern too, for something else.
+	for _, q.Literal = range [...]bool{true, false} {
+		l, err := e.find(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		if matches, _, err := l.reach(ctx, q.Limit); err != nil || len(matches) > 0 {
+			return l, err
+		}
+	}
+	return nil, nil
+}
+
+func (in *inquiry) gather(ctx context.Context) error {
+	steps := [...]func(context.Context) error{in.gatherExact, in.gatherWords, in.gatherSymbols, in.gatherNamed}
+	if err := inParallel(ctx, len(steps), len(steps), func(_, i int) error { return steps[i](ctx) }); err != nil {
+		return err
+	}
+	slices.Sort(in.skipped)
+	// This one needs the words' rarity.
+	return in.gatherUnindexed(ctx)
+}
+
+func (in *inquiry) about(en *entry) *evidence {
+	if in.files[en.path] == nil {
+		in.files[en.path] = &evidence{entry: en}
+	}
+	return in.files[en.path]
+}
+
+func (in *inquiry) gatherExact(ctx context.Context) (err error) {
+	options := grep.Options{Word: in.query.Word, CaseSensitive: in.query.CaseSensitive}
+	if in.exact, err = compileText(strings.TrimRight(in.text, "?"), options); err != nil || len(in.concepts) > 0 && in.form == formPattern {
+		return err
+	}
+	s := in.grep(in.view, in.exact, in.view.byRank())
+	matches, err := s.wave(ctx, new(tally), func(t tally) bool { return t.lines > mostExactLines && t.files > in.query.Limit })
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, m := range matches {
+		in.about(m.entry).exact = m
+	}
+	in.cut = in.cut || len(s.rest) > 0
+	return err
+}
+
+// rankBy records each file's BM25 score over some fields of a store, or else that the named engine was skipped.
+func (in *inquiry) rankBy(ctx context.Context, engine string, s *store, fields []fulltext.Field, record func(*evidence, float64)) (fulltext.Ranking, bool) {
+	var ranking fulltext.Ranking
+	ok := in.read(s, func(r *fulltext.Reader) (err error) {
+		ranking, err = r.Rank(ctx, fulltext.Request{
+			Concepts: in.concepts, All: in.needsAll(), Fields: fields, Keep: in.view.keeps, Limit: max(mostRanked, in.query.Limit+1),
+		})
+		return err
+	})
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if !ok {
+		in.skipped = append(in.skipped, engine)
+		return ranking, false
+	}
+	for _, file := range ranking.Files {
+		record(in.about(in.view.get(file.Path)), file.Score/ranking.Files[0].Score)
+	}
+	in.cut = in.cut || ranking.More
+	return ranking, true
+}
+
+func (in *inquiry) gatherWords(ctx context.Context) error {
+	fields := []fulltext.Field{fulltext.Body, fulltext.Opening, fulltext.FileName, fulltext.Folders}
+	if ranking, ok := in.rankBy(ctx, tagBM25, in.cache.words, fields, func(e *evidence, score float64) { e.words = score }); ok {
+		in.setRarity(ranking.Rarity)
+	}
+	return ctx.Err()
+}
+
+func (in *inquiry) gatherSymbols(ctx context.Context) error {
+	fields := []fulltext.Field{fulltext.NameWords}
+	in.rankBy(ctx, "symbols", in.cache.symbols, fields, func(e *evidence, score float64) { e.symbols = score })
+	var definers []*entry
+	for _, name := range in.names {
+		_, own := splitName(name)
+		found, _ := in.definers(ctx, in.view, own)
+		definers = append(definers, found...)
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, en := range definers {
+		in.about(en).defines = 1
+	}
+	return ctx.Err()
+}
+
+func (in *inquiry) gatherNamed(context.Context) error {
+	const most = 10
+	if in.query.Named == nil || len(strings.Fields(in.text)) > 3 {
+		return nil
+	}
+	named := in.query.Named(in.text, most)
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for place, path := range named {
+		if en := in.view.get(path); en != nil && in.view.includes(path) {
+			in.about(en).named = 1 / (1 + float64(place)/2)
+		}
+	}
+	return nil
+}
+
+// gatherUnindexed looks for the question's words in the files that the index does not hold.
+func (in *inquiry) gatherUnindexed(ctx context.Context) error {
+	if len(in.concepts) == 0 || in.query.Ignored == nil && in.fresh(wordStage) {
+		return nil
+	}
+	var stems []string
+	for _, concept := range in.concepts {
+		// A stem may end in a letter that its words lack, as "queri" and "make" do.
+		stem := concept[0].Stem
+		if len(stem) > 3 {
+			stem = strings.TrimRight(stem, "ie")
+		}
+		stems = append(stems, regexp.QuoteMeta(stem))
+	}
+	pattern, err := grep.Compile(strings.Join(stems, "|"), grep.Options{})
+	if err != nil {
+		return err
+	}
+	s := in.grep(in.view, pattern, in.view.unindexed(in.cache.words))
+	matches, err := s.wave(ctx, new(tally), func(t tally) bool { return t.files > 10*mostRanked })
+	in.cut = in.cut || len(s.rest) > 0
+	spotter := newSpotter(in.question)
+	for _, m := range matches {
+		concepts := spotter.concepts(m.entry.path)
+		for _, hit := range m.hits {
+			concepts |= spotter.concepts(hit.Text)
+		}
+		if concepts != 0 && (!in.needsAll() || concepts == 1<<len(in.concepts)-1 || m.count > mostHits) {
+			e := in.about(m.entry)
+			e.words, e.unindexed = in.coverage(concepts), true
+		}
+	}
+	return err
+}

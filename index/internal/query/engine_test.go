@@ -1,0 +1,185 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/mentionls/mentionls/internal/disk"
+)
+
+// answers is all that an engine says to a range of queries.
+func (w *workspace) answers() (all []any) {
+	for _, query := range [][2]string{{"find", "lease"}, {"def", "RenewLease"}, {"refs", "RenewLease"}, {"sym", "renew"}, {"q", "renewed leases"}, {"q", "lock"}} {
+		r := w.search(query[0], query[1])
+		all = append(all, r.Groups, r.Total, r.Progress, r.Skipped, r.Related)
+	}
+	return append(all, slices.Sorted(slices.Values(w.leads("renew"))), slices.Sorted(slices.Values(w.leads("cafe"))))
+}
+
+func TestUpdatedEqualsFresh(t *testing.T) {
+	w := newWorkspace(t, nil, eager)
+	changes := rapid.Custom(func(t *rapid.T) bool {
+		for range 6 {
+			w.change(t)
+		}
+		return true
+	})
+	for seed := range 12 {
+		changes.Example(seed)
+		fresh := w.second(t.TempDir()).wait()
+		if got, want := w.wait().answers(), fresh.answers(); !reflect.DeepEqual(got, want) {
+			t.Fatalf("round %d:\n got %+v\nwant %+v", seed, got, want)
+		}
+		check(fresh.Close())
+	}
+}
+
+// cacheFiles lists what is stored, relative to the cache's folder.
+func (w *workspace) cacheFiles() (names []string) {
+	check(fs.WalkDir(os.DirFS(w.options.CacheDir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return err
+	}))
+	return names
+}
+
+func TestRestartReadsNothing(t *testing.T) {
+	w := newWorkspace(t, project()).wait()
+	w.settle()
+	check(w.Close())
+	before := w.cacheFiles()
+	w.open()
+	w.restore()
+	stored := w.table
+	w.wait()
+	if w.table != stored {
+		t.Error("some file's filter was built again")
+	}
+	w.settle()
+	for _, name := range w.cacheFiles() {
+		if !slices.Contains(before, name) {
+			t.Errorf("some file was indexed again, into %s", name)
+		}
+	}
+	if status := w.Status(); status.Progress != (Progress{}) || status.IndexBytes == 0 || status.Problems != nil {
+		t.Errorf("got %+v", status)
+	}
+	expect(t, "leads", w.leads("kubernetes"), "docs/guide.md")
+}
+
+func TestStatusFollowsTheWork(t *testing.T) {
+	var changes atomic.Int64
+	w := newWorkspace(t, project(), func(o *Options) { o.OnChange = func() { changes.Add(1) } })
+	if status := w.Status(); !status.Progress.Building || !status.Filters.Building || status.IndexBytes != 0 {
+		t.Errorf("a lazy engine that nobody waited for: %+v", status)
+	}
+	if w.wait(); changes.Load() == 0 || w.table.get("empty.txt") != nil {
+		t.Errorf("%d changes were told; an empty file's entry is %v", changes.Load(), w.table.get("empty.txt"))
+	}
+	told := changes.Load()
+	w.rescanFiles()
+	if during := w.Status().Progress; during != (Progress{}) || w.wait().Status().Progress != (Progress{}) || changes.Load() != told {
+		t.Errorf("a rescan that found nothing showed: %+v", during)
+	}
+	w.write("new.txt", "text")
+	if got := w.Status().Progress; got != (Progress{Behind: 1}) || w.wait().Status().Progress != (Progress{}) {
+		t.Errorf("after a write: %+v", got)
+	}
+	if got := newWorkspace(t, nil, uncached).Status().Progress; got != (Progress{Unavailable: true}) {
+		t.Errorf("with no cache: %+v", got)
+	}
+}
+
+func TestEagerEngineIndexesUnasked(t *testing.T) {
+	changed := make(chan struct{}, 1)
+	w := newWorkspace(t, project(), eager, notify(changed))
+	for w.Status().Progress != (Progress{}) {
+		<-changed
+	}
+	expect(t, "leads", w.leads("kubernetes"), "docs/guide.md")
+}
+
+func TestCacheIsPrivate(t *testing.T) {
+	w := newWorkspace(t, project()).wait()
+	check(w.Close())
+	for _, name := range append(w.cacheFiles(), ".", "words", "symbols") {
+		if mode := must(os.Stat(filepath.Join(w.options.CacheDir, name))).Mode(); mode&0o077 != 0 && runtime.GOOS != "windows" {
+			t.Errorf("%s has mode %v", name, mode)
+		}
+	}
+}
+
+func TestNewlyRestrictedContentNeverSurfaces(t *testing.T) {
+	w := newWorkspace(t, project()).wait()
+	w.options.Disk = disk.New(w.root, []string{"web"}, nil)
+	w.restart()
+	for _, state := range []string{"still stored", "dropped"} {
+		expect(t, state, w.leads("useCart"))
+		for _, mode := range []string{"find", "def", "sym", "q"} {
+			if r := w.search(mode, "useCart"); r.Total+r.Files > 0 || r.Candidates != nil || r.Note != "" {
+				t.Errorf("%s, %s: got %+v", state, mode, r)
+			}
+		}
+		w.wait()
+	}
+	for _, s := range w.cache.stores() {
+		if slices.Contains(s.index.Load().Paths(), "web/hooks.tsx") {
+			t.Errorf("its %s are still indexed", s.name)
+		}
+	}
+}
+
+func TestCloseKeepsProgressAndReleasesWaiters(t *testing.T) {
+	files := map[string]string{}
+	for i := range 40 {
+		files[fmt.Sprintf("%d.go", i)] = fmt.Sprintf("package p\n\nfunc Name%d() {}\n", i) + strings.Repeat("var _ = 1 + 2\n", 500)
+	}
+	var w *workspace
+	wordsDone := make(chan struct{}, 100)
+	w = newWorkspace(t, files, func(o *Options) {
+		o.OnChange = func() {
+			if !w.Status().Words.Building {
+				wordsDone <- struct{}{}
+			}
+		}
+	})
+	waited := make(chan error)
+	go func() { waited <- w.Wait(context.Background()) }()
+	<-wordsDone
+	check(errors.Join(w.Close(), w.Close()))
+	if err := <-waited; err != nil && !errors.Is(err, errClosed) {
+		t.Errorf("Wait: %v", err)
+	}
+	w.open()
+	if leads := w.leads("name7"); len(leads) != 1 {
+		t.Errorf("got %v from the stored words", leads)
+	}
+	expect(t, "once finished", w.wait().leads("name7"), "7.go defines")
+}
+
+func TestUntilNextTick(t *testing.T) {
+	now := time.Unix(100, 500_000_000)
+	for age, want := range map[time.Duration]time.Duration{
+		time.Millisecond: 15 * time.Millisecond, 20 * time.Millisecond: 0, -time.Hour - 1: 0,
+		500 * time.Millisecond: 1500 * time.Millisecond, // a whole second, so perhaps rounded
+	} {
+		if got := untilNextTick(disk.Stamp{Changed: now.Add(-age).UnixNano()}, now); got != want {
+			t.Errorf("at age %v: got %v, want %v", age, got, want)
+		}
+	}
+}

@@ -1,0 +1,171 @@
+package query
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/mentionls/mentionls/index/internal/grep"
+	"github.com/mentionls/mentionls/internal/disk"
+)
+
+const (
+	// logHeader changes whenever the form of a record or of a filter does.
+	logHeader = "mentionls filters 2\n"
+	// A record is its length and checksum, then a stamp, a path's length, the path and a filter.
+	frameLength = 8
+	fixedLength = 28
+)
+
+var errBadLog = errors.New("cut short, damaged or of another version")
+
+// filterLog stores entries by appending them to one file. A path's last record
+// counts, and only while the file's stamp agrees, so a record that is lost or
+// left over costs no more than a read.
+type filterLog struct {
+	path string
+	// left is the file as this process last left it, or nil if it must be written anew.
+	left fs.FileInfo
+}
+
+// load returns the entries that are stored, with an error if there were more.
+func (l *filterLog) load(ctx context.Context) (map[string]*entry, error) {
+	file, err := os.Open(l.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	in := bufio.NewReaderSize(io.LimitReader(file, info.Size()), 256<<10)
+	header := make([]byte, len(logHeader))
+	if _, err := io.ReadFull(in, header); err != nil || string(header) != logHeader {
+		return nil, errBadLog
+	}
+	entries := map[string]*entry{}
+	var record []byte
+	for left := info.Size() - int64(len(header)); left > 0; left -= int64(frameLength + len(record)) {
+		var en *entry
+		if record, err = readRecord(in, record, left); err == nil {
+			en, err = decodeEntry(record)
+		}
+		if err != nil || ctx.Err() != nil {
+			return entries, errBadLog
+		}
+		entries[en.path] = en
+	}
+	l.left = info
+	return entries, nil
+}
+
+func readRecord(in io.Reader, buffer []byte, most int64) ([]byte, error) {
+	var frame [frameLength]byte
+	if _, err := io.ReadFull(in, frame[:]); err != nil {
+		return nil, err
+	}
+	length := int64(binary.LittleEndian.Uint32(frame[:]))
+	if length > most {
+		return nil, errBadLog
+	}
+	if int64(cap(buffer)) < length {
+		buffer = make([]byte, length)
+	}
+	record := buffer[:length]
+	if _, err := io.ReadFull(in, record); err != nil || crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(frame[4:]) {
+		return nil, errBadLog
+	}
+	return record, nil
+}
+
+func decodeEntry(record []byte) (*entry, error) {
+	order := binary.LittleEndian
+	if len(record) < fixedLength || int64(order.Uint32(record[24:])) > int64(len(record)-fixedLength) {
+		return nil, errBadLog
+	}
+	end := fixedLength + int(order.Uint32(record[24:]))
+	en := newEntry(string(record[fixedLength:end]))
+	en.stamp = disk.Stamp{Size: int64(order.Uint64(record)), Modified: int64(order.Uint64(record[8:])), Changed: int64(order.Uint64(record[16:]))}
+	var err error
+	en.filter, err = grep.DecodeFilter(record[end:])
+	en.known = true
+	return en, err
+}
+
+func appendRecord(data []byte, en *entry) []byte {
+	order := binary.LittleEndian
+	start := len(data)
+	data = append(data, make([]byte, frameLength)...)
+	for _, n := range [...]int64{en.stamp.Size, en.stamp.Modified, en.stamp.Changed} {
+		data = order.AppendUint64(data, uint64(n))
+	}
+	data = en.filter.Append(append(order.AppendUint32(data, uint32(len(en.path))), en.path...))
+	record := data[start+frameLength:]
+	order.PutUint32(data[start:], uint32(len(record)))
+	order.PutUint32(data[start+4:], crc32.ChecksumIEEE(record))
+	return data
+}
+
+// save adds changed entries. It writes the whole table instead if the file is
+// not as it was left, or is mostly records that no longer count.
+func (l *filterLog) save(ctx context.Context, all *table, changed []*entry) error {
+	if len(changed) == 0 && l.left != nil {
+		return nil
+	}
+	if now, err := os.Stat(l.path); err == nil && l.isAsLeft(now) && now.Size() < 2*storedSize(all)+1<<16 {
+		return l.write(context.WithoutCancel(ctx), l.path, os.O_APPEND, "", changed)
+	}
+	draft := l.path + ".new"
+	err := l.write(ctx, draft, os.O_CREATE|os.O_TRUNC, logHeader, all.byPath)
+	if err == nil {
+		err = os.Rename(draft, l.path)
+	}
+	if err != nil {
+		l.left = nil
+		_ = os.Remove(draft) // it may never have been made
+	}
+	return err
+}
+
+func (l *filterLog) isAsLeft(now fs.FileInfo) bool {
+	return l.left != nil && os.SameFile(now, l.left) && now.Size() == l.left.Size() && now.ModTime().Equal(l.left.ModTime())
+}
+
+func storedSize(t *table) (size int64) {
+	for _, en := range t.byPath {
+		size += int64(frameLength + fixedLength + len(en.path) + en.filter.EncodedLength())
+	}
+	return size
+}
+
+func (l *filterLog) write(ctx context.Context, path string, flags int, header string, entries []*entry) (err error) {
+	l.left = nil
+	file, err := os.OpenFile(path, os.O_WRONLY|flags, 0o600)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	// A buffered writer keeps its first error for Flush.
+	out := bufio.NewWriterSize(file, 256<<10)
+	_, _ = out.WriteString(header)
+	for _, en := range entries {
+		if en != nil && en.known {
+			_, _ = out.Write(appendRecord(out.AvailableBuffer(), en))
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	if err = out.Flush(); err == nil {
+		l.left, err = file.Stat()
+	}
+	return err
+}

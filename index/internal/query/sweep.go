@@ -1,0 +1,145 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mentionls/mentionls/index/internal/fulltext"
+	"github.com/mentionls/mentionls/index/internal/grep"
+	"github.com/mentionls/mentionls/index/internal/outline"
+)
+
+const (
+	// mostHits is how many lines one file shows.
+	mostHits = 50
+	// mostLines is how far matching lines are counted before a page is answered.
+	mostLines = 10_000
+	// mostParsed is the like for bytes of code, a few seconds' worth.
+	mostParsed = 8 << 20
+)
+
+// match is a file that answers a query.
+type match struct {
+	entry *entry
+	score float64
+	// count is the number of matching lines, of which hits has the first or the best.
+	count int
+	hits  []Hit
+	// size and state are of the text that the hits are from; state only if its checksum is known.
+	size  int64
+	state fulltext.File
+	// outlined says that the hits have their context.
+	outlined bool
+	// symbols are the definitions that matched, best first, where that is what was asked.
+	symbols []scoredSymbol
+}
+
+type scoredSymbol struct {
+	outline.Symbol
+	score float64
+}
+
+func bestFirst(a, b *match) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.entry.rank, b.entry.rank), strings.Compare(a.entry.path, b.entry.path))
+}
+
+// outcome is what came of examining one file.
+type outcome struct {
+	match  *match
+	parsed int
+	// failure says why the file could not be searched.
+	failure error
+}
+
+// sweep examines files in order, a wave at a time.
+type sweep struct {
+	workers int
+	rest    []*entry
+	// screen, if set, is a pattern that spares admits the known files that cannot match it.
+	screen *grep.Pattern
+	// admits is the quick test, and examine the full one.
+	admits  func(*entry) bool
+	examine func(context.Context, *entry) outcome
+}
+
+// tally is the sum of some outcomes.
+type tally struct {
+	lines, files, parsed int
+	capped               bool
+	failures             int
+	firstFailed          string
+	firstFailure         error
+}
+
+func (t *tally) add(en *entry, o outcome) {
+	t.parsed += o.parsed
+	if o.match != nil {
+		t.lines, t.files = t.lines+o.match.count, t.files+1
+		t.capped = t.capped || o.match.count > mostHits
+	}
+	if o.failure != nil && !isAbsent(o.failure) {
+		if t.failures++; t.failures == 1 {
+			t.firstFailed, t.firstFailure = en.path, o.failure
+		}
+	}
+}
+
+var errEnough = errors.New("the wave is complete")
+
+// wave examines files until enough says so, and returns the matches best first.
+// It ends at the same file however the work was shared out. What it finds is added to total.
+func (s *sweep) wave(ctx context.Context, total *tally, enough func(tally) bool) ([]*match, error) {
+	// Short strides keep the workers on the same few files, so little is done past the end.
+	stride := min(32, 1+len(s.rest)/1024)
+	type examined struct {
+		at int
+		outcome
+	}
+	var (
+		mu       sync.Mutex
+		outcomes []examined
+		running  tally
+	)
+	screens := slices.Repeat([]grep.Screen{{Pattern: s.screen}}, s.workers)
+	err := inParallel(ctx, s.workers, (len(s.rest)+stride-1)/stride, func(worker, i int) (err error) {
+		for at := i * stride; at < min((i+1)*stride, len(s.rest)); at++ {
+			if en := s.rest[at]; s.screen != nil && en.known && !screens[worker].MayMatch(&en.filter) || !s.admits(en) {
+				continue
+			}
+			if o := s.examine(ctx, s.rest[at]); o.match != nil || o.parsed > 0 || o.failure != nil {
+				mu.Lock()
+				outcomes = append(outcomes, examined{at, o})
+				if running.add(s.rest[at], o); enough(running) {
+					err = errEnough
+				}
+				mu.Unlock()
+			}
+		}
+		return err
+	})
+	if err != nil && !errors.Is(err, errEnough) {
+		return nil, err
+	}
+	slices.SortFunc(outcomes, func(a, b examined) int { return a.at - b.at })
+	var matches []*match
+	var counted tally
+	end := len(s.rest)
+	for _, o := range outcomes {
+		counted.add(s.rest[o.at], o.outcome)
+		total.add(s.rest[o.at], o.outcome)
+		if o.match != nil {
+			matches = append(matches, o.match)
+		}
+		if enough(counted) {
+			end = o.at + 1
+			break
+		}
+	}
+	s.rest = s.rest[end:]
+	slices.SortFunc(matches, bestFirst)
+	return matches, nil
+}

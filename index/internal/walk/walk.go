@@ -1,0 +1,243 @@
+// Package walk keeps a path table equal to a tree on disk, by listing folders
+// breadth first and in parallel: all of them at first, then those that changed.
+package walk
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mentionls/mentionls/index/internal/ignore"
+	"github.com/mentionls/mentionls/index/internal/paths"
+	"github.com/mentionls/mentionls/index/internal/watch"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/gitrepo"
+)
+
+// MostEntries is where a walk stops.
+const MostEntries = 2_000_000
+
+// firstGlimpse is how long a walk runs before it shows what it has so far.
+const firstGlimpse = time.Second
+
+// Walker is one workspace's tree. It is for one goroutine.
+type Walker struct {
+	disk    *disk.Disk
+	rules   *ignore.Rules
+	watcher watch.Watcher
+	most    int
+
+	table *paths.Table
+	above *ignore.Scope
+	// scopes holds the folders whose rules differ from their parents', and the root.
+	scopes   map[string]*ignore.Scope
+	problems map[string][]string
+	// unfinished holds the folders that have a .git which is not yet a repository.
+	unfinished map[string]bool
+	full       bool
+}
+
+// New returns a walker with an empty table, which stops after so many entries.
+func New(d *disk.Disk, ignoreGlobs []string, watcher watch.Watcher, most int) *Walker {
+	return &Walker{
+		disk: d, rules: ignore.New(d, ignoreGlobs, watcher.Follow), watcher: watcher, most: most,
+		table: &paths.Table{}, scopes: map[string]*ignore.Scope{}, problems: map[string][]string{}, unfinished: map[string]bool{},
+	}
+}
+
+// Table returns the tree as last seen.
+func (w *Walker) Table() *paths.Table { return w.table }
+
+// Repo returns the work tree whose rules apply at the root.
+func (w *Walker) Repo() (gitrepo.Repo, bool) {
+	if root := w.scopes[""]; root != nil {
+		return root.Repo()
+	}
+	return gitrepo.Repo{}, false
+}
+
+// Problems names each thing that was left out, and why.
+func (w *Walker) Problems() []string {
+	problems := w.rules.Problems()
+	if w.full {
+		problems = append(problems, fmt.Sprintf("the walk stopped at %d entries; deeper folders complete once their path is spelled", w.most))
+	}
+	for _, dir := range slices.Sorted(maps.Keys(w.problems)) {
+		problems = append(problems, w.problems[dir]...)
+	}
+	return problems
+}
+
+// Outcome is what a refresh did to the set of files.
+type Outcome struct {
+	// Touched lists the files that came or went, unless Sweeping is set.
+	Touched []string
+	// Sweeping says that whole folders came or went, or that rules changed.
+	Sweeping bool
+}
+
+// task is a folder to list.
+type task struct {
+	dir string
+	// deep lists the folders below it too, even those that are already in the table.
+	deep   bool
+	parent *ignore.Scope
+}
+
+// refresh is the state of one Refresh.
+type refresh struct {
+	*Walker
+	Outcome
+	// levels holds the tasks of each depth.
+	levels   map[int]map[string]task
+	listings []paths.Listing
+	dropped  map[string]bool
+	entries  int
+}
+
+// Refresh brings the table up to date with changes. A long one calls glimpse now and then, with the table so far.
+func (w *Walker) Refresh(ctx context.Context, changes watch.Changes, glimpse func()) Outcome {
+	r := &refresh{Walker: w, levels: map[int]map[string]task{}, dropped: map[string]bool{}}
+	_, _, r.entries = w.table.Counts()
+	for dir, deep := range w.staleFolders(ctx, changes) {
+		if w.isWalked(dir) {
+			r.add(task{dir: dir, deep: deep})
+		}
+	}
+	start, pause := time.Now(), firstGlimpse
+	for depth := 0; len(r.levels) > 0 && ctx.Err() == nil; depth++ {
+		r.runLevel(ctx, depth)
+		if time.Since(start) > pause && len(r.levels) > 0 && len(r.dropped) == 0 {
+			r.apply()
+			glimpse()
+			pause = 2 * time.Since(start)
+		}
+	}
+	r.apply()
+	for dir := range r.dropped {
+		// An unreadable folder stays watched, so that it is seen again when it can be read.
+		if w.problems[dir] == nil {
+			w.watcher.Remove(dir)
+		}
+	}
+	return r.Outcome
+}
+
+// staleFolders adds, to the folders that changed, those whose rules did.
+func (w *Walker) staleFolders(ctx context.Context, changes watch.Changes) map[string]bool {
+	for path := range changes.Files {
+		if dir, name := paths.Split(path); ignore.IsRuleFile(name) {
+			changes.MarkFolder(dir, false)
+		}
+	}
+	if changes.Followed || changes.Lost || w.above == nil {
+		for dir, deep := range w.rules.Recheck(ctx) {
+			changes.MarkFolder(dir, deep)
+		}
+		above := w.rules.Above(ctx)
+		if changes.Lost || w.above == nil || !above.Equal(w.above) {
+			changes.MarkFolder("", true)
+		}
+		w.above = above
+		// A repository that was being made when its folder was listed may be whole now.
+		for dir := range w.unfinished {
+			changes.MarkFolder(dir, false)
+		}
+	}
+	return changes.Folders
+}
+
+func (w *Walker) isWalked(dir string) bool {
+	flags, ok := w.table.Lookup(dir)
+	return dir == "" || ok && flags == paths.Directory
+}
+
+func depthOf(dir string) int {
+	if dir == "" {
+		return 0
+	}
+	return strings.Count(dir, "/") + 1
+}
+
+func (r *refresh) add(t task) {
+	depth := depthOf(t.dir)
+	if r.levels[depth] == nil {
+		r.levels[depth] = map[string]task{}
+	}
+	t.deep = t.deep || r.levels[depth][t.dir].deep
+	r.levels[depth][t.dir] = t
+}
+
+// scopeAbove returns the scope of a folder's parent.
+func (w *Walker) scopeAbove(dir string) *ignore.Scope {
+	if dir == "" {
+		return w.above
+	}
+	parent, _ := paths.Split(dir)
+	for at := parent; ; at, _ = paths.Split(at) {
+		if scope := w.scopes[at]; scope != nil {
+			return scope.In(parent)
+		}
+	}
+}
+
+func (r *refresh) runLevel(ctx context.Context, depth int) {
+	var tasks []task
+	for _, t := range r.levels[depth] {
+		if r.isDropped(t.dir) {
+			continue
+		}
+		if t.parent == nil {
+			t.parent = r.scopeAbove(t.dir)
+		}
+		tasks = append(tasks, t)
+	}
+	delete(r.levels, depth)
+	slices.SortFunc(tasks, func(a, b task) int { return strings.Compare(a.dir, b.dir) })
+
+	results := make([]listed, len(tasks))
+	var room atomic.Int64
+	room.Store(int64(r.most - r.entries))
+	inParallel(len(tasks), func(i int) {
+		known, isKnown := r.table.Count(tasks[i].dir)
+		if ctx.Err() == nil && (isKnown || room.Load() > 0) {
+			results[i] = r.list(ctx, tasks[i])
+			room.Add(int64(known - len(results[i].entries)))
+		}
+	})
+	for i, result := range results {
+		r.take(tasks[i], result)
+	}
+}
+
+func (r *refresh) isDropped(dir string) bool {
+	parent, _ := paths.Split(dir)
+	return r.dropped[dir] || r.dropped[parent]
+}
+
+func inParallel(count int, do func(i int)) {
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1) - 1); i < count; i = int(next.Add(1) - 1) {
+			do(i)
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), count) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+}
+
+func (r *refresh) apply() {
+	if len(r.listings) > 0 || len(r.dropped) > 0 {
+		r.table, r.listings = r.table.Apply(r.listings, slices.Collect(maps.Keys(r.dropped))), nil
+	}
+}

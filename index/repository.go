@@ -1,0 +1,73 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/mentionls/mentionls/internal/gitrepo"
+)
+
+// ErrNoSuchRevision says that a name is not that of a commit.
+var ErrNoSuchRevision = gitrepo.ErrNoSuchRevision
+
+// Commit is a commit, and the branch or tag by which it was found, if any.
+type Commit = gitrepo.Commit
+
+// InRepository reports whether the root is in a git work tree, and git is there to ask.
+func (s *Snapshot) InRepository() bool { return s.inRepo && s.workspace.hasGit() }
+
+// Commit describes the commit that a revision names.
+func (s *Snapshot) Commit(ctx context.Context, revision string) (Commit, error) {
+	return s.repo.Commit(ctx, revision)
+}
+
+// Commits lists the branches and tags, and then the newest so many commits of HEAD.
+func (s *Snapshot) Commits(ctx context.Context, most int) ([]Commit, error) {
+	refs, err := s.repo.Refs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := s.repo.Log(ctx, "HEAD", most)
+	if errors.Is(err, ErrNoSuchRevision) {
+		err = nil
+	}
+	return append(refs, commits...), err
+}
+
+// Checkout returns the folder that stands for the root in a work tree of the
+// same repository, which is named by its branch or its path.
+func (s *Snapshot) Checkout(ctx context.Context, name string) (root string, ok bool, err error) {
+	if !s.InRepository() {
+		return "", false, nil
+	}
+	worktrees, err := s.repo.Worktrees(ctx)
+	if err != nil {
+		return "", false, err
+	}
+	path := name
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(s.Root(), path)
+	}
+	path, _ = filepath.EvalSymlinks(path)
+	below, _ := filepath.Rel(s.repo.Top, s.Root())
+	at := slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return w.Branch == name || "refs/heads/"+w.Branch == name })
+	if at < 0 {
+		at = slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return w.Top == path || filepath.Join(w.Top, below) == path })
+	}
+	if at < 0 {
+		return "", false, nil
+	}
+	// The checkout's own content could make that folder a link to anywhere.
+	root = filepath.Join(worktrees[at].Top, below)
+	resolved, _ := filepath.EvalSymlinks(root)
+	return root, resolved == root, nil
+}
+
+// Tracks reports whether git's index has the path, or anything below it.
+func (s *Snapshot) Tracks(ctx context.Context, path string) (bool, error) {
+	fromTop, _ := filepath.Rel(s.repo.Top, s.workspace.disk.Abs(path))
+	tracked, err := s.repo.Tracked(ctx, filepath.ToSlash(fromTop))
+	return tracked != "", err
+}

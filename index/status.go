@@ -1,0 +1,112 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/mentionls/mentionls/index/internal/ignore"
+	"github.com/mentionls/mentionls/index/internal/outline"
+	"github.com/mentionls/mentionls/index/internal/paths"
+)
+
+// Status is a workspace's state.
+type Status struct {
+	// Files and Directories leave out the ignored ones.
+	Files, Directories int
+	// Building is set until the first walk has ended.
+	Building, Polling bool
+	// Generation grows when files come, go or are written.
+	Generation uint64
+	Content    Progress
+	IndexBytes int64
+}
+
+// Status returns the state now, without waiting.
+func (w *Workspace) Status() Status {
+	s, content := w.snapshot.Load(), w.engine.Status()
+	files, directories, _ := s.table.Counts()
+	return Status{files, directories, s.building, s.polling, s.generation, content.Progress, content.IndexBytes}
+}
+
+// AwaitContent returns when the content indexes hold every change that the workspace has seen, or cannot.
+func (w *Workspace) AwaitContent(ctx context.Context) error {
+	if isTooBroad(w.options.Root) {
+		return nil
+	}
+	return w.engine.Wait(ctx)
+}
+
+// Problems names each thing that is left out, and why.
+func (w *Workspace) Problems(ctx context.Context) []string {
+	const most = 100
+	problems := w.snapshot.Load().problems
+	if over := len(problems) - most; over > 0 {
+		problems = append(problems[:most:most], fmt.Sprintf("and %d more like these", over))
+	}
+	problems = slices.Concat(problems, w.history.Problems(ctx))
+	if isTooBroad(w.options.Root) {
+		problems = append(problems, "the home folder and the top of a file system get no content index; open a project's folder for one")
+	} else {
+		problems = append(problems, w.engine.Status().Problems...)
+	}
+	if lacks := outline.Lacks(); lacks != "" {
+		problems = append(problems, lacks)
+	}
+	return problems
+}
+
+// Explain says whether a path completes by name as an ordinary entry, and names each rule that bears on it.
+func (s *Snapshot) Explain(ctx context.Context, path string) (offered bool, reasons []string) {
+	flags, listed := s.table.Lookup(path)
+	offered = path == "" || listed && flags&paths.Ignored == 0
+	entry, err := s.Lookup(path)
+	switch {
+	case slices.Contains(strings.Split(path, "/"), ".git"):
+		reasons = append(reasons, ".git is never listed")
+	case errors.Is(err, fs.ErrNotExist):
+		reasons = append(reasons, "it does not exist")
+	case err != nil:
+		reasons = append(reasons, err.Error())
+	case entry.Link != nil && entry.Link.Broken:
+		reasons = append(reasons, "it is a symlink to nothing")
+	case entry.Link != nil && entry.Link.Outside != "":
+		reasons = append(reasons, "it is a symlink that leads outside the root, to "+entry.Link.Outside)
+	case !listed && entry.target != path:
+		reasons = append(reasons, "it lies behind a symlink, and is indexed as "+entry.target)
+	}
+	reasons = append(reasons, s.ignoreReasons(ctx, path)...)
+	for _, spelling := range []string{path, entry.target} {
+		if rule := s.workspace.disk.Restriction(spelling); rule != "" && !entry.Folder {
+			return offered, append(reasons, "its content is withheld by "+rule)
+		}
+	}
+	return offered, reasons
+}
+
+// ignoreReasons follows a path down from the root as the walk does, under rules that are read afresh.
+func (s *Snapshot) ignoreReasons(ctx context.Context, path string) (reasons []string) {
+	d := s.workspace.disk
+	scope, dir := ignore.New(d, s.workspace.options.Ignore, func(string) {}).Above(ctx), ""
+	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
+		entries, err := d.List(dir)
+		if err != nil {
+			break
+		}
+		scope, _ = scope.Enter(ctx, dir, entries)
+		dir = paths.Join(dir, name)
+		flags, _ := s.table.Lookup(dir)
+		switch verdict := scope.Judge(ctx, name, flags&paths.Directory != 0); {
+		case verdict.Ignored:
+			return append(reasons, fmt.Sprintf("%s is ignored by %s", dir, verdict.Rule))
+		case verdict.Tracked:
+			reasons = append(reasons, fmt.Sprintf("%s matches %s, but git tracks it", dir, verdict.Rule))
+		case verdict.Rule != nil:
+			reasons = append(reasons, fmt.Sprintf("%s is brought back by %s", dir, verdict.Rule))
+		}
+	}
+	return reasons
+}

@@ -1,0 +1,203 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/mentionls/mentionls/index/internal/paths"
+	"github.com/mentionls/mentionls/index/internal/walk"
+	"github.com/mentionls/mentionls/index/internal/watch"
+)
+
+const (
+	// Events are gathered for as long as the last batch took, within these bounds.
+	shortestDebounce, longestDebounce = 5 * time.Millisecond, 200 * time.Millisecond
+	// A rescan takes at most a twentieth of the time, and compares files less often than folders.
+	shortestPoll, pollIdleFactor, contentPoll = 2 * time.Second, 20, 30 * time.Second
+	// bigWalk is how many entries a walk adds before its garbage is worth handing back at once.
+	bigWalk = 200_000
+)
+
+// barrier asks the writer to publish all that has changed so far.
+type barrier struct {
+	need   Need
+	passed chan struct{}
+}
+
+// writer is the one goroutine that applies changes and publishes snapshots.
+type writer struct {
+	*Workspace
+	watcher watch.Watcher
+	walker  *walk.Walker
+	polling bool
+	// whyPolling is set when polling was not asked for, and events were expected.
+	whyPolling error
+	took       time.Duration
+	compared   time.Time // when every file's stamp was last compared
+	show       func()
+}
+
+func newWriter(w *Workspace) *writer {
+	return &writer{Workspace: w, polling: w.options.Poll, show: sync.OnceFunc(func() { close(w.shown) })}
+}
+
+func (w *writer) run(ctx context.Context) {
+	w.start(ctx)
+	defer func() { w.watcher.Close() }()
+	close(w.walked)
+	w.show()
+	if !w.options.OneShot {
+		w.snapshot.Load().changedFiles(ctx, 0)
+	}
+	for ctx.Err() == nil {
+		waiting := w.sleep(ctx)
+		need := Anything
+		for _, b := range waiting {
+			need = max(need, b.need)
+		}
+		w.catchUp(ctx, need)
+		if ctx.Err() == nil {
+			for _, b := range waiting {
+				close(b.passed)
+			}
+		}
+	}
+}
+
+// start chooses a watcher and walks the whole tree.
+func (w *writer) start(ctx context.Context) {
+	if w.options.OneShot {
+		w.watcher = watch.None{}
+	} else if !w.polling {
+		var err error
+		if w.watcher, err = watch.Events(w.disk); !errors.Is(err, errors.ErrUnsupported) {
+			w.whyPolling = err
+		}
+		w.polling = err != nil
+	}
+	if w.polling && !w.options.OneShot {
+		w.watcher = watch.Poll(w.disk)
+	}
+	w.walker = walk.New(w.disk, w.options.Ignore, w.watcher, walk.MostEntries)
+	changes := w.watcher.Collect()
+	changes.Lost = true
+	w.apply(ctx, changes, true)
+}
+
+// sleep returns when there may be changes to apply, with the barriers that wait on them.
+func (w *writer) sleep(ctx context.Context) (waiting []barrier) {
+	ready := w.watcher.Ready()
+	var timer <-chan time.Time
+	if w.polling && !w.options.OneShot {
+		timer = time.After(max(shortestPoll, pollIdleFactor*w.took))
+	}
+	for len(waiting) == 0 {
+		select {
+		case <-ready:
+			ready, timer = nil, time.After(min(max(w.took, shortestDebounce), longestDebounce))
+		case b := <-w.barriers:
+			waiting = append(waiting, b)
+		case <-timer:
+			return nil
+		case <-ctx.Done():
+			return nil
+		}
+	}
+	for {
+		select {
+		case b := <-w.barriers:
+			waiting = append(waiting, b)
+		default:
+			return waiting
+		}
+	}
+}
+
+func (w *writer) catchUp(ctx context.Context, need Need) {
+	w.applying.Store(true)
+	defer w.applying.Store(false)
+	start := time.Now()
+	compare := w.polling && (need == CurrentContent || time.Since(w.compared) > contentPoll)
+	if changes := w.watcher.Collect(); compare || !changes.Empty() {
+		w.apply(ctx, changes, compare)
+	}
+	w.took = time.Since(start)
+}
+
+func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool) {
+	before := w.snapshot.Load()
+	outcome := w.walker.Refresh(ctx, changes, func() {
+		if before.building {
+			w.publish(before, true, true)
+			w.show()
+		}
+	})
+	if ctx.Err() != nil {
+		return
+	}
+	if err := w.watcher.Err(); err != nil {
+		w.options.Log.Warn("falling back to rescanning", zap.String("root", w.options.Root), zap.Error(err))
+		w.watcher.Close()
+		w.polling, w.whyPolling = true, err
+		w.start(ctx)
+		return
+	}
+	// A comparison finds the new files by itself, and spares those that the stored index has.
+	if compare = compare || changes.Lost || outcome.Sweeping; !compare {
+		for _, path := range outcome.Touched {
+			changes.Files[path] = struct{}{}
+		}
+	}
+	table := w.walker.Table()
+	written, left := w.indexable(before.table, table, changes.Files)
+	if compare = compare || left; compare {
+		w.compared = time.Now()
+	}
+	if compare || len(written) > 0 {
+		w.engine.Update(w.filesOf(table, 0), written, compare)
+	}
+	w.publish(before, false, table != before.table || len(written) > 0 || changes.Followed || changes.Lost)
+	_, _, was := before.table.Counts()
+	if _, _, now := table.Counts(); now-was > bigWalk && !w.options.OneShot {
+		w.spawn(debug.FreeOSMemory)
+	}
+}
+
+// indexable keeps the changed files that the content index holds or should
+// hold. left says that one is now ignored, though it is still there.
+func (w *writer) indexable(before, after *paths.Table, changed map[string]struct{}) (written []string, left bool) {
+	for path := range changed {
+		oldFlags, was := before.Lookup(path)
+		newFlags, is := after.Lookup(path)
+		was, is = was && oldFlags == 0, is && newFlags == 0
+		if was && newFlags == paths.Ignored {
+			left = true
+		} else if (was || is) && !w.disk.Restricted(path) {
+			written = append(written, path)
+		}
+	}
+	return written, left
+}
+
+func (w *writer) publish(before *Snapshot, building, changed bool) {
+	next := &Snapshot{
+		workspace: w.Workspace, table: w.walker.Table(), building: building, generation: w.snapshot.Load().generation,
+		watcher: w.watcher, polling: w.polling, problems: w.walker.Problems(),
+	}
+	next.repo, next.inRepo = w.walker.Repo()
+	if w.whyPolling != nil {
+		next.problems = append(next.problems, "changes are found by rescanning: "+w.whyPolling.Error())
+	}
+	if changed {
+		next.generation++
+	}
+	w.snapshot.Store(next)
+	if changed || before.building {
+		w.options.OnChange()
+	}
+}

@@ -1,5 +1,0 @@
-//go:build !cgo
-
-package symbols
-
-const withGrammars = false

@@ -1,0 +1,232 @@
+// Package resolve finds what references stand for, and the mentions in a text.
+package resolve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/providers"
+)
+
+// Sources finds the sources that a connection may use.
+type Sources interface {
+	// ByID fails with unknown_source.
+	ByID(id string) (providers.Source, error)
+	// ByPrefix returns the source whose prefix and a colon start text, and the rest of the text.
+	ByPrefix(text string) (source providers.Source, rest string, ok bool)
+}
+
+// Resolver serves one request, and reads each file at most once for it.
+type Resolver struct {
+	view    *view.View
+	sources Sources
+	// noFiles is why paths are not to be resolved, if they are not.
+	noFiles  error
+	outlines map[view.Place]view.Outline
+	lines    map[view.Place]*int
+	// suggestions counts down the broken references that still get candidates.
+	suggestions int
+}
+
+// New returns a resolver. With no sources it resolves only paths.
+func New(v *view.View, sources Sources) *Resolver {
+	const mostSuggestions = 500
+	r := &Resolver{view: v, sources: sources, outlines: map[view.Place]view.Outline{}, lines: map[view.Place]*int{}, suggestions: mostSuggestions}
+	if sources != nil {
+		_, r.noFiles = sources.ByID(view.Files)
+	}
+	return r
+}
+
+// answer is a resolution, and the reading of the text that led to it.
+type answer struct {
+	capabilities.Resolution
+	reading mention.Reading
+	entry   view.Entry
+}
+
+// Resolve returns what a reference stands for.
+func (r *Resolver) Resolve(ctx context.Context, text string) (capabilities.Resolution, error) {
+	reference := mention.Read(text)
+	found, ok, err := r.named(ctx, reference)
+	if ok || err != nil {
+		return found.Resolution, err
+	}
+	if r.noFiles != nil {
+		return capabilities.Resolution{}, r.noFiles
+	}
+	return r.inferred(ctx, reference).Resolution, ctx.Err()
+}
+
+// File returns the file that a path names, exactly or by its tail.
+func (r *Resolver) File(ctx context.Context, path string) (view.Entry, bool) {
+	reading := mention.Reading{Path: path}
+	reference := mention.Reference{Mention: true, Readings: []mention.Reading{reading}, Likeliest: reading}
+	found, ok := r.exact(ctx, reference)
+	if !ok {
+		found, _ = r.byTail(ctx, reference)
+	}
+	return found.entry, found.Status == capabilities.StatusResolved && !found.entry.Folder
+}
+
+// LinesOf returns the lines that a place such as "#L5-10" names, or nil.
+func LinesOf(place string) *capabilities.Range { return mention.Read("x" + place).Likeliest.Range }
+
+// named resolves a reference that is a path as it stands, or else belongs to another source.
+func (r *Resolver) named(ctx context.Context, reference mention.Reference) (answer, bool, error) {
+	if r.noFiles == nil {
+		if found, ok := r.exact(ctx, reference); ok {
+			return found, true, ctx.Err()
+		}
+	}
+	return r.fromSource(ctx, reference)
+}
+
+// firstFound returns the first answer that find gives for a reading. A symbol
+// that a file lacks may be there once its punctuation is dropped, so that is the last resort.
+func firstFound(reference mention.Reference, find func(mention.Reading) (answer, bool)) (answer, bool) {
+	var last answer
+	for _, reading := range reference.Readings {
+		found, ok := find(reading)
+		if ok && found.Status != capabilities.StatusMissing {
+			return found, true
+		} else if ok {
+			last = found
+		}
+	}
+	return last, last.Status != ""
+}
+
+func (r *Resolver) exact(ctx context.Context, reference mention.Reference) (answer, bool) {
+	return firstFound(reference, func(reading mention.Reading) (answer, bool) {
+		for _, start := range r.starts(reading.Path) {
+			entry, shared, err := view.OrShared(ctx, r.view, start.Place, r.view.Lookup)
+			if err == nil {
+				_, err = r.view.Target(entry)
+			}
+			if _, outside := errors.AsType[*index.OutsideError](err); outside {
+				// All is outside behind such a link, so only the likeliest reading says where the mention ends.
+				return r.unresolved(capabilities.StatusOutside, reference.Likeliest, view.Refusal(start.Path, err).Error()), true
+			}
+			if err != nil || !entry.Folder && namesFolder(reading.Path) {
+				continue
+			}
+			found := r.at(ctx, entry, reading)
+			found.Exact = found.Status == capabilities.StatusResolved
+			found.Shared, found.FromRoot = shared, start.fromRoot && found.Exact
+			return found, true
+		}
+		return answer{}, false
+	})
+}
+
+func namesFolder(path string) bool { return strings.HasSuffix(path, "/") }
+
+// start is a place that a path may mean.
+type start struct {
+	view.Place
+	// fromRoot says that the path is taken from the root, though the document is elsewhere.
+	fromRoot bool
+}
+
+// starts lists what a path may mean as it stands, likeliest first.
+func (r *Resolver) starts(path string) []start {
+	v := r.view
+	var starts []start
+	add := func(dir view.Place, path string, fromRoot bool) {
+		if place, ok := v.Follow(dir, path); ok {
+			starts = append(starts, start{place, fromRoot})
+		}
+	}
+	root := view.Place{Root: v.Current()}
+	if rest, rooted := strings.CutPrefix(path, "/"); rooted {
+		add(root, path, false)
+		add(root, rest, false)
+	} else {
+		if r.home() != root {
+			add(r.home(), path, false)
+		}
+		add(root, path, r.home() != root && !mention.IsAbsolute(path))
+	}
+	if expanded := expandHome(path); expanded != path {
+		add(root, expanded, false)
+	}
+	if strings.Contains(path, `\`) {
+		starts = append(starts, r.starts(strings.ReplaceAll(path, `\`, "/"))...)
+	}
+	return starts
+}
+
+// home returns the folder of the document, or else the current root.
+func (r *Resolver) home() view.Place {
+	if r.view.From.Root == nil {
+		return view.Place{Root: r.view.Current()}
+	}
+	return r.view.From.Dir()
+}
+
+func (r *Resolver) unresolved(status capabilities.Status, reading mention.Reading, reason string) answer {
+	return answer{Resolution: capabilities.Resolution{Status: status, Shared: r.view.Base == nil, Reason: reason}, reading: reading}
+}
+
+// at resolves the place that a reading names in an entry.
+func (r *Resolver) at(ctx context.Context, entry view.Entry, reading mention.Reading) answer {
+	found := r.unresolved(capabilities.StatusResolved, reading, "")
+	found.entry = entry
+	switch {
+	case reading.Symbol != "":
+		outline, err := r.outline(ctx, entry)
+		if errors.Is(err, index.ErrRestricted) {
+			break // whether it has such a symbol is part of what is withheld
+		}
+		selected := index.SelectSymbols(outline.Symbols, reading.Symbol)
+		if len(selected) == 0 {
+			found.Status, found.Reason = capabilities.StatusMissing, fmt.Sprintf("%s has no symbol or heading %q", entry.Path, reading.Symbol)
+			found.Candidates = r.nearSymbols(ctx, outline, reading.Symbol)
+			return found
+		}
+		found.Range = view.Lines(selected[0])
+	case reading.Range != nil && !entry.Folder:
+		found.Range, found.Lines = reading.Range, r.countLines(entry.Place())
+	}
+	found.Item = new(r.view.Item(entry, found.Range))
+	return found
+}
+
+func (r *Resolver) outline(ctx context.Context, entry view.Entry) (view.Outline, error) {
+	if outline, ok := r.outlines[entry.Place()]; ok {
+		return outline, nil
+	}
+	outline, err := r.view.Outline(ctx, entry)
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		r.outlines[entry.Place()] = outline
+	}
+	return outline, err
+}
+
+// countLines returns nil for a file that is not readable text, or is too large to count for a mere check.
+func (r *Resolver) countLines(place view.Place) *int {
+	const largest = 64 << 20
+	if count, ok := r.lines[place]; ok {
+		return count
+	}
+	r.lines[place] = nil
+	file, err := r.view.Open(place)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	if file.Mime() == "" && file.Size() <= largest {
+		if count, err := file.CountLines(); err == nil {
+			r.lines[place] = &count
+		}
+	}
+	return r.lines[place]
+}

@@ -1,0 +1,139 @@
+package view
+
+import (
+	"path"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/index"
+)
+
+// The ids of the sources whose items the view makes.
+const (
+	Files   = "files"
+	Symbols = "symbols"
+)
+
+// Item returns the item of an entry. With lines, it mentions only those.
+func (v *View) Item(e Entry, lines *capabilities.Range) capabilities.Item {
+	place := e.Place()
+	item := capabilities.Item{
+		Ref: capabilities.Ref{Source: Files, ID: place.ID()}, Kind: capabilities.KindFile, Label: path.Base(place.Abs()),
+		InsertText: v.insertText(e, lines), Detail: v.detail(place.Dir()), Path: e.Path, Range: lines,
+		Ignored: e.Ignored, Restricted: e.Root.Restricted(e.Entry),
+	}
+	if v.isOther(e.Root) {
+		item.Root = e.Root.Shown
+	}
+	target, err := v.Target(e)
+	if e.Link != nil {
+		item.Link = &capabilities.Link{To: e.Link.To}
+		if e.Link.Broken {
+			item.Link.State = capabilities.LinkBroken
+		} else if err != nil {
+			item.Link.State, target = capabilities.LinkOutside, e
+		}
+		item.Restricted = item.Restricted || target.Root.Restricted(target.Entry)
+	}
+	if e.Folder {
+		item.Kind = capabilities.KindDirectory
+		if count, ok := target.Root.Count(target.Entry); ok {
+			item.ChildCount = &count
+		}
+	} else if size, ok := target.Root.Size(target.Entry); ok {
+		item.Size = &size
+	}
+	return item
+}
+
+func (v *View) isOther(root *Root) bool { return root != v.Current() && root != v.Base }
+
+// detail is a path, after its project's name where there are several.
+func (v *View) detail(place Place) string {
+	if len(v.Roots) == 1 {
+		return place.Path
+	}
+	return Join(path.Base(place.Root.Shown), place.Path)
+}
+
+func (v *View) insertText(e Entry, lines *capabilities.Range) string {
+	file := mention.File{Path: e.Path, Abs: e.Place().Abs(), Folder: e.Folder, Range: lines}
+	switch {
+	case v.isOther(e.Root):
+		file.Path = file.Abs
+	case v.Dialect == capabilities.Cline:
+		// In a root such as /app, "/app/a.go" would read as an absolute path.
+		if _, absolute := v.placeOfAbs("/" + e.Path); absolute {
+			file.Path = file.Abs
+		}
+	case v.From.Root == nil || !mention.ImportsFromOwnFolder(v.From.Path) && !v.shadows(e.Path):
+	case v.From.Root == e.Root:
+		file.Path = relative(v.From.Dir().Path, e.Path)
+	default:
+		file.Path = file.Abs
+	}
+	return mention.Format(v.Dialect, file)
+}
+
+// shadows reports whether a path from the root leads to something else from the document's folder.
+func (v *View) shadows(fromRoot string) bool {
+	dir := v.From.Dir()
+	if dir.Path == "" && dir.Root == v.Current() {
+		return false
+	}
+	return dir.Root.Has(Join(dir.Path, fromRoot))
+}
+
+func relative(dir, target string) string {
+	up := ""
+	for ; dir != ""; dir = dir[:max(strings.LastIndexByte(dir, '/'), 0)] {
+		if rest, ok := Below(dir, target, false); ok {
+			return Join(up, rest)
+		}
+		up = Join(up, "..")
+	}
+	return Join(up, target)
+}
+
+// Spans turns stretches of text, in bytes and in order, into UTF-16 units.
+func Spans(text string, stretches [][2]int) []capabilities.Span {
+	spans := make([]capabilities.Span, len(stretches))
+	at, units := 0, 0
+	advance := func(to int) int {
+		if to < at {
+			at, units = 0, 0
+		}
+		for _, r := range text[at:to] {
+			units += utf16.RuneLen(r)
+		}
+		at = to
+		return units
+	}
+	for i, stretch := range stretches {
+		spans[i] = capabilities.Span{Start: advance(stretch[0]), End: advance(stretch[1])}
+	}
+	return spans
+}
+
+// PathFreshness is the freshness of an answer from the path tables.
+func (v *View) PathFreshness() capabilities.Freshness {
+	for _, root := range v.Roots {
+		if root.Building() {
+			return capabilities.Freshness{State: capabilities.Building}
+		}
+	}
+	return capabilities.Freshness{State: capabilities.Fresh}
+}
+
+// Freshness is the freshness of an answer from the content indexes.
+func Freshness(p index.Progress) capabilities.Freshness {
+	switch {
+	case p.Building:
+		return capabilities.Freshness{State: capabilities.Building, Progress: p.Done, Behind: p.Behind}
+	case p.Unavailable || p.Behind > 0:
+		return capabilities.Freshness{State: capabilities.Stale, Behind: p.Behind}
+	}
+	return capabilities.Freshness{State: capabilities.Fresh}
+}

@@ -1,0 +1,47 @@
+package view
+
+import (
+	"context"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/providers"
+)
+
+// Group returns the item of a lazy group. With no mention of its own, it is mentioned by its URI.
+func Group(ref capabilities.Ref, label, detail, insertText string) capabilities.Item {
+	if insertText == "" {
+		insertText = "@" + mention.GroupURI(ref)
+	}
+	return capabilities.Item{Ref: ref, Kind: capabilities.KindGroup, Label: label, Detail: detail, InsertText: insertText}
+}
+
+// RankItems returns the items whose labels match a text, best first and otherwise in their own order.
+func RankItems(ctx context.Context, items []capabilities.Item, text string) ([]capabilities.Item, error) {
+	labels := make([]string, len(items))
+	for i, item := range items {
+		labels[i] = item.Label
+	}
+	order, err := index.RankNames(ctx, labels, text)
+	ranked := make([]capabilities.Item, len(order))
+	for i, at := range order {
+		ranked[i] = items[at]
+	}
+	return ranked, err
+}
+
+// Resolution turns the outcome of looking for an item by its name into a resolution.
+func Resolution(item capabilities.Item, err error) (capabilities.Resolution, error) {
+	if capabilities.CodeOf(err) == capabilities.NotFound {
+		return capabilities.Resolution{Status: capabilities.StatusMissing, Reason: err.Error()}, nil
+	} else if err != nil {
+		return capabilities.Resolution{}, err
+	}
+	return capabilities.Resolution{Status: capabilities.StatusResolved, Exact: true, Item: &item}, nil
+}
+
+// Lazy turns the same outcome into a reference that is read only when it is expanded.
+func Lazy(item capabilities.Item, err error) (providers.Prepared, error) {
+	return providers.Prepared{Reference: capabilities.Reference{Item: item, URI: mention.GroupURI(item.Ref)}}, err
+}

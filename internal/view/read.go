@@ -1,0 +1,49 @@
+package view
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"io/fs"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
+)
+
+const largestWindow = 1 << 20
+
+// Read returns a window of a file. One that is not there is an answer, and a refusal an error.
+func (v *View) Read(ctx context.Context, place Place, window capabilities.Window) (capabilities.ReadResult, error) {
+	file, shared, err := OrShared(ctx, v, place, v.Open)
+	if errors.Is(err, fs.ErrNotExist) {
+		return capabilities.ReadResult{Path: place.Path}, nil
+	} else if err != nil {
+		return capabilities.ReadResult{}, Refusal(place.Path, err)
+	}
+	defer file.Close()
+	part, err := cut(file, window)
+	if err != nil {
+		return capabilities.ReadResult{}, Refusal(place.Path, err)
+	}
+	result := capabilities.ReadResult{
+		Present: true, Path: place.Path, Size: file.Size(), Offset: part.Offset, Bytes: part.Bytes,
+		Shared: shared, Binary: file.Mime() != "", Mime: file.Mime(),
+	}
+	if result.Binary {
+		result.Content = base64.StdEncoding.EncodeToString(part.Data)
+	} else {
+		result.Content = string(part.Data)
+	}
+	return result, nil
+}
+
+func cut(file *index.File, window capabilities.Window) (index.Window, error) {
+	limit := int64(largestWindow)
+	if window.Limit != nil {
+		limit = min(limit, int64(*window.Limit))
+	}
+	if r := window.Range; r != nil && file.Mime() == "" {
+		return file.Lines(r.StartLine, r.EndLine, limit)
+	}
+	return file.Bytes(window.Offset, limit)
+}

@@ -1,0 +1,78 @@
+package view
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
+)
+
+// Outline is a file's symbols.
+type Outline struct {
+	File    Entry
+	Symbols []index.Symbol
+}
+
+// Outline parses a file as it is now.
+func (v *View) Outline(ctx context.Context, e Entry) (Outline, error) {
+	file, err := v.Open(e.Place())
+	if err != nil {
+		return Outline{}, err
+	}
+	defer file.Close()
+	symbols, err := file.Outline(ctx)
+	return Outline{e, symbols}, err
+}
+
+// Lines returns the range that a symbol spans.
+func Lines(symbol index.Symbol) *capabilities.Range {
+	return &capabilities.Range{StartLine: symbol.StartLine, EndLine: symbol.EndLine}
+}
+
+// SymbolID names a symbol as FILE#LINE:NAME. The line tells namesakes apart;
+// the name finds the symbol again once an edit has moved it.
+func SymbolID(file Place, symbol index.Symbol) string {
+	return fmt.Sprintf("%s#%d:%s", file.ID(), symbol.Line, strings.ReplaceAll(Qualified(symbol), "#", ""))
+}
+
+// Qualified returns a symbol's name after that of its container.
+func Qualified(symbol index.Symbol) string {
+	if symbol.Container == "" {
+		return symbol.Name
+	}
+	return symbol.Container + "." + symbol.Name
+}
+
+// SymbolItem returns the item of a symbol, which is mentioned as its file and lines.
+func (v *View) SymbolItem(file Entry, symbol index.Symbol) capabilities.Item {
+	item := capabilities.Item{
+		Ref: capabilities.Ref{Source: Symbols, ID: SymbolID(file.Place(), symbol)}, Kind: capabilities.KindSymbol,
+		Label: symbol.Name, InsertText: v.insertText(file, Lines(symbol)), Detail: v.detail(file.Place()),
+		Path: file.Path, Range: Lines(symbol), Ignored: file.Ignored, SymbolKind: symbol.Kind,
+	}
+	if symbol.Container != "" {
+		item.Detail = symbol.Container + " · " + item.Detail
+	}
+	if v.isOther(file.Root) {
+		item.Root = file.Root.Shown
+	}
+	return item
+}
+
+// Matching returns the items of the symbols that match a text, best first, or of all in source order for "".
+func (v *View) Matching(ctx context.Context, outline Outline, text string) ([]capabilities.Item, error) {
+	names := make([]string, len(outline.Symbols))
+	for i, symbol := range outline.Symbols {
+		if names[i] = symbol.Name; strings.Contains(text, ".") {
+			names[i] = Qualified(symbol)
+		}
+	}
+	order, err := index.RankNames(ctx, names, text)
+	items := make([]capabilities.Item, len(order))
+	for i, at := range order {
+		items[i] = v.SymbolItem(outline.File, outline.Symbols[at])
+	}
+	return items, err
+}

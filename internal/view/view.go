@@ -1,0 +1,136 @@
+// Package view is the workspace as one request sees it: a snapshot of each
+// root, and where the request stands. It turns what clients write into places,
+// and entries into items, for every built-in source.
+package view
+
+import (
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/index"
+)
+
+// Root is one root's snapshot.
+type Root struct {
+	*index.Snapshot
+	// Shown is the absolute root as the client spells it, with forward slashes.
+	Shown string
+	// id starts the ids of its entries, and spellings are the absolute paths that lead to it.
+	id        string
+	spellings []string
+}
+
+// NewRoot returns a root that the client knows by the absolute path spelled.
+func NewRoot(snapshot *index.Snapshot, spelled string) *Root {
+	resolved, shown := filepath.ToSlash(snapshot.Root()), filepath.ToSlash(spelled)
+	return &Root{Snapshot: snapshot, Shown: shown, id: resolved, spellings: []string{resolved, shown}}
+}
+
+// StandIn returns a root that stands in for r: r's paths and refs lead to it.
+func (r *Root) StandIn(snapshot *index.Snapshot) *Root {
+	checkout := NewRoot(snapshot, snapshot.Root())
+	checkout.id, checkout.spellings = r.id, append(checkout.spellings, r.spellings...)
+	return checkout
+}
+
+// View is immutable.
+type View struct {
+	// Roots starts with the current one.
+	Roots []*Root
+	// Base is set when the current root is a scope's checkout: it is the root behind it.
+	Base    *Root
+	Dialect capabilities.Dialect
+	Wait    bool
+	// From is the document being written. Its Root is nil if that is in no root.
+	From Place
+}
+
+// Current returns the current root.
+func (v *View) Current() *Root { return v.Roots[0] }
+
+// Place is a path in a root. Nothing need be there.
+type Place struct {
+	Root *Root
+	Path string
+}
+
+// Join joins two paths, either of which may be "".
+func Join(dir, name string) string {
+	if dir == "" || name == "" || strings.HasSuffix(dir, "/") {
+		return dir + name
+	}
+	return dir + "/" + name
+}
+
+// Abs returns the place's absolute path, with forward slashes.
+func (p Place) Abs() string { return Join(p.Root.Shown, p.Path) }
+
+// ID returns the id of a ref to the place.
+func (p Place) ID() string { return Join(p.Root.id, p.Path) }
+
+// Dir returns the place's folder.
+func (p Place) Dir() Place {
+	return Place{p.Root, p.Path[:max(strings.LastIndexByte(p.Path, '/'), 0)]}
+}
+
+// Slashed turns a path or a file: URI from a client into a path with forward slashes.
+func Slashed(text string) string {
+	if strings.HasPrefix(text, "file://") {
+		return mention.PathOfURI(text)
+	}
+	return filepath.ToSlash(text)
+}
+
+// Place returns the place of a parameter: a path from the current root, an absolute path or a file: URI.
+func (v *View) Place(text string) (Place, error) {
+	text = Slashed(text)
+	if place, ok := v.Follow(Place{Root: v.Current()}, text); ok {
+		return place, nil
+	}
+	return Place{}, Outside(text)
+}
+
+// Outside is the refusal of a path that is in no root.
+func Outside(path string) error {
+	return capabilities.Errorf(capabilities.OutsideWorkspace, "%.200q is outside the workspace; add its folder as a root to reach it", path)
+}
+
+// Follow returns where a path leads from a folder, if that is inside the roots.
+func (v *View) Follow(dir Place, text string) (Place, bool) {
+	if strings.HasPrefix(text, "/") || filepath.IsAbs(text) {
+		return v.placeOfAbs(path.Clean(text))
+	}
+	switch joined := path.Join(dir.Path, text); {
+	case joined == "." || joined == "":
+		return Place{dir.Root, ""}, true
+	case joined == ".." || strings.HasPrefix(joined, "../"):
+		return v.placeOfAbs(path.Join(dir.Root.Shown, joined))
+	default:
+		return Place{dir.Root, joined}, true
+	}
+}
+
+func (v *View) placeOfAbs(abs string) (Place, bool) {
+	for _, root := range v.Roots {
+		for _, spelling := range root.spellings {
+			if rest, ok := Below(spelling, abs, runtime.GOOS == "windows"); ok {
+				return Place{root, rest}, true
+			}
+		}
+	}
+	return Place{}, false
+}
+
+// Below returns the path that abs has inside root. Both are clean, with forward slashes.
+func Below(root, abs string, ignoreCase bool) (string, bool) {
+	root = strings.TrimSuffix(root, "/")
+	if len(abs) < len(root) || abs[:len(root)] != root && (!ignoreCase || !strings.EqualFold(abs[:len(root)], root)) {
+		return "", false
+	}
+	rest, slashed := strings.CutPrefix(abs[len(root):], "/")
+	return rest, slashed || rest == ""
+}

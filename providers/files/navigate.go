@@ -1,0 +1,83 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/view"
+)
+
+// Locate returns each folder on the way to a path from the top down, then the entry itself.
+func (s Source) Locate(path string) ([]capabilities.Item, error) {
+	items := []capabilities.Item{}
+	entry, err := s.entry(path)
+	for err == nil && entry.Path != "" {
+		items = append(items, s.view.Item(entry, nil))
+		entry, err = s.view.Lookup(entry.Place().Dir())
+	}
+	slices.Reverse(items)
+	return items, view.Refusal(path, err)
+}
+
+func (s Source) folder(id string) (view.Entry, error) {
+	entry, err := s.entry(id)
+	if err == nil && !entry.Folder {
+		err = capabilities.Errorf(capabilities.InvalidParams, "%q is not a folder", entry.Path)
+	}
+	return entry, err
+}
+
+// Tree opens folders breadth first until it holds so many entries.
+func (s Source) Tree(ctx context.Context, path string, budget int) (capabilities.TreeResult, error) {
+	top, err := s.folder(path)
+	if err != nil {
+		return capabilities.TreeResult{}, err
+	}
+	type opening struct {
+		folder view.Entry
+		node   *capabilities.TreeNode
+	}
+	var root capabilities.TreeNode
+	for queue := []opening{{top, &root}}; len(queue) > 0 && budget > 0; queue = queue[1:] {
+		node := queue[0].node
+		entries, err := s.list(queue[0].folder)
+		if err != nil && node == &root {
+			return capabilities.TreeResult{}, err
+		} else if err != nil {
+			continue // it stays unopened, and has no childCount
+		}
+		shown := entries[:min(len(entries), budget)]
+		node.Children, node.Hidden, budget = make([]capabilities.TreeNode, len(shown)), len(entries)-len(shown), budget-len(shown)
+		for i, e := range shown {
+			if node.Children[i].Item = s.view.Item(e, nil); e.Folder && e.Link == nil && !e.Ignored {
+				queue = append(queue, opening{e, &node.Children[i]})
+			}
+		}
+	}
+	return capabilities.TreeResult{Root: top.Root.Shown, Tree: root.Children, Hidden: root.Hidden}, ctx.Err()
+}
+
+// CreateDirectory makes a folder in the one that an id or a path names, and returns its absolute path.
+func (s Source) CreateDirectory(parent, name string) (string, error) {
+	folder, err := s.folder(parent)
+	if err != nil {
+		return "", err
+	}
+	path := view.Join(folder.Path, name)
+	if folder, err = s.view.Target(folder); err == nil {
+		err = folder.Root.Mkdir(folder.Path, name)
+	}
+	switch {
+	case errors.Is(err, fs.ErrExist):
+		return "", capabilities.Errorf(capabilities.AlreadyExists, "%q already exists; choose another name", path)
+	case errors.Is(err, index.ErrRestricted):
+		return "", capabilities.Errorf(capabilities.InvalidParams, "%q is git's own name; choose another", name)
+	case err != nil:
+		return "", view.Refusal(path, err)
+	}
+	return view.Join(folder.Place().Abs(), name), nil
+}

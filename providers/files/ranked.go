@@ -1,0 +1,158 @@
+package files
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/providers"
+)
+
+const (
+	// shortestLeadQuery is the length from which a query is worth looking for inside files.
+	shortestLeadQuery = 3
+	mostLeads         = 50
+	// mostFilteredLeads leaves enough for a filter to choose from.
+	mostFilteredLeads = 1000
+)
+
+// row is a match by name, or with via, a lead from the content index.
+type row struct {
+	root *view.Root
+	index.Match
+	via capabilities.Via
+}
+
+func (r row) entry() view.Entry { return view.Entry{Root: r.root, Entry: r.Entry} }
+
+// rootRanking is one root's part of a ranked list.
+type rootRanking struct {
+	root    *view.Root
+	ranking *index.Ranking
+	text    string
+	keep    func(view.Entry) bool
+
+	mu sync.Mutex
+	// The content index moves on, so it is asked once for all pages. These are guarded by mu.
+	asked                bool
+	defining, containing []row
+}
+
+func (s Source) ranked(ctx context.Context, t typed, query providers.Query, keep func(view.Entry) bool) (providers.Page, error) {
+	rankings := make([]*rootRanking, len(t.roots))
+	for i, root := range t.roots {
+		q := index.Query{Text: t.text, IncludeIgnored: query.IncludeIgnored, Wait: s.view.Wait}
+		q.Folders = t.slashed || slices.Equal(query.Kinds, []capabilities.Kind{capabilities.KindDirectory})
+		if s.view.From.Root == root {
+			q.Near = s.view.From.Dir().Path
+		}
+		if keep != nil {
+			q.Keep = func(e index.Entry) bool { return keep(view.Entry{Root: root, Entry: e}) }
+		}
+		ranking, err := root.Rank(ctx, q)
+		if err != nil {
+			return providers.Page{}, err
+		}
+		rankings[i] = &rootRanking{root: root, ranking: ranking, text: t.text, keep: keep}
+	}
+	return view.Pager[row]{
+		First:     func(ctx context.Context, count int) ([]row, error) { return firstRows(ctx, rankings, count) },
+		Item:      func(r row) capabilities.Item { return s.item(r, query.Explain) },
+		Freshness: s.view.PathFreshness(),
+	}.Page(ctx, query.Limit)
+}
+
+// firstRows puts the current root first, but for the other roots' exact matches, which precede its fuzzy ones.
+func firstRows(ctx context.Context, rankings []*rootRanking, count int) ([]row, error) {
+	current, err := rankings[0].first(ctx, count)
+	if err != nil || len(rankings) == 1 {
+		return current, err
+	}
+	var exact, rest []row
+	for _, other := range rankings[1:] {
+		rows, err := other.first(ctx, count)
+		if err != nil {
+			return nil, err
+		}
+		cut := stronger(rows, index.Exact)
+		exact, rest = append(exact, rows[:cut]...), append(rest, rows[cut:]...)
+	}
+	// One root may lie inside another.
+	cut := stronger(current, index.Literal)
+	return view.Distinct(slices.Concat(current[:cut], exact, current[cut:], rest), func(r row) string { return r.entry().Place().ID() }), nil
+}
+
+// stronger counts the rows at the start that are at least that strong.
+func stronger(rows []row, least index.Strength) int {
+	if i := slices.IndexFunc(rows, func(r row) bool { return r.Strength < least }); i >= 0 {
+		return i
+	}
+	return len(rows)
+}
+
+func (r *rootRanking) first(ctx context.Context, count int) ([]row, error) {
+	matches, err := r.ranking.Top(ctx, count)
+	rows := make([]row, len(matches))
+	for i, match := range matches {
+		rows[i] = row{root: r.root, Match: match}
+	}
+	strong := stronger(rows, index.Strong)
+	if err != nil || strong == count || stronger(rows, index.Literal) > 0 ||
+		strings.Contains(r.text, "/") || utf8.RuneCountInString(r.text) < shortestLeadQuery {
+		return rows, err
+	}
+	defining, containing := r.leads(ctx)
+	rows = view.Distinct(slices.Concat(rows[:strong], defining, rows[strong:], containing), func(r row) string { return r.Path })
+	return rows[:min(len(rows), count)], ctx.Err()
+}
+
+func (r *rootRanking) leads(ctx context.Context) (defining, containing []row) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.asked {
+		return r.defining, r.containing
+	}
+	limit := mostLeads
+	if r.keep != nil {
+		limit = mostFilteredLeads
+	}
+	// The index answers from whatever it holds; status reports one that has failed.
+	leads, _ := r.root.Leads(ctx, r.text, limit)
+	for _, lead := range leads {
+		entry, err := r.root.Lookup(lead.Path)
+		found := row{r.root, index.Match{Entry: entry}, capabilities.ViaContent}
+		switch {
+		case err != nil || r.keep != nil && !r.keep(found.entry()):
+		case lead.Defines:
+			found.via = capabilities.ViaSymbol
+			r.defining = append(r.defining, found)
+		default:
+			r.containing = append(r.containing, found)
+		}
+	}
+	r.asked = ctx.Err() == nil || len(leads) > 0
+	return r.defining, r.containing
+}
+
+func (s Source) item(r row, explain bool) capabilities.Item {
+	item := s.view.Item(r.entry(), nil)
+	if item.Via = r.via; r.via != "" {
+		if explain {
+			item.Explanation = "no name holds the query; found by " + string(r.via)
+		}
+		return item
+	}
+	item.Matches = view.Spans(r.Path, r.Spans())
+	if r.Slip {
+		item.Via = capabilities.ViaTypo
+	}
+	if explain {
+		item.Explanation = r.Explain()
+	}
+	return item
+}

@@ -1,0 +1,180 @@
+// Package files is the source of a workspace's files and folders.
+//
+// An entry's id is its absolute path, so that it names its root as well.
+package files
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/resolve"
+	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/providers"
+)
+
+// The ids of the groups.
+const (
+	recent  = "recent"
+	changed = "changed"
+)
+
+// Source is the files that a view sees.
+type Source struct{ view *view.View }
+
+// New returns the files of a view.
+func New(v *view.View) Source { return Source{v} }
+
+// Info implements [providers.Source].
+func (Source) Info() capabilities.SourceInfo {
+	return capabilities.SourceInfo{ID: view.Files, Label: "Files", Capabilities: capabilities.SourceCapabilities{
+		Browse: true, Search: true, Read: true, CreateDirectory: true, Provenance: []string{"agents", "members"},
+	}}
+}
+
+func group(id string) (capabilities.Item, bool) {
+	ref := capabilities.Ref{Source: view.Files, ID: id}
+	switch id {
+	case recent:
+		return view.Group(ref, "Recent", "mentioned lately", ""), true
+	case changed:
+		return view.Group(ref, "Changed", "changed in git", ""), true
+	}
+	return capabilities.Item{}, false
+}
+
+// Shortcuts implements [providers.Shortcutter].
+func (s Source) Shortcuts(context.Context) ([]capabilities.Item, error) {
+	var items []capabilities.Item
+	for _, id := range []string{recent, changed} {
+		item, _ := group(id)
+		items = append(items, item)
+	}
+	for _, root := range s.view.Roots[1:] {
+		item := s.view.Item(view.Entry{Root: root, Entry: index.Entry{Folder: true}}, nil)
+		item.Kind, item.Detail = capabilities.KindGroup, path.Dir(root.Shown)
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+func (s Source) members(ctx context.Context, group string) ([]string, error) {
+	const mostRecent = 200
+	if group == changed {
+		return s.view.Changed(ctx, false)
+	}
+	paths := s.view.Current().Recent(ctx)
+	return paths[:min(len(paths), mostRecent)], nil
+}
+
+// entry returns what an id, or a path, names.
+func (s Source) entry(id string) (view.Entry, error) {
+	place, err := s.view.Place(id)
+	if err != nil {
+		return view.Entry{}, err
+	}
+	entry, err := s.view.Lookup(place)
+	return entry, view.Refusal(place.Path, err)
+}
+
+// Children implements [providers.Source].
+func (s Source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
+	if _, ok := group(id); ok {
+		paths, err := s.members(ctx, id)
+		if err != nil {
+			return providers.Page{}, err
+		}
+		return s.view.PageOfMembers(ctx, paths, list)
+	}
+	parent, err := s.entry(id)
+	if err != nil {
+		return providers.Page{}, err
+	}
+	if !parent.Folder {
+		return s.symbolsOf(ctx, parent, "", list)
+	}
+	entries, err := s.list(parent)
+	if err != nil {
+		return providers.Page{}, err
+	}
+	if list.Kinds != nil || list.Types != nil {
+		entries = slices.DeleteFunc(entries, func(e view.Entry) bool { return !browsable(ctx, list.Filter, e) })
+	}
+	return s.view.PageOf(ctx, entries, list.Limit)
+}
+
+// browsable keeps a folder under a filter of types only if a file of such a type is somewhere below it.
+func browsable(ctx context.Context, filter capabilities.Filter, e view.Entry) bool {
+	if !e.Folder || filter.Types == nil {
+		return view.Passes(filter, e)
+	}
+	return filter.AllowsKind(capabilities.KindDirectory) &&
+		e.Root.AnyBelow(ctx, e.Entry, func(path string) bool { return slices.Contains(filter.Types, view.TypeOf(path)) })
+}
+
+// list returns a folder's entries in browse order.
+func (s Source) list(folder view.Entry) ([]view.Entry, error) {
+	target, err := s.view.Target(folder)
+	if err != nil {
+		return nil, view.Refusal(folder.Path, err)
+	}
+	found, err := target.Root.List(target.Path)
+	entries := make([]view.Entry, len(found))
+	for i, e := range found {
+		entries[i] = view.Entry{Root: target.Root, Entry: e}
+	}
+	return entries, view.Refusal(folder.Path, err)
+}
+
+func (s Source) symbolsOf(ctx context.Context, file view.Entry, text string, list providers.List) (providers.Page, error) {
+	outline, err := s.view.Outline(ctx, file)
+	if err != nil && !errors.Is(err, index.ErrNotRegular) {
+		return providers.Page{}, view.Refusal(file.Path, err)
+	}
+	items, err := s.view.Matching(ctx, outline, text)
+	if err != nil {
+		return providers.Page{}, err
+	}
+	return view.PageOfItems(ctx, items, list)
+}
+
+// Resolve implements [providers.Source].
+func (s Source) Resolve(ctx context.Context, text string) (capabilities.Resolution, error) {
+	return resolve.New(s.view, nil).Resolve(ctx, text)
+}
+
+// Read implements [providers.Source].
+func (s Source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
+	if _, ok := group(id); ok {
+		return capabilities.ReadResult{}, capabilities.Errorf(capabilities.InvalidParams, "a group has no content of its own; browse it with children, or expand it")
+	}
+	place, err := s.view.Place(id)
+	if err != nil {
+		return capabilities.ReadResult{}, err
+	}
+	return s.view.Read(ctx, place, window)
+}
+
+// Prepare implements [providers.Source]. It refuses what read would: a URI hands the content to whoever gets it.
+func (s Source) Prepare(_ context.Context, id string) (providers.Prepared, error) {
+	if item, ok := group(id); ok {
+		return view.Lazy(item, nil)
+	}
+	entry, err := s.entry(id)
+	if err != nil {
+		return providers.Prepared{}, err
+	}
+	item := s.view.Item(entry, nil)
+	if _, err = s.view.Target(entry); item.Restricted {
+		err = index.ErrRestricted
+	} else if entry.Link != nil && entry.Link.Broken {
+		err = fs.ErrNotExist
+	}
+	reference := capabilities.Reference{Item: item, URI: mention.URI(entry.Place().Abs())}
+	return providers.Prepared{Reference: reference}, view.Refusal(entry.Path, err)
+}

@@ -1,0 +1,123 @@
+// Package sets is the source of the configured sets: named globs, each a group
+// whose members are found when it is browsed or expanded. A set's id is its name.
+package sets
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/providers"
+)
+
+// ID is the source's id.
+const ID = "sets"
+
+const prefix = "set"
+
+// Source is the sets of a view's current root.
+type Source struct {
+	view  *view.View
+	globs map[string][]string
+}
+
+// New returns the sets with those names and globs.
+func New(v *view.View, globs map[string][]string) Source { return Source{v, globs} }
+
+// Info implements [providers.Source].
+func (Source) Info() capabilities.SourceInfo {
+	return capabilities.SourceInfo{ID: ID, Label: "Sets", Prefix: prefix, Capabilities: capabilities.SourceCapabilities{Browse: true, Search: true}}
+}
+
+func (s Source) item(name string) (capabilities.Item, error) {
+	globs, ok := s.globs[name]
+	if !ok {
+		return capabilities.Item{}, capabilities.Errorf(capabilities.NotFound, "there is no set %.200q; define it under [sets] in .mentionls.toml", name)
+	}
+	return view.Group(capabilities.Ref{Source: ID, ID: name}, name, strings.Join(globs, ", "), mention.FormatSource(prefix, name)), nil
+}
+
+// Shortcuts implements [providers.Shortcutter].
+func (s Source) Shortcuts(context.Context) ([]capabilities.Item, error) {
+	var items []capabilities.Item
+	for _, name := range slices.Sorted(maps.Keys(s.globs)) {
+		item, _ := s.item(name)
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+func (s Source) matching(ctx context.Context, text string) ([]capabilities.Item, error) {
+	all, _ := s.Shortcuts(ctx)
+	return view.RankItems(ctx, all, text)
+}
+
+// Complete implements [providers.Source].
+func (s Source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
+	items, err := s.matching(ctx, query.Text)
+	if err != nil {
+		return providers.Page{}, err
+	}
+	return view.PageOfItems(ctx, items, query.List)
+}
+
+// Children implements [providers.Source]. A set's entries are its files, by path.
+func (s Source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
+	if id == "" {
+		return s.Complete(ctx, providers.Query{List: list})
+	}
+	if _, err := s.item(id); err != nil {
+		return providers.Page{}, err
+	}
+	var members []view.Entry
+	root := s.view.Current()
+	for e := range root.Below(index.Entry{Folder: true}) {
+		if member := (view.Entry{Root: root, Entry: e}); !e.Folder && !e.Ignored && includes(s.globs[id], e.Path) && view.Passes(list.Filter, member) {
+			members = append(members, member)
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	slices.SortFunc(members, func(a, b view.Entry) int { return strings.Compare(a.Path, b.Path) })
+	return s.view.PageOf(ctx, members, list.Limit)
+}
+
+// includes applies globs from the root, in order: a folder stands for all below it, and "!" takes away.
+func includes(globs []string, path string) bool {
+	for _, glob := range slices.Backward(globs) {
+		glob, excludes := strings.CutPrefix(glob, "!")
+		glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/")
+		// A glob that ends in a star names files: "src/*" does not go on into src's folders.
+		if doublestar.MatchUnvalidated(glob, path) || !strings.HasSuffix(glob, "*") && doublestar.MatchUnvalidated(glob+"/**", path) {
+			return !excludes
+		}
+	}
+	return false
+}
+
+// Resolve implements [providers.Source].
+func (s Source) Resolve(ctx context.Context, name string) (capabilities.Resolution, error) {
+	resolution, err := view.Resolution(s.item(name))
+	if resolution.Status == capabilities.StatusMissing {
+		resolution.Candidates, err = s.matching(ctx, name)
+	}
+	return resolution, err
+}
+
+// Read implements [providers.Source].
+func (Source) Read(context.Context, string, capabilities.Window) (capabilities.ReadResult, error) {
+	return capabilities.ReadResult{}, capabilities.Errorf(capabilities.InvalidParams, "a set has no content of its own; browse it with children, or expand it")
+}
+
+// Prepare implements [providers.Source].
+func (s Source) Prepare(_ context.Context, id string) (providers.Prepared, error) {
+	return view.Lazy(s.item(id))
+}

@@ -1,0 +1,111 @@
+package expand
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"html"
+	"path"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/coder/acp-go-sdk"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/view"
+)
+
+// render writes the prompt, and after it an element for each part.
+func render(prompt string, parts []*part) string {
+	var out strings.Builder
+	out.WriteString(prompt)
+	if len(parts) > 0 && !strings.HasSuffix(prompt, "\n") {
+		out.WriteByte('\n')
+	}
+	for _, p := range parts {
+		tag := tagFor(p.Content)
+		out.WriteString("\n<" + tag + p.attributes())
+		if !p.hasContent() {
+			out.WriteString("/>\n")
+			continue
+		}
+		out.WriteString(">\n" + p.Content)
+		if p.Content != "" && !strings.HasSuffix(p.Content, "\n") {
+			out.WriteByte('\n')
+		}
+		out.WriteString("</" + tag + ">\n")
+	}
+	return out.String()
+}
+
+func (p *part) hasContent() bool { return p.Content != "" || p.Status == capabilities.StatusFull }
+
+// tagFor returns a tag that the content does not name. Where it names the
+// usual one, the suffix is its own hash, which it cannot also hold.
+func tagFor(content string) string {
+	const tag = "attachment"
+	if !strings.Contains(strings.ToLower(content), "/"+tag) {
+		return tag
+	}
+	return fmt.Sprintf("%s-%.8x", tag, sha256.Sum256([]byte(content)))
+}
+
+func (p *part) attributes() string {
+	var out strings.Builder
+	add := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(&out, ` %s="%s"`, name, html.EscapeString(printable(value)))
+		}
+	}
+	if add("path", view.Join(p.Root, p.Path)); p.Path == "" {
+		add("mention", p.Mention)
+	}
+	if p.Range != nil {
+		add("lines", fmt.Sprintf("%d-%d", p.Range.StartLine, p.Range.EndLine))
+	}
+	if p.Status != capabilities.StatusFull {
+		add("status", string(p.Status))
+	}
+	add("note", p.Reason)
+	return out.String()
+}
+
+// printable keeps a name on one line, and free of control characters.
+func printable(name string) string {
+	if !strings.ContainsFunc(name, unicode.IsControl) {
+		return name
+	}
+	quoted := strconv.Quote(name)
+	return quoted[1 : len(quoted)-1]
+}
+
+// blocks returns the prompt, a resource for each part with content, and a link for each that an agent may read itself.
+func blocks(prompt string, parts []*part) ([]json.RawMessage, error) {
+	all := []acp.ContentBlock{acp.TextBlock(prompt)}
+	for _, p := range parts {
+		uri := p.uri
+		if p.Range != nil {
+			uri += fmt.Sprintf("#L%d:%d", p.Range.StartLine, p.Range.EndLine)
+		}
+		switch {
+		case p.hasContent():
+			text := p.Content
+			if p.Reason != "" {
+				text += "\n[" + string(p.Status) + ": " + p.Reason + "]\n"
+			}
+			all = append(all, acp.ResourceBlock(acp.EmbeddedResourceResource{TextResourceContents: &acp.TextResourceContents{Uri: uri, Text: text}}))
+		case p.Status == capabilities.StatusBinary || p.Status == capabilities.StatusOmitted:
+			all = append(all, acp.ResourceLinkBlock(path.Base(cmp.Or(p.Path, p.Mention)), uri))
+		}
+	}
+	encoded := make([]json.RawMessage, len(all))
+	for i, block := range all {
+		var err error
+		if encoded[i], err = json.Marshal(block); err != nil {
+			return nil, fmt.Errorf("encoding a content block: %w", err)
+		}
+	}
+	return encoded, nil
+}

@@ -1,0 +1,96 @@
+package home
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+)
+
+const (
+	markerName = "root"
+	indexName  = "index"
+	lockSuffix = ".lock"
+	keyBytes   = 12
+	// removalWait is how long a borrower waits for a sweep that is removing its folder.
+	removalWait = 2 * time.Second
+)
+
+// Caches lends each root a private folder for its indexes, and removes
+// the folders that are no longer worth their space.
+//
+// For a root whose path hashes to KEY, its folder holds:
+//
+//	KEY.lock    locked, shared, by each process that uses the folder
+//	KEY/root    the root's path; its modification time is the last use
+//	KEY/index/  the borrower's files
+//
+// It is a folder of caches. Several processes may use it at once.
+type Caches struct {
+	dir    string
+	log    *zap.Logger
+	budget int64
+	maxAge time.Duration
+
+	sweeps   sync.WaitGroup
+	sweeping sync.Mutex
+	queued   atomic.Bool
+}
+
+// NewCaches returns the store in dir, which is made when it is first needed.
+func NewCaches(dir string, log *zap.Logger) *Caches {
+	return &Caches{dir: dir, log: log, budget: 4 << 30, maxAge: 30 * 24 * time.Hour}
+}
+
+// Acquire returns root's folder, which no sweep removes until release is called.
+func (s *Caches) Acquire(root string) (dir string, release func(), err error) {
+	sum := sha256.Sum256([]byte(root))
+	folder := filepath.Join(s.dir, hex.EncodeToString(sum[:keyBytes]))
+	lock, err := s.borrow(folder)
+	if err != nil {
+		return "", nil, fmt.Errorf("opening the cache: %w", err)
+	}
+	dir, marker := filepath.Join(folder, indexName), filepath.Join(folder, markerName)
+	if err = os.MkdirAll(dir, 0o700); err == nil {
+		err = mark(marker, root)
+	}
+	if err != nil {
+		lock.Release()
+		return "", nil, fmt.Errorf("opening the cache: %w", err)
+	}
+	s.sweepSoon()
+	return dir, sync.OnceFunc(func() {
+		// If this fails, the time of Acquire stands as the last use.
+		_ = mark(marker, root)
+		lock.Release()
+		s.sweepSoon()
+	}), nil
+}
+
+// Close waits for the clean-up in progress. Every folder must have been released.
+func (s *Caches) Close() { s.sweeps.Wait() }
+
+// mark notes a use. It leaves a sound marker's content alone, since on a full disk it could not write it back.
+func mark(marker, root string) error {
+	if stored, _ := os.ReadFile(marker); string(stored) == root {
+		return os.Chtimes(marker, time.Time{}, time.Now())
+	}
+	return os.WriteFile(marker, []byte(root), 0o600)
+}
+
+// borrow takes the shared lock of folder.
+func (s *Caches) borrow(folder string) (Lock, error) {
+	if err := MakePrivate(s.dir); err != nil {
+		return Lock{}, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), removalWait)
+	defer cancel()
+	return LockShared(ctx, folder+lockSuffix)
+}

@@ -1,0 +1,113 @@
+// Package home keeps what mentionls stores for a user. It says where the settings,
+// caches, history, logs and sockets are, makes those folders private, lends each root
+// a cache, writes the shared log, and takes the locks between the user's processes.
+package home
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"path/filepath"
+	"runtime"
+)
+
+// HomeVariable names the environment variable that gathers every place under one folder.
+const HomeVariable = "MENTIONLS_HOME"
+
+const product = "mentionls"
+
+// Places are absolute paths. None of them need exist yet.
+type Places struct {
+	// Home is the folder that HomeVariable names, or empty.
+	Home string
+	// Config is the user's config.toml.
+	Config string
+	// Cache holds a folder of disposable indexes for each root.
+	Cache string
+	// Spool holds the local copies of outside sources' resources.
+	Spool string
+	// History holds the user's own data, which is never cleaned up.
+	History string
+	// Logs holds the log and its predecessors.
+	Logs string
+	// Run holds the daemons' sockets and locks.
+	Run string
+}
+
+// FindPlaces returns the places of the current user.
+func FindPlaces() (Places, error) {
+	if home := os.Getenv(HomeVariable); home != "" {
+		home, err := filepath.Abs(home)
+		if err != nil {
+			return Places{}, fmt.Errorf("locating %s: %w", HomeVariable, err)
+		}
+		found := under(home, home, home)
+		found.Home = home
+		return found, nil
+	}
+	home, err := userHome()
+	if err != nil {
+		return Places{}, err
+	}
+	return usual(runtime.GOOS, home, os.Getenv), nil
+}
+
+// Log is the file that is being logged to.
+func (p Places) Log() string { return filepath.Join(p.Logs, product+".log") }
+
+// Private lists what no workspace may index or read. It names the parts of
+// Home and not Home itself, which may hold a workspace too.
+func (p Places) Private() []string {
+	return []string{p.Config, p.Cache, p.Spool, p.History, p.Logs, p.Run}
+}
+
+// MakePrivate creates dir if need be, and makes sure that only the user can enter it.
+func MakePrivate(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return restrictToUser(dir)
+}
+
+func userHome() (string, error) {
+	if home, err := os.UserHomeDir(); err == nil && filepath.IsAbs(home) {
+		return home, nil
+	}
+	if account, err := user.Current(); err == nil && filepath.IsAbs(account.HomeDir) {
+		return account.HomeDir, nil
+	}
+	return "", errors.New("this user has no home folder; set " + HomeVariable + " to a folder for settings and caches")
+}
+
+func usual(system, home string, getenv func(string) string) Places {
+	base := func(variable, fallback string) string {
+		// The XDG specification says to ignore a relative path.
+		if dir := getenv(variable); filepath.IsAbs(dir) {
+			return filepath.Join(dir, product)
+		}
+		return filepath.Join(home, filepath.FromSlash(fallback), product)
+	}
+	switch system {
+	case "windows":
+		local := base("LocalAppData", "AppData/Local")
+		return under(base("AppData", "AppData/Roaming"), local, local)
+	case "darwin":
+		const support = "Library/Application Support"
+		return under(base("XDG_CONFIG_HOME", support), base("XDG_CACHE_HOME", "Library/Caches"), base("XDG_STATE_HOME", support))
+	}
+	return under(base("XDG_CONFIG_HOME", ".config"), base("XDG_CACHE_HOME", ".cache"), base("XDG_STATE_HOME", ".local/state"))
+}
+
+// under lays out the three base folders. Sockets are not in XDG_RUNTIME_DIR,
+// because a login and a cron job of one user would then find different daemons.
+func under(config, cache, state string) Places {
+	return Places{
+		Config:  filepath.Join(config, "config.toml"),
+		Cache:   filepath.Join(cache, "cache"),
+		Spool:   filepath.Join(cache, "spool"),
+		Run:     filepath.Join(cache, "run"),
+		History: filepath.Join(state, "history"),
+		Logs:    filepath.Join(state, "logs"),
+	}
+}

@@ -1,0 +1,77 @@
+// Package mcpserver serves the mention methods to an agent over the Model Context
+// Protocol, as read-only tools and resource templates. It only translates:
+// ranking, resolving and reading are the Service's.
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.uber.org/zap"
+
+	"github.com/mentionls/mentionls/server/internal/session"
+)
+
+// Config is what a connection needs.
+type Config struct {
+	Open session.Opener
+	// Defaults are the session's options. With no Roots, the roots are the
+	// client's, or else the work tree around the current directory.
+	Defaults session.Options
+	Version  string
+	Log      *zap.Logger
+}
+
+const instructions = `Indexed, read-only access to the workspace. Use find_files to find a file by a rough name, ` +
+	`search to find code or text, resolve to turn a path from a log or a diff into a real one, and expand to fetch ` +
+	`everything that a text @-mentions within a token budget. Any path in a result can be passed to read or list.`
+
+// Serve answers one client until in ends, when it first answers what is outstanding, or until ctx ends.
+func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
+	if config.Log == nil {
+		config.Log = zap.NewNop()
+	}
+	w := &workspace{config: config}
+	defer w.close()
+
+	server := sdk.NewServer(&sdk.Implementation{Name: "mentionls", Version: config.Version}, &sdk.ServerOptions{
+		Instructions: instructions,
+		// The tools and templates never change.
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}},
+		InitializedHandler: func(ctx context.Context, request *sdk.InitializedRequest) {
+			w.refresh(ctx, request.Session, request.ClientCapabilities())
+		},
+		RootsListChangedHandler: func(ctx context.Context, request *sdk.RootsListChangedRequest) {
+			w.refresh(ctx, request.Session, request.ClientCapabilities())
+		},
+		CompletionHandler: w.completeArgument,
+	})
+	server.AddReceivingMiddleware(guard(ctx, config.Log))
+	addTools(server, w)
+	addResources(server, w)
+
+	if err := server.Run(ctx, newLines(in, out)); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("serving MCP: %w", err)
+	}
+	return nil
+}
+
+// guard stops a request when the server stops, and keeps one request's panic from ending the others.
+func guard(serving context.Context, log *zap.Logger) sdk.Middleware {
+	return func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (result sdk.Result, err error) {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(serving, cancel)()
+			defer func() {
+				if cause := recover(); cause != nil {
+					log.Error("an MCP request panicked", zap.String("method", method), zap.Any("cause", cause), zap.Stack("stack"))
+					result, err = nil, fmt.Errorf("%s met a bug in mentionls; its log has the details", method)
+				}
+			}()
+			return next(ctx, method, request)
+		}
+	}
+}

@@ -1,5 +1,0 @@
-package places
-
-// restrictToUser leaves dir with the access list that it inherits, which under
-// the user's profile admits no other user.
-func restrictToUser(string) error { return nil }

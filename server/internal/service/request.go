@@ -1,0 +1,160 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/providers"
+	"github.com/mentionls/mentionls/providers/files"
+	"github.com/mentionls/mentionls/providers/git"
+	"github.com/mentionls/mentionls/providers/sets"
+	"github.com/mentionls/mentionls/providers/symbols"
+	"github.com/mentionls/mentionls/server/internal/aggregate"
+)
+
+// request is what one request sees.
+type request struct {
+	view    *view.View
+	sources aggregate.Sources
+	// currents go with the view's roots.
+	currents []Current
+	// fellBack says that a scope was given, and names no worktree.
+	fellBack bool
+}
+
+// validated is the parameters of any method.
+type validated interface{ Validate() error }
+
+// begin checks a request's parameters, and takes its snapshots.
+func (s *Service) begin(ctx context.Context, c call) (*request, error) {
+	if err := c.params.Validate(); err != nil {
+		return nil, err
+	}
+	common := c.common
+	v := &view.View{Wait: !s.config.NoWait}
+	if common.Wait != nil {
+		v.Wait = *common.Wait
+	}
+	need := c.need(v.Wait)
+	roots, err := s.rootsFrom(common.Root)
+	if err != nil {
+		return nil, err
+	}
+	r := &request{view: v}
+	for _, root := range roots {
+		current, taken, err := snapshot(ctx, root, need)
+		if err != nil {
+			return nil, err
+		}
+		r.currents, v.Roots = append(r.currents, current), append(v.Roots, view.NewRoot(taken, root.Path()))
+	}
+	settings := r.currents[0]
+	if common.Scope != "" {
+		if err := r.enterScope(ctx, roots[0], common.Scope, need); err != nil {
+			return nil, aggregate.Coded(err)
+		}
+	}
+	v.Dialect = cmp.Or(common.Dialect, s.config.Dialect, settings.Dialect, capabilities.Claude)
+	if c.from != "" {
+		// A document outside the roots, such as an agent's prompt, has no bearing on paths.
+		v.From, _ = v.Place(c.from)
+	}
+	r.sources = s.sources(v, settings)
+	return r, nil
+}
+
+// rootsFrom returns the roots with the named one first.
+func (s *Service) rootsFrom(named string) ([]Root, error) {
+	roots := s.config.Roots
+	if named == "" {
+		return roots, nil
+	}
+	path := filepath.FromSlash(view.Slashed(named))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(roots[0].Path(), path)
+	}
+	at := slices.IndexFunc(roots, func(root Root) bool { return root.Path() == filepath.Clean(path) })
+	if resolved, err := filepath.EvalSymlinks(path); at < 0 && err == nil {
+		at = slices.IndexFunc(roots, func(root Root) bool {
+			other, _ := filepath.EvalSymlinks(root.Path())
+			return other == resolved
+		})
+	}
+	if at < 0 {
+		return nil, capabilities.Errorf(capabilities.OutsideWorkspace, "%.200q is not one of this connection's roots; start the server with it as a root", named)
+	}
+	return slices.Concat(roots[at:at+1], roots[:at], roots[at+1:]), nil
+}
+
+func (r *request) enterScope(ctx context.Context, root Root, scope string, need index.Need) error {
+	base := r.view.Current()
+	if strings.HasPrefix(scope, "file://") {
+		scope = filepath.FromSlash(view.Slashed(scope))
+	}
+	path, ok, err := base.Checkout(ctx, scope)
+	if r.fellBack = !ok || path == base.Root(); err != nil || r.fellBack {
+		return err
+	}
+	checkout, err := root.Checkout(path)
+	if err != nil {
+		return fmt.Errorf("opening the scope: %w", err)
+	}
+	current, taken, err := snapshot(ctx, checkout, need)
+	if err == nil {
+		r.currents[0], r.view.Roots[0], r.view.Base = current, base.StandIn(taken), base
+	}
+	return err
+}
+
+func (s *Service) sources(v *view.View, settings Current) aggregate.Sources {
+	all := aggregate.Sources{files.New(v), symbols.New(v)}
+	if v.Current().InRepository() {
+		all = append(all, git.New(v))
+	}
+	all = append(append(all, sets.New(v, settings.Sets)), s.outside...)
+	if s.config.Only == nil {
+		return all
+	}
+	return slices.DeleteFunc(all, func(source providers.Source) bool { return !slices.Contains(s.config.Only, source.Info().ID) })
+}
+
+// files returns the files source, unless the connection leaves it out.
+func (r *request) files() (files.Source, error) {
+	_, err := r.sources.ByID(view.Files)
+	return files.New(r.view), err
+}
+
+// target returns the source and id that a ref, or else a path, names.
+func (r *request) target(ref *capabilities.Ref, path string) (providers.Source, string, error) {
+	if ref != nil {
+		source, err := r.sources.ByID(ref.Source)
+		return source, ref.ID, err
+	}
+	source, err := r.files()
+	if err != nil {
+		return nil, "", err
+	}
+	place, err := r.view.Place(path)
+	if err != nil {
+		return nil, "", err
+	}
+	return source, place.ID(), nil
+}
+
+// identity tells apart the workspaces that a request saw, and with their snapshots, its moment too.
+func (r *request) identity(withSnapshots bool) string {
+	var id []byte
+	for i, current := range r.currents {
+		if id = fmt.Appendf(id, "%p", current.Workspace); withSnapshots {
+			id = fmt.Appendf(id, "%p", r.view.Roots[i].Snapshot)
+		}
+	}
+	return string(id)
+}

@@ -1,0 +1,132 @@
+// Package service answers the mention protocol for one connection, from the
+// built-in sources over its roots and from any others that it is given.
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"go.uber.org/zap"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/providers"
+	"github.com/mentionls/mentionls/providers/files"
+	"github.com/mentionls/mentionls/providers/git"
+	"github.com/mentionls/mentionls/providers/mcp"
+	"github.com/mentionls/mentionls/providers/sets"
+	"github.com/mentionls/mentionls/providers/symbols"
+	"github.com/mentionls/mentionls/server/internal/aggregate"
+)
+
+// Root is one of a connection's roots.
+type Root interface {
+	// Path is absolute, and spelled as the client spells it.
+	Path() string
+	// Current returns the root under its settings as they are now.
+	Current() (Current, error)
+	// Checkout returns the root for another work tree of its repository, at an absolute path.
+	Checkout(path string) (Root, error)
+}
+
+// Current is a root's workspace and settings at one moment.
+type Current struct {
+	Workspace *index.Workspace
+	Dialect   capabilities.Dialect
+	Sets      map[string][]string
+	// ConfigProblems names what is wrong with the settings, and Problems what else the workspace does without.
+	ConfigProblems, Problems []string
+}
+
+// MCPServer says how to reach an MCP server: by Command, Args and Env, or by URL and Headers.
+type MCPServer = mcp.Config
+
+// Config is one connection's settings.
+type Config struct {
+	// Roots has at least one.
+	Roots []Root
+	// Only limits the connection to the sources with those ids. Nil allows all.
+	Only []string
+	// Dialect overrides the configured one.
+	Dialect capabilities.Dialect
+	// NoWait makes false the default of the wait parameter.
+	NoWait bool
+	// Servers are offered as sources, by name. What they hold is prepared as files under SpoolDir.
+	Servers  map[string]MCPServer
+	SpoolDir string
+	// Sources are offered after the built-in ones. They stay the caller's to close.
+	Sources []providers.Source
+	Version string
+	Log     *zap.Logger
+}
+
+// Service implements [capabilities.Service].
+type Service struct {
+	config  Config
+	servers []*mcp.Source
+	// outside holds every source that is not built in.
+	outside []providers.Source
+	cursors aggregate.Cursors
+	flights aggregate.Flights
+	// writes counts the requests that wrote, so that no read after one joins a read from before it.
+	writes atomic.Uint64
+}
+
+var _ capabilities.Service = (*Service)(nil)
+
+// New returns a connection's service. It starts nothing.
+func New(config Config) (*Service, error) {
+	if err := config.Dialect.Validate(); err != nil {
+		return nil, err
+	}
+	s := &Service{config: config}
+	for _, name := range slices.Sorted(maps.Keys(config.Servers)) {
+		server := mcp.New(name, config.Servers[name], config.SpoolDir, config.Log)
+		s.servers, s.outside = append(s.servers, server), append(s.outside, server)
+	}
+	s.outside = append(s.outside, config.Sources...)
+	all := append(aggregate.Sources{files.Source{}, symbols.Source{}, git.Source{}, sets.Source{}}, s.outside...)
+	infos := make([]capabilities.SourceInfo, len(all))
+	for i, source := range all {
+		infos[i] = source.Info()
+	}
+	err := aggregate.Check(infos)
+	for _, id := range config.Only {
+		if err == nil {
+			_, err = all.ByID(id)
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("choosing the sources: %w", err), s.Close())
+	}
+	return s, nil
+}
+
+// Close ends the MCP servers that were started, once the requests under way have been cancelled or answered.
+func (s *Service) Close() error {
+	var errs []error
+	for _, server := range s.servers {
+		errs = append(errs, server.Close())
+	}
+	s.cursors.Clear()
+	s.flights.Wait()
+	return errors.Join(errs...)
+}
+
+// snapshot returns a root as it is now. A workspace that is replaced under a request is asked for again.
+func snapshot(ctx context.Context, root Root, need index.Need) (Current, *index.Snapshot, error) {
+	for {
+		current, err := root.Current()
+		if err != nil {
+			return Current{}, nil, err
+		}
+		taken, err := current.Workspace.Snapshot(ctx, need)
+		if !errors.Is(err, index.ErrClosed) {
+			return current, taken, err
+		}
+	}
+}

@@ -1,0 +1,231 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+
+	"go.uber.org/goleak"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/providers"
+	"github.com/mentionls/mentionls/providers/providertest"
+	"github.com/mentionls/mentionls/server/internal/aggregate"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreCurrent()) }
+
+// fixedRoot is a root whose settings never change.
+type fixedRoot struct {
+	path      string
+	workspace *index.Workspace
+}
+
+func (r fixedRoot) Path() string                { return r.path }
+func (fixedRoot) Checkout(string) (Root, error) { return nil, errors.ErrUnsupported }
+
+func (r fixedRoot) Current() (Current, error) {
+	return Current{Workspace: r.workspace, Sets: map[string][]string{"item-a": {"items"}, "item-b": {"*.go"}, "item-c": {"none"}}}, nil
+}
+
+func workspace(t *testing.T) string {
+	t.Helper()
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command("bash", "-ec", `git init -q; mkdir -p items/deep; echo text > items/a.md; echo text > items/b.md
+		for n in 1 2 3; do printf 'package p\n\nfunc Item%s() {}\n' $n > item$n.go; git add .; git commit -qm "Add item $n"; done; git tag item-tag`)
+	cmd.Dir = root
+	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_NAME=dev", "GIT_COMMITTER_NAME=dev", "EMAIL=dev@example.com")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	return root
+}
+
+func open(t *testing.T, root string, sources ...providers.Source) *Service {
+	t.Helper()
+	w := index.Open(index.Options{Root: root, CacheDir: t.TempDir(), HistoryDir: t.TempDir()})
+	s, err := New(Config{Roots: []Root{fixedRoot{root, w}}, Sources: sources})
+	if err != nil {
+		t.Fatal(errors.Join(err, w.Close()))
+	}
+	t.Cleanup(func() {
+		if err := errors.Join(s.Close(), w.Close()); err != nil {
+			t.Error(err)
+		}
+	})
+	return s
+}
+
+func builtIn(t *testing.T, root, id string) providers.Source {
+	t.Helper()
+	r, err := open(t, root).begin(t.Context(), call{params: capabilities.Common{}, content: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := r.sources.ByID(id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return source
+}
+
+func TestBuiltInSourcesConform(t *testing.T) {
+	root := workspace(t)
+	for id, parent := range map[string]string{"files": root + "/items", "symbols": "", "git": "", "sets": "item-b"} {
+		t.Run(id, func(t *testing.T) {
+			fixture := providertest.Fixture{Query: "item", Parent: parent, Open: func(t *testing.T) providers.Source { return builtIn(t, root, id) }}
+			if id == "git" {
+				fixture.OpenBroken = func(t *testing.T) providers.Source {
+					broken := workspace(t)
+					source := builtIn(t, broken, id)
+					if err := os.RemoveAll(broken + "/.git/objects"); err != nil {
+						t.Fatal(err)
+					}
+					return source
+				}
+			}
+			providertest.Run(t, fixture)
+		})
+	}
+}
+
+// scripted is a source whose lists are whatever list returns.
+type scripted struct {
+	providers.Source
+	id   string
+	list func(context.Context) ([]capabilities.Item, error)
+}
+
+func (s scripted) Info() capabilities.SourceInfo {
+	return capabilities.SourceInfo{ID: s.id, Prefix: s.id}
+}
+
+func (s scripted) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
+	items, err := s.list(ctx)
+	return providers.Paginate(items, query.Limit), err
+}
+
+func TestAFailingOrSlowSourceLeavesTheOthers(t *testing.T) {
+	release := make(chan struct{})
+	defer close(release)
+	s := open(t, workspace(t),
+		scripted{id: "deaf", list: func(context.Context) ([]capabilities.Item, error) { <-release; return nil, nil }},
+		scripted{id: "panics", list: func(context.Context) ([]capabilities.Item, error) { panic("oops") }},
+		scripted{id: "login", list: func(context.Context) ([]capabilities.Item, error) {
+			return nil, capabilities.Errorf(capabilities.AuthorizationRequired, "log in")
+		}})
+	result, err := s.Complete(t.Context(), capabilities.CompleteParams{Query: "item1", Sources: []string{"deaf", "files", "panics", "login"}})
+	var failed []string
+	for _, e := range result.Errors {
+		failed = append(failed, e.Source+" "+string(e.Code))
+	}
+	if want := []string{"deaf source_failed", "panics source_failed", "login authorization_required"}; err != nil || !slices.Equal(failed, want) || result.Items[0].Path != "item1.go" {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestSourcesShareAPageAndPagesSkipNothing(t *testing.T) {
+	s := open(t, workspace(t))
+	params := capabilities.CompleteParams{Query: "item", Sources: []string{"files", "sets", "git"}}
+	ids := func(result capabilities.CompleteResult, err error) (ids []string) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, item := range result.Items {
+			ids = append(ids, item.Ref.Source+" "+item.Ref.ID)
+		}
+		params.After = result.Cursor
+		return ids
+	}
+	whole := ids(s.Complete(t.Context(), params))
+	params.Limit = new(3)
+	paged := ids(s.Complete(t.Context(), params))
+	if !strings.HasPrefix(paged[1], "sets ") || !strings.HasPrefix(paged[2], "git ") {
+		t.Errorf("the first page is %q", paged)
+	}
+	for params.After != "" {
+		paged = append(paged, ids(s.Complete(t.Context(), params))...)
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(paged)), slices.Sorted(slices.Values(whole))) {
+		t.Errorf("paged %q, whole %q", paged, whole)
+	}
+}
+
+func TestTheLatestSixteenCursorsLastAndOldOnesExpire(t *testing.T) {
+	s := open(t, workspace(t))
+	params := capabilities.ChildrenParams{Paging: capabilities.Paging{Limit: new(1)}}
+	var cursors []string
+	for range 100 {
+		page, err := s.Children(t.Context(), params)
+		if err != nil {
+			t.Fatal(err)
+		}
+		cursors = append(cursors, page.Cursor)
+	}
+	for at, want := range map[int]capabilities.Code{100 - 16: "", 0: capabilities.CursorExpired} {
+		params.After = cursors[at]
+		if _, err := s.Children(t.Context(), params); capabilities.CodeOf(err) != want {
+			t.Errorf("cursor %d: %v", at, err)
+		}
+	}
+}
+
+func TestTwoSourcesCannotShareAName(t *testing.T) {
+	for _, id := range []string{"files", "sym"} {
+		if _, err := New(Config{Sources: []providers.Source{scripted{id: id}}}); err == nil {
+			t.Errorf("a source called %s was taken", id)
+		}
+	}
+}
+
+func TestMergedCallersCancelAlone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var flights aggregate.Flights
+		var runs atomic.Int32
+		release := make(chan struct{})
+		call := func(ctx context.Context) <-chan error {
+			done := make(chan error, 1)
+			go func() {
+				_, err := aggregate.Share(ctx, &flights, "key", func(ctx context.Context) (int, error) {
+					runs.Add(1)
+					select {
+					case <-release:
+					case <-ctx.Done():
+					}
+					return 0, ctx.Err()
+				})
+				done <- err
+			}()
+			synctest.Wait()
+			return done
+		}
+		leaving, leave := context.WithCancel(t.Context())
+		first, second := call(leaving), call(t.Context())
+		leave()
+		if err := <-first; !errors.Is(err, context.Canceled) {
+			t.Errorf("the caller that left got %v", err)
+		}
+		release <- struct{}{}
+		if err := <-second; err != nil || runs.Load() != 1 {
+			t.Errorf("the caller that stayed got %v after %d runs", err, runs.Load())
+		}
+		// No result was kept, and work that its last caller leaves is cancelled.
+		leaving, leave = context.WithCancel(t.Context())
+		call(leaving)
+		leave()
+		if flights.Wait(); runs.Load() != 2 {
+			t.Errorf("%d runs", runs.Load())
+		}
+	})
+}

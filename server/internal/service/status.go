@@ -1,0 +1,59 @@
+package service
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/view"
+)
+
+// Status implements [capabilities.Service].
+func (s *Service) Status(ctx context.Context, p capabilities.StatusParams) (capabilities.StatusResult, error) {
+	r, err := s.begin(ctx, call{params: p, common: p.Common, content: true})
+	if err != nil {
+		return capabilities.StatusResult{}, err
+	}
+	result := capabilities.StatusResult{Version: s.config.Version, PID: os.Getpid(), Shared: r.fellBack}
+	for i, current := range r.currents {
+		// An index that cannot become fresh is what the state and the problems then report.
+		if r.view.Wait && current.Workspace.AwaitContent(ctx) != nil && ctx.Err() != nil {
+			return capabilities.StatusResult{}, ctx.Err()
+		}
+		status := current.Workspace.Status()
+		change := Change(r.view.Roots[i].Shown, status)
+		root := capabilities.RootStatus{
+			Root: change.Root, Files: status.Files, Directories: status.Directories, Paths: change.Paths, Content: change.Content,
+			Watch: "events", IndexBytes: status.IndexBytes, ConfigProblems: current.ConfigProblems,
+			Problems: append([]string{}, slices.Concat(current.ConfigProblems, current.Problems, current.Workspace.Problems(ctx))...),
+		}
+		if status.Polling {
+			root.Watch = "poll"
+		}
+		result.Roots = append(result.Roots, root)
+	}
+	if p.Path != "" {
+		result.Verdict = verdict(ctx, r.view, p.Path)
+	}
+	return result, nil
+}
+
+func verdict(ctx context.Context, v *view.View, path string) *capabilities.Verdict {
+	place, err := v.Place(path)
+	if err != nil {
+		return &capabilities.Verdict{Path: path, Reasons: []string{err.Error()}}
+	}
+	offered, reasons := place.Root.Explain(ctx, place.Path)
+	return &capabilities.Verdict{Path: place.Path, Offered: offered, Reasons: append([]string{}, reasons...)}
+}
+
+// Change describes a root's state as the notification of a change does.
+func Change(root string, status index.Status) capabilities.IndexChange {
+	change := capabilities.IndexChange{Root: root, Paths: capabilities.Freshness{State: capabilities.Fresh}, Content: view.Freshness(status.Content), Generation: status.Generation}
+	if status.Building {
+		change.Paths.State, change.Content.State = capabilities.Building, capabilities.Building
+	}
+	return change
+}

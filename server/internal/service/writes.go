@@ -1,0 +1,72 @@
+package service
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/providers/files"
+	"github.com/mentionls/mentionls/server/internal/aggregate"
+)
+
+// CreateDirectory implements [capabilities.Service].
+func (s *Service) CreateDirectory(ctx context.Context, p capabilities.CreateDirectoryParams) (capabilities.CreateDirectoryResult, error) {
+	defer s.writes.Add(1)
+	p.Wait = new(true)
+	r, err := s.begin(ctx, call{params: p, common: p.Common})
+	if err != nil {
+		return capabilities.CreateDirectoryResult{}, err
+	}
+	source, id, err := r.target(p.Parent.Ref, p.Parent.Path)
+	if err != nil {
+		return capabilities.CreateDirectoryResult{}, err
+	}
+	folders, ok := source.(files.Source)
+	if !ok {
+		return capabilities.CreateDirectoryResult{}, capabilities.Errorf(capabilities.InvalidParams, "the source %s has no folders to create one in", source.Info().ID)
+	}
+	created, err := folders.CreateDirectory(id, p.Name)
+	if err != nil {
+		return capabilities.CreateDirectoryResult{}, err
+	}
+	// Locating it waits until the index has it, so that the next request sees it even without waiting.
+	located, err := s.Locate(ctx, capabilities.LocateParams{Common: p.Common, Path: created})
+	if err != nil {
+		return capabilities.CreateDirectoryResult{}, err
+	}
+	return capabilities.CreateDirectoryResult{Item: located.Items[len(located.Items)-1]}, nil
+}
+
+// Record implements [capabilities.Service].
+func (s *Service) Record(ctx context.Context, p capabilities.RecordParams) (capabilities.RecordResult, error) {
+	defer s.writes.Add(1)
+	p.Wait = new(false)
+	r, err := s.begin(ctx, call{params: p, common: p.Common, listing: true})
+	if err != nil {
+		return capabilities.RecordResult{}, err
+	}
+	byRoot := map[*view.Root][]string{}
+	for _, path := range p.Paths {
+		place, err := r.view.Place(path)
+		if err != nil {
+			return capabilities.RecordResult{}, err
+		}
+		if place.Path == "" {
+			return capabilities.RecordResult{}, capabilities.Errorf(capabilities.InvalidParams, "paths: %q is a root, not a path in one", path)
+		}
+		// A path that exists is recorded as the disk spells it; one that was deleted can only be taken as given.
+		if entry, err := place.Root.Respell(place.Path, false); err == nil {
+			place.Path = entry.Path
+		}
+		if !slices.Contains(byRoot[place.Root], place.Path) {
+			byRoot[place.Root] = append(byRoot[place.Root], place.Path)
+		}
+	}
+	for root, paths := range byRoot {
+		if err := root.Record(ctx, string(p.Action), paths, p.Agent, p.Member); err != nil {
+			return capabilities.RecordResult{}, aggregate.Coded(err)
+		}
+	}
+	return capabilities.RecordResult{}, nil
+}
