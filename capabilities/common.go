@@ -39,6 +39,10 @@ type Common struct {
 	Root string `json:"root,omitempty"`
 	// Scope is a linked git worktree of the root, by branch name or path.
 	Scope string `json:"scope,omitempty"`
+	// StrictScope makes a scope that names no worktree an error, where the root would answer otherwise.
+	StrictScope bool `json:"strictScope,omitempty"`
+	// Base is the folder that the agent was started in. Mentions are written and read from there.
+	Base string `json:"base,omitempty"`
 	// Wait makes the answer reflect every change made before the request.
 	Wait    *bool   `json:"wait,omitempty"`
 	Dialect Dialect `json:"dialect,omitempty"`

@@ -19,6 +19,8 @@ type ExpandParams struct {
 	// Budget bounds the estimated tokens of all attachments. The default is 32,000.
 	Budget *int   `json:"budget,omitempty"`
 	Format Format `json:"format,omitempty"`
+	// For names the agent that will get the text, so that it attaches nothing a second time.
+	For Dialect `json:"for,omitempty"`
 }
 
 // Validate reports the first parameter that is out of its range.
@@ -49,6 +51,8 @@ type Attachment struct {
 	SHA256 string `json:"sha256,omitempty"`
 	// Reason says, for people, why the content is not whole.
 	Reason string `json:"reason,omitempty"`
+	// Redactions counts the secrets that are masked in Content.
+	Redactions int `json:"redactions,omitempty"`
 }
 
 // ExpandResult is a prompt with what it mentions.

@@ -66,6 +66,19 @@ type Link struct {
 	State LinkState `json:"state,omitempty"`
 }
 
+// Change is the way in which a file differs from the last commit.
+type Change string
+
+// The ways in which a file can differ from the last commit.
+const (
+	ChangeAdded      Change = "added"
+	ChangeModified   Change = "modified"
+	ChangeDeleted    Change = "deleted"
+	ChangeRenamed    Change = "renamed"
+	ChangeUntracked  Change = "untracked"
+	ChangeConflicted Change = "conflicted"
+)
+
 // Item is anything that can be mentioned.
 type Item struct {
 	Ref        Ref    `json:"ref"`
@@ -90,6 +103,10 @@ type Item struct {
 	SymbolKind string `json:"symbolKind,omitempty"`
 	// Explanation says, for people, why the item ranks where it does.
 	Explanation string `json:"explanation,omitempty"`
+	// Warning says, for people, that the dialect's agent will not attach the item as InsertText names it.
+	Warning string `json:"warning,omitempty"`
+	// Change says how the file differs from the last commit, if it does.
+	Change Change `json:"change,omitempty"`
 }
 
 // State says how far an index is from the disk.

@@ -121,6 +121,8 @@ type ReadResult struct {
 	Shared  bool   `json:"shared"`
 	Binary  bool   `json:"binary,omitempty"`
 	Mime    string `json:"mime,omitempty"`
+	// Redactions counts the secrets that are masked in Content.
+	Redactions int `json:"redactions,omitempty"`
 }
 
 // MarshalJSON implements [json.Marshaler]. An absent file has no content fields.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/view"
 )
 
@@ -14,7 +15,7 @@ func (r *Resolver) looksLikePath(reference mention.Reference) bool {
 		return false
 	}
 	if reference.Quoted || reference.Link || strings.HasPrefix(path, ".") || strings.HasPrefix(path, "/") ||
-		namesFolder(path) || view.HasKnownExtension(path) {
+		namesFolder(path) || filetype.HasCommonExtension(path) {
 		return true
 	}
 	first, _, nested := strings.Cut(path, "/")

@@ -57,7 +57,7 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 	}
 	settings := r.currents[0]
 	if common.Scope != "" {
-		if err := r.enterScope(ctx, roots[0], common.Scope, need); err != nil {
+		if err := r.enterScope(ctx, roots[0], common, need); err != nil {
 			return nil, aggregate.Coded(err)
 		}
 	}
@@ -93,12 +93,15 @@ func (s *Service) rootsFrom(named string) ([]Root, error) {
 	return slices.Concat(roots[at:at+1], roots[:at], roots[at+1:]), nil
 }
 
-func (r *request) enterScope(ctx context.Context, root Root, scope string, need index.Need) error {
-	base := r.view.Current()
+func (r *request) enterScope(ctx context.Context, root Root, common capabilities.Common, need index.Need) error {
+	base, scope := r.view.Current(), common.Scope
 	if strings.HasPrefix(scope, "file://") {
 		scope = filepath.FromSlash(view.Slashed(scope))
 	}
 	path, ok, err := base.Checkout(ctx, scope)
+	if err == nil && !ok && common.StrictScope {
+		return capabilities.Errorf(capabilities.NotFound, "the scope %.200q is not the branch or the path of a worktree", common.Scope)
+	}
 	if r.fellBack = !ok || path == base.Root(); err != nil || r.fellBack {
 		return err
 	}
