@@ -48,7 +48,10 @@ type alignment struct {
 
 func (a alignment) last() int { return bits.Len64(a.marks) - 1 }
 
-// aligner finds the cheapest alignments. It is one worker's scratch memory.
+// aligner finds the cheapest way to read a pattern as an abbreviation of a name, by
+// dynamic programming. Row j holds, for each place where the pattern's byte j occurs in
+// the name, the cheapest alignment that ends there. Places are the bits of one word, so
+// only a name's first 64 bytes count. It is scratch memory, and each worker has its own.
 type aligner struct {
 	name name
 	shape
@@ -174,7 +177,7 @@ func (a *aligner) abbreviated(p *pattern, n name) alignment {
 	return a.run(p, n, []int32{0}, 0, nil)
 }
 
-// within is abbreviated, or failing that the pattern scattered in the name.
+// within aligns the pattern with a name as an abbreviation or, if that costs less, as scattered letters.
 func (a *aligner) within(p *pattern, n name) alignment {
 	s := scatter(n.folded, p.text)
 	if s.found < len(p.text) {

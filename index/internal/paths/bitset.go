@@ -52,12 +52,12 @@ func (b bitset) holding(s *segment, t *term) bitset { return b.and(s, t.holding.
 // starting keeps those that may start with it.
 func (b bitset) starting(s *segment, t *term) bitset { return b.and(s, t.starting...) }
 
-// slipped keeps those that t may be a slip for. One slip loses at most one
+// mistyped keeps those that t may be a typo for. One typo loses at most one
 // of its letters, and leaves its first half or its second unbroken.
-func (b bitset) slipped(s *segment, t *term) bitset {
+func (b bitset) mistyped(s *segment, t *term) bitset {
 	n := len(t.letters)
 	switch {
-	case n < fewestSlipLetters:
+	case n < minTypoLetters:
 		clear(b)
 		return b
 	case t.runes != nil:

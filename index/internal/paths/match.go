@@ -26,7 +26,7 @@ type Match struct {
 	Path  string
 	Flags Flags
 	Class Class
-	// Slip says that the name matches only but for a slip.
+	// Slip says that the name matches only if one typo is forgiven.
 	Slip bool
 
 	rank  rank
@@ -68,7 +68,7 @@ func (t *Table) Match(ctx context.Context, q Query) ([]Match, error) {
 	}
 	p := newPlan(q)
 	found, err := t.scan(ctx, p, q)
-	if err == nil && len(found) == 0 && p.forgiving() {
+	if err == nil && len(found) == 0 && p.mayRetryLeniently() {
 		p.lenient = true
 		found, err = t.scan(ctx, p, q)
 	}
@@ -85,7 +85,7 @@ func (t *Table) matches(p *plan, found []candidate) []Match {
 		e := &s.entries[c.entry]
 		matches[i] = Match{
 			Path: s.folders[e.folder].prefix + s.spelled(int(c.entry)), Flags: e.flags,
-			Class: c.rank.tier().class(), Slip: c.slip, rank: c.rank, split: c.split, plan: p,
+			Class: c.rank.tier().class(), Slip: c.typo, rank: c.rank, split: c.split, plan: p,
 		}
 	}
 	return matches

@@ -39,16 +39,16 @@ func tableOf(files ...string) *Table {
 	return new(Table).Apply(listings, nil)
 }
 
-// plainMatch is the oracle: it judges every entry afresh in every way, and sorts them all.
+// plainMatch is the oracle: it scores every entry afresh in every way, and sorts them all.
 func plainMatch(t *Table, q Query, boosts map[string]Boost) []Match {
 	p := newPlan(q)
 	passes := slices.Concat(p.rounds()...)
 	var found []candidate
-	for attempt := 0; len(found) == 0 && (attempt == 0 || attempt == 1 && p.forgiving()); attempt++ {
+	for attempt := 0; len(found) == 0 && (attempt == 0 || attempt == 1 && p.mayRetryLeniently()); attempt++ {
 		p.lenient = attempt == 1
 		for at, s := range t.segments {
 			for k := range s.folders {
-				f, j := &s.folders[k], newJudge(p)
+				f, sc := &s.folders[k], newScorer(p)
 				for i := f.start; i < f.end; i++ {
 					path, flags := f.prefix+s.spelled(i), s.entries[i].flags
 					if q.Keep != nil && !q.Keep(path, flags) || q.Folders && flags&Directory == 0 {
@@ -56,9 +56,9 @@ func plainMatch(t *Table, q Query, boosts map[string]Boost) []Match {
 					}
 					var ways []candidate
 					for _, each := range passes {
-						if v := j.judge(each.way, f, s.name(i), flags); v.tier != tierNone {
+						if v := sc.score(each.way, f, s.name(i), flags); v.tier != tierNone {
 							r := (matchRank(v.tier, v.cost) | boosts[path].rank() | folderRank(f, p.near)).withName(f, s.spelled(i), p.typed)
-							ways = append(ways, candidate{r, position{int32(at), int32(i)}, v.slip, v.split})
+							ways = append(ways, candidate{r, position{int32(at), int32(i)}, v.typo, v.split})
 						}
 					}
 					if ways != nil {
@@ -228,5 +228,16 @@ func TestCancelledMatchFails(t *testing.T) {
 	cancel()
 	if _, err := tableOf("a").Match(ctx, Query{Text: "a", Limit: 1}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestNameScoresFallWithTheMatch(t *testing.T) {
+	matcher, previous := NewNameMatcher("parse"), 1.01
+	for _, name := range []string{"Parse", "parseConfig", "mustParse", "partSet", "unrelated"} {
+		score := matcher.Score(name)
+		if score >= previous || (score == 0) != (name == "unrelated") {
+			t.Errorf("%s scores %v after %v", name, score, previous)
+		}
+		previous = score
 	}
 }

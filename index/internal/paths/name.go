@@ -69,7 +69,9 @@ var traits = func() (all [256]uint64) {
 	return all
 }()
 
-// shape is plainShape without a branch for each byte.
+// shape gives the same result as plainShape, without a branch for each byte. It looks up
+// the traits of eight bytes at a time, which gives a bit mask for each trait, and finds
+// the starts of words by shifting those masks against each other.
 func (n name) shape() shape {
 	if len(n.spelled) != len(n.folded) || len(n.folded) >= alignWindow {
 		return n.plainShape()

@@ -16,42 +16,42 @@ type round []pass
 // rounds come in the order in which they most cheaply fill a page.
 func (p *plan) rounds() []round {
 	fuzzy := func(cost int32) rank { return matchRank(tierFuzzy, cost) }
-	inSegments := round{{(*judge).asSegments, fuzzy(0), (*worker).inSegments}}
-	slips := pass{(*judge).asSlip, fuzzy(costSlip), (*worker).slips}
+	inSegments := round{{(*scorer).asSegments, fuzzy(0), (*worker).inSegments}}
+	typos := pass{(*scorer).asTypo, fuzzy(costTypo), (*worker).typos}
 	var all []round
 	// A lenient run follows one that found nothing, so it repeats only what leniency changes.
 	switch {
 	case p.lenient && p.dirPart != "":
 		return []round{inSegments}
 	case p.lenient:
-		return []round{{slips}}
+		return []round{{typos}}
 	case p.dirPart != "":
-		all = append(all, round{{(*judge).literal, matchRank(tierExact, 0), (*worker).underPrefix}})
+		all = append(all, round{{(*scorer).literal, matchRank(tierExact, 0), (*worker).underPrefix}})
 	default:
 		all = append(all, round{
-			{(*judge).literal, matchRank(tierExact, 0), (*worker).starts},
-			{(*judge).literal, matchRank(tierSubstring, 0), (*worker).holds},
+			{(*scorer).literal, matchRank(tierExact, 0), (*worker).starts},
+			{(*scorer).literal, matchRank(tierSubstring, 0), (*worker).holds},
 		})
 	}
 	switch {
 	case p.words != nil:
 		return append(all,
-			round{{(*judge).asWords, fuzzy(0), func(w *worker, s *segment) { w.allWords(s, false) }}},
-			round{{(*judge).asWords, fuzzy(costFuzzyTerm), func(w *worker, s *segment) { w.allWords(s, true) }}})
+			round{{(*scorer).asWords, fuzzy(0), func(w *worker, s *segment) { w.allWords(s, false) }}},
+			round{{(*scorer).asWords, fuzzy(costFuzzyTerm), func(w *worker, s *segment) { w.allWords(s, true) }}})
 	case p.dirPart != "":
 		all = append(all, inSegments)
 	default:
 		all = append(all, round{
-			{(*judge).asAbbreviation, fuzzy(0), (*worker).abbreviations},
-			slips,
-			{(*judge).asJoined, fuzzy(costJoined), (*worker).joined},
-			{(*judge).asScatteredName, matchRank(tierWeakName, scattering{}.cost()), (*worker).scatteredNames},
+			{(*scorer).asAbbreviation, fuzzy(0), (*worker).abbreviations},
+			typos,
+			{(*scorer).asJoined, fuzzy(costJoined), (*worker).joined},
+			{(*scorer).asScatteredName, matchRank(tierWeakName, scattering{}.cost()), (*worker).scatteredNames},
 		})
 	}
 	if p.spread.text != "" && len(p.spread.text) <= alignWindow {
 		all = append(all, round{
-			{(*judge).asSpread, matchRank(tierFolderName, 0), (*worker).spreadOver},
-			{(*judge).asScatteredPath, matchRank(tierWeakPath, costScatteredPath), (*worker).scatteredPaths},
+			{(*scorer).asSpread, matchRank(tierFolderName, 0), (*worker).spreadOver},
+			{(*scorer).asScatteredPath, matchRank(tierWeakPath, costScatteredPath), (*worker).scatteredPaths},
 		})
 	}
 	return all
@@ -87,20 +87,20 @@ func (w *worker) abbreviations(s *segment) {
 	w.offerBetween(set, 0, s.len(), matchRank(tierFuzzy, 0))
 }
 
-// slipped returns set 1, filled with the entries that the last term may be a slip for.
-func (w *worker) slipped(s *segment) bitset {
-	set := w.all(1).slipped(s, w.last)
-	startCounts := (w.lenient || w.last.mayStartWithSlip()) && w.floor.tier() <= tierPartialSlip
+// mistyped returns set 1, filled with the entries that the last term may be a typo for.
+func (w *worker) mistyped(s *segment) bitset {
+	set := w.all(1).mistyped(s, w.last)
+	startCounts := (w.lenient || w.last.mayStartWithTypo()) && w.floor.tier() <= tierPartialTypo
 	for i := range set.between(0, s.len()) {
-		if !w.last.mayBeSlip(&s.entries[i]) && (!startCounts || !w.last.mayOpen(s.name(i).folded)) {
+		if !w.last.mayBeTypo(&s.entries[i]) && (!startCounts || !w.last.sharesStart(s.name(i).folded)) {
 			set[i/64] &^= 1 << (i % 64)
 		}
 	}
 	return set
 }
 
-func (w *worker) slips(s *segment) {
-	w.offerBetween(w.slipped(s), 0, s.len(), matchRank(tierFuzzy, costSlip))
+func (w *worker) typos(s *segment) {
+	w.offerBetween(w.mistyped(s), 0, s.len(), matchRank(tierFuzzy, costTypo))
 }
 
 func (w *worker) scatteredNames(s *segment) {
@@ -124,7 +124,7 @@ func (w *worker) underPrefix(s *segment) {
 }
 
 func (w *worker) inSegments(s *segment) {
-	named := w.all(0).inOrder(s, w.last).or(w.slipped(s))
+	named := w.all(0).inOrder(s, w.last).or(w.mistyped(s))
 	dirPart := w.slashed[:len(w.slashed)-len(w.last.fuzzy.text)]
 	mask := charMask(dirPart)
 	for at := range s.folders {

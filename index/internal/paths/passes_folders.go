@@ -5,7 +5,9 @@ import (
 	"strings"
 )
 
-// These passes find the matches that need the folders' text.
+// These passes find the matches that need the folders' text. They go folder by folder:
+// first they work out how much of the query the folder's path can take, and then the
+// columns say which of its entries can take the rest.
 
 func (w *worker) joined(s *segment) {
 	best := matchRank(tierFuzzy, costJoined)
@@ -27,19 +29,19 @@ func (w *worker) tails(s *segment) []bitset {
 }
 
 // reach returns how many bytes of the spread query the folder has in order,
-// or 0 if that leaves none of its entries a chance. sets are as tails.
+// or 0 if none of its entries can have the rest. sets is the result of tails.
 func (w *worker) reach(f *folder, sets []bitset) int {
-	text, most := w.spread.text, 0
-	for most < len(text) && f.mask&(1<<charColumn(text[most])) != 0 {
-		most++
+	text, longest := w.spread.text, 0
+	for longest < len(text) && f.mask&(1<<charColumn(text[longest])) != 0 {
+		longest++
 	}
-	if most == 0 || !sets[most].anyIn(f) {
+	if longest == 0 || !sets[longest].anyIn(f) {
 		return 0
 	}
-	if most = w.lettersIn(w.inFolders(f).found); most == 0 || !sets[most].anyIn(f) {
+	if longest = w.lettersIn(w.inFolders(f).found); longest == 0 || !sets[longest].anyIn(f) {
 		return 0
 	}
-	return most
+	return longest
 }
 
 func (w *worker) spreadOver(s *segment) {
@@ -47,7 +49,7 @@ func (w *worker) spreadOver(s *segment) {
 	tails, initial := w.tails(s), uint32(1)<<initialClass(text[0])
 	for at := range s.folders {
 		f := &s.folders[at]
-		if f.initials&initial == 0 || !w.mayOpenName(f, tails) {
+		if f.initials&initial == 0 || !w.mayStartName(f, tails) {
 			continue
 		}
 		above := reachedPart(w.spreadIn.at(f))
@@ -62,15 +64,15 @@ func (w *worker) spreadOver(s *segment) {
 			}
 		}
 		for word := f.start / 64; affordable != 0 && word*64 < f.end; word++ {
-			for found := w.opening(f, tails, word, affordable); found != 0; found &= found - 1 {
+			for found := w.startingAt(f, tails, word, affordable); found != 0; found &= found - 1 {
 				w.offer(word*64 + bits.TrailingZeros64(found))
 			}
 		}
 	}
 }
 
-// opening returns one word of the set of f's entries that may abbreviate the query from one of those bytes on.
-func (w *worker) opening(f *folder, tails []bitset, word int, from uint64) (found uint64) {
+// startingAt returns one word of the set of f's entries that may abbreviate the query from one of those bytes on.
+func (w *worker) startingAt(f *folder, tails []bitset, word int, from uint64) (found uint64) {
 	for ; from != 0; from &= from - 1 {
 		j := bits.TrailingZeros64(from)
 		found |= tails[j].window(word, f.start, f.end) & w.segment.column(initialColumn(w.spread.text[j]))[word]
@@ -78,8 +80,8 @@ func (w *worker) opening(f *folder, tails []bitset, word int, from uint64) (foun
 	return found
 }
 
-// mayOpenName reports whether the folder is worth aligning the query with.
-func (w *worker) mayOpenName(f *folder, tails []bitset) bool {
+// mayStartName reports whether the folder is worth aligning the query with.
+func (w *worker) mayStartName(f *folder, tails []bitset) bool {
 	reach := w.reach(f, tails)
 	if size := len(w.spread.text); reach == size && w.reaches(f, matchRank(tierWeakPath, costNameUnused)) {
 		return true
@@ -87,7 +89,7 @@ func (w *worker) mayOpenName(f *folder, tails []bitset) bool {
 		reach--
 	}
 	for word := f.start / 64; reach > 0 && word*64 < f.end; word++ {
-		if w.opening(f, tails, word, 2<<reach-2) != 0 {
+		if w.startingAt(f, tails, word, 2<<reach-2) != 0 {
 			return true
 		}
 	}
@@ -105,7 +107,7 @@ func (w *worker) scatteredPaths(s *segment) {
 }
 
 // allWords offers the entries that may have each word whole or as a word's start, in the name or in a
-// folder's. With loosely it offers those that need more licence for some word.
+// folder's. With loosely it offers those in which some word matches only inside a word or fuzzily.
 func (w *worker) allWords(s *segment, loosely bool) {
 	// A word that is merely scattered makes a weak match.
 	count, weakCounts := len(w.words), w.floor.tier() < tierFuzzy

@@ -17,7 +17,7 @@ type plan struct {
 	slashed string
 	// joinable is the length of a query that may be a folder's name and then an entry's, or 0.
 	joinable int
-	// lenient forgives a slip in part of a name, or in a folder's name.
+	// lenient forgives a typo in part of a name, or in a folder's name.
 	lenient bool
 }
 
@@ -48,9 +48,9 @@ func newPlan(q Query) *plan {
 
 // joinedAt returns the length of the folder's own name if the query starts with that, and goes on as a name might.
 func (p *plan) joinedAt(f *folder) int {
-	const fewestLetters = 2
+	const minLetters = 2
 	size := int(f.ownSize)
-	if size < fewestLetters || size+fewestLetters > p.joinable || f.ownFirst != p.text[0] || !strings.HasPrefix(p.text, f.folded[len(f.folded)-size-1:][:size]) {
+	if size < minLetters || size+minLetters > p.joinable || f.ownFirst != p.text[0] || !strings.HasPrefix(p.text, f.folded[len(f.folded)-size-1:][:size]) {
 		return 0
 	}
 	return size
@@ -59,7 +59,7 @@ func (p *plan) joinedAt(f *folder) int {
 // lettersIn returns how many bytes of spread the first so many of slashed hold.
 func (p *plan) lettersIn(size int) int { return size - strings.Count(p.slashed[:size], "/") }
 
-// forgiving reports whether a lenient run could find what a strict one did not.
-func (p *plan) forgiving() bool {
-	return p.words == nil && (p.segments != nil || len(p.last.letters) > fewestSlipLetters)
+// mayRetryLeniently reports whether a lenient run could find what a strict one did not.
+func (p *plan) mayRetryLeniently() bool {
+	return p.words == nil && (p.segments != nil || len(p.last.letters) > minTypoLetters)
 }

@@ -13,9 +13,9 @@ const (
 	tierWeakPath          // scattered over folders and name, or in the folders alone
 	tierIgnored           // an ignored entry, by its name
 	tierWeakName          // scattered in the name
-	tierPartialSlip       // the start of the name, with a slip
+	tierPartialTypo       // the start of the name, with a typo
 	tierFolderName        // the start of a folder, then the start of the name
-	tierFuzzy             // abbreviated, with a slip, or as words or segments
+	tierFuzzy             // abbreviated, with a typo, or as words or segments
 	tierIgnoredExact      // an ignored entry, by its exact name
 	tierSubstring
 	tierDeepPrefix
@@ -26,7 +26,7 @@ const (
 
 func (t tier) String() string {
 	return [...]string{
-		"none", "scattered in the path", "ignored entry", "scattered in the name", "slip in a prefix", "folder and name",
+		"none", "scattered in the path", "ignored entry", "scattered in the name", "typo in a prefix", "folder and name",
 		"fuzzy", "exact name of an ignored entry", "substring", "path prefix, deeper", "prefix", "exact stem", "exact",
 	}[t]
 }
@@ -37,7 +37,7 @@ type Class uint8
 // The classes, weakest first.
 const (
 	Weak    Class = iota // scattered, or needing the folders' text
-	Strong               // fuzzy in a way that a person would mean, or a slip
+	Strong               // fuzzy in a way that a person would mean, or a typo
 	Literal              // the name or path holds the query
 	Exact                // the query is the name, the stem or the path
 )
@@ -90,8 +90,8 @@ const (
 
 // fewer fills the bits from shift up to next so that a smaller n ranks higher.
 func fewer(n, shift, next int) rank {
-	most := 1<<(next-shift) - 1
-	return rank(most-min(n, most)) << shift
+	highest := 1<<(next-shift) - 1
+	return rank(highest-min(n, highest)) << shift
 }
 
 func (r rank) field(shift, next int) int { return int(r>>shift) & (1<<(next-shift) - 1) }

@@ -18,7 +18,7 @@ const soloTime = 100 * time.Microsecond
 type candidate struct {
 	rank rank
 	position
-	slip  bool
+	typo  bool
 	split uint8
 }
 
@@ -27,7 +27,7 @@ func (c candidate) compare(other candidate) int {
 		return cmp.Compare(other.rank, c.rank)
 	}
 	// The rest chooses between two ways of one entry, so that it does not matter which was tried first.
-	return cmp.Or(c.position.compare(other.position), cmp.Compare(c.split, other.split), cmp.Compare(count(other.slip), count(c.slip)))
+	return cmp.Or(c.position.compare(other.position), cmp.Compare(c.split, other.split), cmp.Compare(count(other.typo), count(c.typo)))
 }
 
 func count(yes bool) int {

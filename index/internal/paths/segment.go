@@ -93,7 +93,7 @@ type entry struct {
 	spelledAt, foldedAt uint32 // where its name starts in each arena
 	folder              uint16
 	flags               Flags
-	// The lengths of its stem and name without separators, which rule out an exact match or a slip unseen.
+	// The lengths of its stem and name without separators, which rule out an exact match or a typo unseen.
 	stemLetters, nameLetters uint8
 }
 

@@ -1,8 +1,3 @@
-// Package paths holds a workspace's paths in memory, and ranks them against
-// what a user types.
-//
-// A [Table] is immutable: a list of segments, each holding the listings of a
-// run of folders in path order. A change rebuilds only the segments it touches.
 package paths
 
 import (

@@ -149,7 +149,7 @@ func (t *term) wordCost(a *aligner, n name) int32 {
 	return cost
 }
 
-// place is wordCost, with the bytes of the name that the term matches.
+// place returns the bytes of the name that the term matches as one of several words, and the cost.
 func (t *term) place(a *aligner, n name) (marks uint64, cost int32) {
 	if at, cost := t.find(n); cost < noMatch {
 		return (1<<len(t.text) - 1) << at, cost

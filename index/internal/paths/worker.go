@@ -2,12 +2,12 @@ package paths
 
 // worker runs a scan's tasks, and keeps the best that it has seen.
 type worker struct {
-	*judge
+	*scorer
 	scan  *scan
 	found []candidate
-	// untilSifted is how many more candidates it takes before the floor is worked out again.
-	untilSifted int
-	floor       rank
+	// untilTrim is how many more candidates it takes before the floor is worked out again.
+	untilTrim int
+	floor     rank
 
 	way       way
 	segment   *segment
@@ -19,7 +19,7 @@ type worker struct {
 }
 
 func (s *scan) newWorker() *worker {
-	return &worker{judge: newJudge(s.plan), scan: s, untilSifted: s.query.Limit}
+	return &worker{scorer: newScorer(s.plan), scan: s, untilTrim: s.query.Limit}
 }
 
 // runTask runs the next task, and reports whether there may be more.
@@ -31,7 +31,7 @@ func (w *worker) runTask() bool {
 	}
 	w.floor = max(w.floor, rank(s.floor.Load()))
 	if task%segments == 0 && len(w.found) >= s.query.Limit {
-		w.sift()
+		w.trim()
 	}
 	for _, pass := range s.rounds[task/segments] {
 		if pass.best|bestPlace >= w.floor {
@@ -68,7 +68,7 @@ func (w *worker) reaches(f *folder, best rank) bool {
 	return best >= w.floor || best|bestPlace >= w.floor && best|w.rankOf(f)|bestName >= w.floor
 }
 
-// entryReaches is reaches for entry i, and a tier below tierStem.
+// entryReaches reports whether entry i could make the page with a match this good. best must be below tierStem.
 func (w *worker) entryReaches(i int, best rank) bool {
 	if best >= w.floor || best|bestPlace < w.floor {
 		return best >= w.floor
@@ -78,13 +78,13 @@ func (w *worker) entryReaches(i int, best rank) bool {
 	return best|w.rankOf(&s.folders[e.folder])|bestNameOf(int(s.entries[i+1].spelledAt-e.spelledAt)) >= w.floor
 }
 
-// offer judges entry i in the way of the pass under way.
+// offer scores entry i in the way that the current pass looks for.
 func (w *worker) offer(i int) { w.consider(w.way, i, 0) }
 
 func (w *worker) consider(by way, i int, boost rank) {
 	e := &w.segment.entries[i]
 	f, n := &w.segment.folders[e.folder], w.segment.name(i)
-	v := w.judge.judge(by, f, n, e.flags)
+	v := w.score(by, f, n, e.flags)
 	r := matchRank(v.tier, v.cost) | boost
 	if v.tier == tierNone || r|bestPlace < w.floor {
 		return
@@ -93,18 +93,18 @@ func (w *worker) consider(by way, i int, boost rank) {
 	if keep := w.scan.query.Keep; r < w.floor || keep != nil && !keep(f.prefix+n.spelled, e.flags) {
 		return
 	}
-	w.found = append(w.found, candidate{r, position{w.segmentAt, int32(i)}, v.slip, v.split})
-	if w.untilSifted--; w.untilSifted <= 0 {
-		w.sift()
+	w.found = append(w.found, candidate{r, position{w.segmentAt, int32(i)}, v.typo, v.split})
+	if w.untilTrim--; w.untilTrim <= 0 {
+		w.trim()
 	}
 }
 
-// sift cuts found down to a page, and raises the floor to the last of a full one.
+// trim cuts found down to a page, and raises the floor to the last of a full one.
 // An entry may come again in another way, which is why found is no heap.
-func (w *worker) sift() {
+func (w *worker) trim() {
 	limit := w.scan.query.Limit
 	w.found = bestOfEach(w.found, limit)
-	if w.untilSifted = max(limit-len(w.found), limit/2); len(w.found) < limit || limit == 0 {
+	if w.untilTrim = max(limit-len(w.found), limit/2); len(w.found) < limit || limit == 0 {
 		return
 	}
 	w.floor = max(w.floor, w.found[limit-1].rank)

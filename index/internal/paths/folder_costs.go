@@ -6,10 +6,11 @@ import "strings"
 // entry. It orders, for "api/user": api/user.ts, api/v1/user.ts.
 const costFarFolder = 2
 
-// trail is what the folders on the way to an entry have matched, as a vector
-// of costs for each depth. Folders come in path order, so most of a trail
-// carries over from the folder before.
-type trail struct {
+// folderCosts says what it costs to match each part of a query in the folders above
+// an entry. It is dynamic programming down the path: each folder's vector of costs
+// follows from its parent's. The vectors form a stack, and folders are visited in path
+// order, so going from a/b/c to a/b/d works out only one new vector.
+type folderCosts struct {
 	// advance fills next from previous and one more folder's name.
 	advance func(previous, next []int32, folder name)
 	width   int
@@ -17,8 +18,8 @@ type trail struct {
 	levels  []int32
 }
 
-func newTrail(root []int32, advance func(previous, next []int32, folder name)) *trail {
-	return &trail{advance: advance, width: len(root), levels: root}
+func newFolderCosts(root []int32, advance func(previous, next []int32, folder name)) *folderCosts {
+	return &folderCosts{advance: advance, width: len(root), levels: root}
 }
 
 // unmatched returns a vector in which only the first so many places are reached.
@@ -31,7 +32,7 @@ func unmatched(width, reached int) []int32 {
 }
 
 // at returns the vector of a folder. It is valid until the next call.
-func (t *trail) at(f *folder) []int32 {
+func (t *folderCosts) at(f *folder) []int32 {
 	if t.prefix != f.prefix {
 		spelled, folded, old := f.prefix, f.folded, t.prefix
 		size := t.width
@@ -51,16 +52,17 @@ func (t *trail) at(f *folder) []int32 {
 	return t.levels[len(t.levels)-t.width:]
 }
 
-func recede(costs []int32) {
+// chargeDistance makes all that has matched so far one folder more distant.
+func chargeDistance(costs []int32) {
 	for i, cost := range costs {
 		costs[i] = min(cost+costFarFolder, noMatch)
 	}
 }
 
-// spreadTrail holds at j the cost of the query's first j bytes.
-func spreadTrail(p *plan, a *aligner) *trail {
-	return newTrail(unmatched(len(p.spread.text)+1, 1), func(previous, next []int32, folder name) {
-		recede(next[1:])
+// spreadCosts holds at j the cost of the query's first j bytes.
+func spreadCosts(p *plan, a *aligner) *folderCosts {
+	return newFolderCosts(unmatched(len(p.spread.text)+1, 1), func(previous, next []int32, folder name) {
+		chargeDistance(next[1:])
 		a.run(p.spread, folder, reachedPart(previous), 0, next)
 	})
 }
@@ -73,27 +75,27 @@ func reachedPart(costs []int32) []int32 {
 	return costs
 }
 
-// segmentTrail holds at i the cost of the query's first i segments.
-func segmentTrail(p *plan, a *aligner) *trail {
-	return newTrail(unmatched(len(p.segments)+1, 1), func(previous, next []int32, folder name) {
-		recede(next[1:])
+// segmentCosts holds at i the cost of the query's first i segments.
+func segmentCosts(p *plan, a *aligner) *folderCosts {
+	return newFolderCosts(unmatched(len(p.segments)+1, 1), func(previous, next []int32, folder name) {
+		chargeDistance(next[1:])
 		for i, t := range p.segments {
 			if previous[i] >= noMatch {
 				break
 			}
 			cost := t.segmentCost(a, folder)
 			if p.lenient && cost >= noMatch {
-				cost = t.slipCost(folder.folded)
+				cost = t.typoCost(folder.folded)
 			}
 			next[i+1] = min(next[i+1], previous[i]+cost)
 		}
 	})
 }
 
-// wordTrail holds at i the cost of the query's word i.
-func wordTrail(p *plan, a *aligner) *trail {
-	return newTrail(unmatched(len(p.words), 0), func(_, next []int32, folder name) {
-		recede(next)
+// wordCosts holds at i the cost of the query's word i.
+func wordCosts(p *plan, a *aligner) *folderCosts {
+	return newFolderCosts(unmatched(len(p.words), 0), func(_, next []int32, folder name) {
+		chargeDistance(next)
 		for i, t := range p.words {
 			next[i] = min(next[i], t.wordCost(a, folder)+costWordInFolder)
 		}
