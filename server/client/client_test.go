@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/server/client"
 	"github.com/mentionls/mentionls/server/internal/transport"
 )
@@ -105,14 +106,14 @@ func TestCancellationReachesTheServer(t *testing.T) {
 		_, err := c.Search(ctx, capabilities.SearchParams{Query: "slow"})
 		failed <- err
 	}()
-	<-searching
+	waittest.Receive(t, searching)
 	cancel()
-	if err := <-failed; !errors.Is(err, context.Canceled) {
+	if err := waittest.Receive(t, failed); !errors.Is(err, context.Canceled) {
 		t.Errorf("the caller got %v", err)
 	}
-	<-searching
+	waittest.Receive(t, searching)
 	if err := c.Close(); err != nil {
 		t.Error(err)
 	}
-	<-served
+	waittest.Receive(t, served)
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// patience is how long a server has to leave once its input is closed.
-const patience = 2 * time.Second
+// exitTimeout is how long a server has to exit once its input is closed.
+const exitTimeout = 2 * time.Second
 
 // process is a server's standard input and output.
 type process struct {
@@ -24,7 +24,7 @@ type process struct {
 func startProcess(program string, args []string) (*process, error) {
 	ctx, kill := context.WithCancel(context.Background())
 	p := &process{cmd: exec.CommandContext(ctx, program, args...), kill: kill}
-	p.cmd.Stderr, p.cmd.WaitDelay = &p.stderr, patience
+	p.cmd.Stderr, p.cmd.WaitDelay = &p.stderr, exitTimeout
 	var err error
 	if p.WriteCloser, err = p.cmd.StdinPipe(); err == nil {
 		if p.Reader, err = p.cmd.StdoutPipe(); err == nil {
@@ -38,10 +38,10 @@ func startProcess(program string, args []string) (*process, error) {
 	return p, nil
 }
 
-// Close ends the server's input, waits for it to leave, and reports a failure in the server's own words.
+// Close ends the server's input, waits for it to exit, and reports a failure in the server's own words.
 func (p *process) Close() error {
 	defer p.kill()
-	defer time.AfterFunc(patience, p.kill).Stop()
+	defer time.AfterFunc(exitTimeout, p.kill).Stop()
 	p.WriteCloser.Close()
 	if err := p.cmd.Wait(); err != nil {
 		return fmt.Errorf("%s: %w: %s", p.cmd.Path, err, bytes.TrimSpace(p.stderr))
@@ -53,7 +53,7 @@ func (p *process) Close() error {
 type head []byte
 
 func (h *head) Write(p []byte) (int, error) {
-	const keep = 2048
-	*h = append(*h, p[:min(len(p), keep-len(*h))]...)
+	const maxKept = 2048
+	*h = append(*h, p[:min(len(p), maxKept-len(*h))]...)
 	return len(p), nil
 }

@@ -18,7 +18,7 @@ import (
 const (
 	entryEvents = unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVED_FROM | unix.IN_MOVED_TO
 	treeEvents  = entryEvents | unix.IN_MODIFY | unix.IN_ATTRIB | unix.IN_DONT_FOLLOW | unix.IN_EXCL_UNLINK
-	// A followed file's folder may be a busy one, such as the home folder, so single writes go unheard.
+	// A followed file's folder may be a busy one, such as the home folder, so a write is reported only when its file is closed.
 	followEvents = entryEvents | unix.IN_CLOSE_WRITE
 )
 
@@ -38,7 +38,8 @@ type inotify struct {
 	// All of these are guarded by mu. One watch may serve both a folder and followed files.
 	watchOf  map[string]int32
 	folderOf map[int32]string
-	// awaited holds, for a watch, each name in its folder that leads to a followed file, or (true) to the root.
+	// awaited holds, for each watch, the names in its folder that lead to a followed
+	// file or to the root. The value is true for a name that leads to the root.
 	awaited  map[int32]map[string]bool
 	followed map[string]bool
 	err      error

@@ -7,22 +7,23 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
-// coarsestClock is the longest that a file system's time stamps stand still.
-const coarsestClock = 2 * time.Second
+// maxStampGranularity is the longest that a file system's time stamps stand still.
+const maxStampGranularity = 2 * time.Second
 
-// sighting is a stamp, and whether a later change could have left it the same.
-type sighting struct {
+// observation is a path's stamp. A recent stamp proves nothing, because another
+// change within the same tick of the clock would leave it the same.
+type observation struct {
 	stamp  disk.Stamp
-	unsure bool
+	recent bool
 }
 
-func sight(abs string) sighting {
+func observe(abs string) observation {
 	stamp := disk.StampOf(abs)
 	age := time.Since(time.Unix(0, max(stamp.Modified, stamp.Changed)))
-	return sighting{stamp, age.Abs() < coarsestClock}
+	return observation{stamp, age.Abs() < maxStampGranularity}
 }
 
-func (s sighting) outdated(abs string) bool { return s.unsure || s.stamp != disk.StampOf(abs) }
+func (s observation) outdated(abs string) bool { return s.recent || s.stamp != disk.StampOf(abs) }
 
 // poller compares the stamps of folders, so it sees entries come and go, and no writes to ordinary files.
 type poller struct {
@@ -30,32 +31,32 @@ type poller struct {
 	disk *disk.Disk
 
 	mu sync.Mutex
-	// folders maps a folder to the absolute paths that vouch for its listing. It is guarded by mu, as is followed.
-	folders  map[string][]witness
-	followed map[string]sighting
+	// folders maps a folder to the paths on which its listing depends: itself and its ignore files. It is guarded by mu, as is followed.
+	folders  map[string][]observedPath
+	followed map[string]observation
 }
 
-type witness struct {
+type observedPath struct {
 	abs string
-	sighting
+	observation
 }
 
-// Poll returns a watcher that looks when it is asked.
+// Poll returns a watcher that compares time stamps on each call of Collect.
 func Poll(d *disk.Disk) Watcher {
-	return &poller{disk: d, folders: map[string][]witness{}, followed: map[string]sighting{}}
+	return &poller{disk: d, folders: map[string][]observedPath{}, followed: map[string]observation{}}
 }
 
 func (p *poller) Add(dir string) {
 	abs := p.disk.Abs(dir)
-	seen := witness{abs, sight(abs)}
+	seen := observedPath{abs, observe(abs)}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.folders[dir] = []witness{seen}
+	p.folders[dir] = []observedPath{seen}
 }
 
 func (p *poller) AddRules(dir, name string) {
 	abs := p.disk.Abs(join(dir, name))
-	seen := witness{abs, sight(abs)}
+	seen := observedPath{abs, observe(abs)}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.folders[dir] = append(p.folders[dir], seen)
@@ -71,7 +72,7 @@ func (p *poller) Follow(abs string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if _, ok := p.followed[abs]; !ok {
-		p.followed[abs] = sight(abs)
+		p.followed[abs] = observe(abs)
 	}
 }
 
@@ -79,8 +80,8 @@ func (p *poller) Collect() Changes {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	changes := newChanges()
-	for dir, witnesses := range p.folders {
-		for _, w := range witnesses {
+	for dir, observed := range p.folders {
+		for _, w := range observed {
 			if w.outdated(w.abs) {
 				changes.MarkFolder(dir, false)
 			}
@@ -88,7 +89,7 @@ func (p *poller) Collect() Changes {
 	}
 	for abs, seen := range p.followed {
 		if seen.outdated(abs) {
-			p.followed[abs], changes.Followed = sight(abs), true
+			p.followed[abs], changes.Followed = observe(abs), true
 		}
 	}
 	return changes

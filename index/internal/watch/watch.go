@@ -1,5 +1,9 @@
-// Package watch finds out which folders and files of a workspace changed, from
-// the kernel's events or by looking.
+// Package watch finds out which folders and files of a workspace changed.
+//
+// The walker adds each folder to a [Watcher] before listing it, and the index's
+// writer collects the [Changes] in batches. [Events] reads them from inotify,
+// [Poll] compares time stamps where there are no events, and [None] serves a
+// command that ends before anything changes.
 package watch
 
 // Changes is what happened since the last collection.
@@ -8,7 +12,7 @@ type Changes struct {
 	Folders map[string]bool
 	// Files were created, written or removed.
 	Files map[string]struct{}
-	// Followed says that a followed file changed.
+	// Followed says that a file that was passed to [Watcher.Follow] changed, such as git's HEAD.
 	Followed bool
 	// Lost says that changes were missed, so that anything may have happened.
 	Lost bool
@@ -16,7 +20,7 @@ type Changes struct {
 
 func newChanges() Changes { return Changes{Folders: map[string]bool{}, Files: map[string]struct{}{}} }
 
-// MarkFolder notes a folder to list again, without lowering what was already asked.
+// MarkFolder notes a folder to list again, and with deep, the folders below it. An earlier deep mark stays.
 func (c Changes) MarkFolder(dir string, deep bool) { c.Folders[dir] = c.Folders[dir] || deep }
 
 // Empty reports whether nothing happened.

@@ -1,6 +1,11 @@
 // Package daemon shares one process's workspaces between all of a user's
-// clients. It holds both ends: [Serve] is the daemon, and a [Client] finds or
-// starts one, outlives its death, and does without where none can run.
+// clients, so that a root is indexed once.
+//
+// [Serve] is the daemon. It listens on a Unix socket, gives each connection one
+// session, and ends when it has neither clients nor workspaces. A [Client]
+// connects to the daemon, and starts one if none is running. If the daemon dies,
+// the client's sessions move to a new one. Where no daemon can run, they are
+// served in the client's own process.
 package daemon
 
 import (
@@ -29,7 +34,7 @@ type address string
 // socket is where the daemon listens.
 func (a address) socket() string { return string(a) + ".sock" }
 
-// lock is held by the daemon for its life. Only its holder may remove the socket.
+// lock is held by the daemon for its lifetime. Only its holder may remove the socket.
 func (a address) lock() string { return string(a) + lockSuffix }
 
 // startLock is held by the one client that is starting a daemon.
@@ -46,7 +51,7 @@ func findAddress(at home.Places, executable string) (address, error) {
 	if err := sampleBuild(key, executable); err != nil {
 		return "", fmt.Errorf("identifying this build: %w", err)
 	}
-	// Where either is not to be had, there is nothing to tell apart.
+	// A system that lacks either value has no processes that differ in it.
 	host, _ := os.Hostname()
 	mounts, _ := os.Readlink("/proc/self/ns/mnt")
 	fmt.Fprintf(key, "%q %q", host, mounts)
@@ -100,8 +105,8 @@ func (a address) listen() (net.Listener, error) {
 // shortName returns a name for socket that fits a socket address, by way of
 // Linux's /proc if need be. It is good until release is called.
 func shortName(socket string) (name string, release func()) {
-	const longest = 103 // macOS; Linux and Windows take four more
-	if len(socket) <= longest {
+	const maxSocketPath = 103 // macOS; Linux and Windows take four more
+	if len(socket) <= maxSocketPath {
 		return socket, func() {}
 	}
 	dir, err := os.Open(filepath.Dir(socket))

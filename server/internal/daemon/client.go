@@ -21,13 +21,13 @@ import (
 )
 
 const (
-	// attempts is how many daemons may die under one opening or one request before the client stops starting them.
-	attempts = 4
-	// pingWait is how long a daemon may stay silent before it counts as suspended.
-	pingWait = 5 * time.Second
+	// maxAttempts is how many daemons may die under one opening or one request before the client stops starting them.
+	maxAttempts = 4
+	// pingTimeout is how long a daemon may stay silent before it counts as suspended.
+	pingTimeout = 5 * time.Second
 )
 
-// errNoDaemon says that the caller must do without one.
+// errNoDaemon says that the caller must serve the session in its own process.
 var errNoDaemon = errors.New("no daemon can be used")
 
 // Client opens sessions in the daemon.
@@ -80,7 +80,7 @@ func (c *Client) connect(ctx context.Context, params openParams, notified listen
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errNoDaemon, err)
 	}
-	for range attempts {
+	for range maxAttempts {
 		var conn net.Conn
 		if conn, err = c.reach(ctx, addr); err == nil {
 			var peer *transport.Client
@@ -98,7 +98,7 @@ func (c *Client) connect(ctx context.Context, params openParams, notified listen
 	return nil, fmt.Errorf("%w: %w", errNoDaemon, err)
 }
 
-// stopped reports whether a daemon that has ended was meant to. One that crashed left its socket.
+// stopped reports whether the daemon ended in an orderly way. A daemon that crashes leaves its socket behind.
 func (c *Client) stopped() bool {
 	addr, err := c.address()
 	if err == nil {
@@ -124,7 +124,7 @@ func openOver(ctx context.Context, conn net.Conn, params openParams, notified li
 
 // ping returns the process id of a daemon that is alive now. Silence counts as a lost connection.
 func ping(ctx context.Context, peer *transport.Client) (pid int, err error) {
-	waiting, cancel := context.WithTimeout(ctx, pingWait)
+	waiting, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	reply, err := peer.Call(waiting, methodPing, nil)
 	switch {

@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
@@ -115,7 +116,7 @@ func TestAReadThatAlwaysCrashesIsGivenUp(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	must(t, f.read(s, "next"))
-	f.expectJournal(append(slices.Repeat([]string{"crash"}, attempts), "next")...)
+	f.expectJournal(append(slices.Repeat([]string{"crash"}, maxAttempts), "next")...)
 }
 
 func TestAWriteThatMayHaveLandedIsNotRepeated(t *testing.T) {
@@ -134,13 +135,13 @@ func TestCancellationReachesTheDaemon(t *testing.T) {
 	s := f.open(changes)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
-		<-changes
+		waittest.Receive(t, changes)
 		cancel()
 	}()
 	if _, err := s.Complete(ctx, capabilities.CompleteParams{Query: "block"}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	if change := <-changes; change.Root != "cancelled" {
+	if change := waittest.Receive(t, changes); change.Root != "cancelled" {
 		t.Errorf("got %v", change)
 	}
 }
@@ -149,13 +150,13 @@ func TestChangesOutliveACrash(t *testing.T) {
 	f, changes := newFixture(t), make(chan capabilities.IndexChange, 8)
 	s := f.open(changes)
 	must(t, f.read(s, "change"))
-	first := <-changes
+	first := waittest.Receive(t, changes)
 	f.kill(f.holder(s))
-	unasked := <-changes
+	unasked := waittest.Receive(t, changes)
 	must(t, f.read(s, "change"))
-	again := <-changes
+	again := waittest.Receive(t, changes)
 	if unasked.Root != f.root || first.Generation >= unasked.Generation || unasked.Generation >= again.Generation {
-		t.Errorf("heard %v, %v and %v", first, unasked, again)
+		t.Errorf("reported %v, %v and %v", first, unasked, again)
 	}
 }
 
@@ -163,7 +164,7 @@ func TestAStopIsToldFromACrash(t *testing.T) {
 	f := newFixture(t)
 	s := f.open(nil)
 	f.kill(f.holder(s))
-	<-s.(*remote).peer.Done()
+	waittest.Receive(t, s.(*remote).peer.Done())
 	if f.stopped() {
 		t.Error("a crash passes for a stop")
 	}

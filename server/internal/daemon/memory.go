@@ -6,10 +6,10 @@ import (
 )
 
 const (
-	// quietBytes is the most that a daemon allocates between two checks and still counts as idle.
-	quietBytes = 1 << 20
-	// worthBytes is the least allocation since the last trim that is worth a collection.
-	worthBytes = 16 << 20
+	// maxIdleBytes is the most that a daemon allocates between two checks and still counts as idle.
+	maxIdleBytes = 1 << 20
+	// minTrimBytes is the least allocation since the last trim that is worth a collection.
+	minTrimBytes = 16 << 20
 )
 
 // trimmer hands freed memory back to the system. Left alone, an idle Go
@@ -17,8 +17,8 @@ const (
 type trimmer struct {
 	// atCheck and atTrim are the bytes ever allocated, at the last check and at the last trim.
 	atCheck, atTrim uint64
-	// mostLoaded is the most workspaces seen since the last trim.
-	mostLoaded int
+	// peakLoaded is the most workspaces seen since the last trim.
+	peakLoaded int
 }
 
 func (t *trimmer) trimIfQuiet(loaded int) {
@@ -31,11 +31,11 @@ func (t *trimmer) trimIfQuiet(loaded int) {
 
 // due reports whether the daemon has gone quiet after a burst, or after unloading a workspace.
 func (t *trimmer) due(allocated uint64, loaded int) bool {
-	quiet := allocated-t.atCheck < quietBytes
-	t.atCheck, t.mostLoaded = allocated, max(t.mostLoaded, loaded)
-	if !quiet || allocated-t.atTrim < worthBytes && loaded == t.mostLoaded {
+	quiet := allocated-t.atCheck < maxIdleBytes
+	t.atCheck, t.peakLoaded = allocated, max(t.peakLoaded, loaded)
+	if !quiet || allocated-t.atTrim < minTrimBytes && loaded == t.peakLoaded {
 		return false
 	}
-	t.atTrim, t.mostLoaded = allocated, loaded
+	t.atTrim, t.peakLoaded = allocated, loaded
 	return true
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-// epochShift leaves room for one daemon's generations below the count of daemons, within what JSON holds exactly.
+// A generation that the relay passes on is epoch<<epochShift plus the daemon's own, so that it
+// never repeats after a restart. The sum stays below 2^53, which JSON holds exactly.
 const epochShift = 40
 
 // listener hears a connection's notifications.
@@ -22,8 +23,8 @@ type relay struct {
 
 	mu      sync.Mutex
 	pending map[string]capabilities.IndexChange // by root
-	// heard holds the roots that the current daemon has spoken of.
-	heard map[string]bool
+	// reported holds the roots that the current daemon has reported on.
+	reported map[string]bool
 	// epoch counts daemons, each of which numbers its generations from the start.
 	epoch uint64
 }
@@ -36,10 +37,10 @@ func newRelay(onChange func(capabilities.IndexChange)) *relay {
 func (r *relay) listener() listener {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.heard != nil {
+	if r.reported != nil {
 		r.epoch++
 	}
-	r.heard = map[string]bool{}
+	r.reported = map[string]bool{}
 	return func(method string, params []byte) {
 		var change capabilities.IndexChange
 		if method != capabilities.DidChangeIndex || json.Unmarshal(params, &change) != nil {
@@ -51,12 +52,12 @@ func (r *relay) listener() listener {
 	}
 }
 
-// announce stands in for the daemon, for each root that it has not spoken of.
+// announce queues the state of each root on which the current daemon has not yet reported.
 func (r *relay) announce(roots []capabilities.RootStatus) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, root := range roots {
-		if !r.heard[root.Root] {
+		if !r.reported[root.Root] {
 			r.queue(capabilities.IndexChange{Root: root.Root, Paths: root.Paths, Content: root.Content})
 		}
 	}
@@ -65,7 +66,7 @@ func (r *relay) announce(roots []capabilities.RootStatus) {
 // queue is called with mu held.
 func (r *relay) queue(change capabilities.IndexChange) {
 	change.Generation += r.epoch << epochShift
-	r.pending[change.Root], r.heard[change.Root] = change, true
+	r.pending[change.Root], r.reported[change.Root] = change, true
 	select {
 	case r.wake <- struct{}{}:
 	default:

@@ -16,9 +16,9 @@ import (
 	"github.com/mentionls/mentionls/server/internal/transport"
 )
 
-// revivals is how often a watching session replaces a crashed daemon without
+// maxRestarts is how often a watching session replaces a crashed daemon without
 // a request to do so. More would keep a daemon that always crashes in a loop.
-const revivals = 3
+const maxRestarts = 3
 
 var errClosed = errors.New("the session is closed")
 
@@ -29,20 +29,20 @@ type remote struct {
 	params  openParams
 	changes *relay
 
-	life context.Context
-	end  context.CancelFunc
-	work sync.WaitGroup
+	lifetime context.Context
+	end      context.CancelFunc
+	work     sync.WaitGroup
 
-	// turn guards peer and revived. It is a semaphore so that a request can give up waiting.
-	turn    *semaphore.Weighted
-	peer    *transport.Client
-	revived int
+	// lock guards peer and restarts. It is a semaphore so that a request can give up waiting.
+	lock     *semaphore.Weighted
+	peer     *transport.Client
+	restarts int
 }
 
 func newRemote(client *Client, options session.Options) *remote {
 	r := &remote{
 		client: client, params: openParams{Options: options, Watch: options.OnChange != nil},
-		changes: newRelay(options.OnChange), turn: semaphore.NewWeighted(1),
+		changes: newRelay(options.OnChange), lock: semaphore.NewWeighted(1),
 	}
 	r.Remote = transport.Remote{Forwarder: r}
 	return r
@@ -50,10 +50,10 @@ func newRemote(client *Client, options session.Options) *remote {
 
 // begin starts the session on its first connection.
 func (r *remote) begin(peer *transport.Client) *remote {
-	r.life, r.end = context.WithCancel(context.Background())
+	r.lifetime, r.end = context.WithCancel(context.Background())
 	r.adopt(peer)
 	if r.params.Watch {
-		r.work.Go(func() { r.changes.deliver(r.life) })
+		r.work.Go(func() { r.changes.deliver(r.lifetime) })
 	}
 	return r
 }
@@ -62,13 +62,13 @@ func (r *remote) begin(peer *transport.Client) *remote {
 // death cut short, unless the request writes and so may have taken effect.
 func (r *remote) Forward(ctx context.Context, method capabilities.Method, params []byte) ([]byte, error) {
 	var lost *transport.Client
-	for range attempts {
+	for range maxAttempts {
 		peer, err := r.connection(ctx, lost)
 		if err != nil {
 			return nil, err
 		}
 		lost = peer
-		// A daemon that died while the session was idle may not have been noticed, and must not cost a write.
+		// A daemon that died while the session was idle may not have been noticed, so a ping checks it before a write is risked.
 		if method.Writes {
 			if _, err := ping(ctx, peer); errors.Is(err, transport.ErrConnectionLost) {
 				continue
@@ -84,16 +84,16 @@ func (r *remote) Forward(ctx context.Context, method capabilities.Method, params
 		}
 	}
 	return nil, capabilities.Errorf(capabilities.SourceFailed,
-		"the daemon ended %d times during %s; see the logs in %s, or set MENTIONLS_NO_DAEMON=1", attempts, method.Name, r.client.places.Logs)
+		"the daemon ended %d times during %s; see the logs in %s, or set MENTIONLS_NO_DAEMON=1", maxAttempts, method.Name, r.client.places.Logs)
 }
 
 // connection returns the current connection, having replaced it first if it is the lost one or has ended.
 func (r *remote) connection(ctx context.Context, lost *transport.Client) (*transport.Client, error) {
-	if err := r.turn.Acquire(ctx, 1); err != nil {
+	if err := r.lock.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer r.turn.Release(1)
-	if r.life.Err() != nil {
+	defer r.lock.Release(1)
+	if r.lifetime.Err() != nil {
 		return nil, errClosed
 	}
 	select {
@@ -106,7 +106,7 @@ func (r *remote) connection(ctx context.Context, lost *transport.Client) (*trans
 	r.peer.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(r.life, cancel)()
+	defer context.AfterFunc(r.lifetime, cancel)()
 	peer, err := r.reconnect(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("opening the roots again: %w", err)
@@ -126,7 +126,7 @@ func (r *remote) reconnect(ctx context.Context) (*transport.Client, error) {
 	// Callers hold this session as a Forwarder, so it stays one, with its other end in this process.
 	r.client.log.Info("serving in this process", zap.Error(err))
 	near, far := net.Pipe()
-	r.work.Go(func() { serveConnection(r.life, far, r.client.local, controls{}, r.client.log) })
+	r.work.Go(func() { serveConnection(r.lifetime, far, r.client.local, controls{}, r.client.log) })
 	return openOver(ctx, near, r.params, notified)
 }
 
@@ -134,14 +134,14 @@ func (r *remote) reconnect(ctx context.Context) (*transport.Client, error) {
 // wait for its next request to replace a daemon that crashed.
 func (r *remote) adopt(peer *transport.Client) {
 	r.peer = peer
-	if !r.params.Watch || r.revived == revivals {
+	if !r.params.Watch || r.restarts == maxRestarts {
 		return
 	}
-	r.revived++
+	r.restarts++
 	r.work.Go(func() {
 		<-peer.Done()
 		if !r.client.stopped() {
-			_, _ = r.connection(r.life, peer) // The next request reports a failure.
+			_, _ = r.connection(r.lifetime, peer) // The next request reports a failure.
 		}
 	})
 }
@@ -160,10 +160,10 @@ func (r *remote) catchUp(ctx context.Context, peer *transport.Client) {
 // Close implements [session.Session].
 func (r *remote) Close() error {
 	r.end()
-	// With no deadline this cannot fail, and whoever has the turn gives it up now that life has ended.
-	_ = r.turn.Acquire(context.Background(), 1)
+	// With no deadline this cannot fail, and the holder releases the lock now that the session has ended.
+	_ = r.lock.Acquire(context.Background(), 1)
 	r.peer.Close()
-	r.turn.Release(1)
+	r.lock.Release(1)
 	r.work.Wait()
 	return nil
 }

@@ -21,14 +21,14 @@ import (
 const Command = "daemon"
 
 const (
-	// upkeepEvery paces the checks for idleness, a lost socket and memory to hand back.
-	upkeepEvery = 5 * time.Second
-	// closeWait bounds the orderly end of a daemon. Every store survives a sudden one.
-	closeWait = 5 * time.Second
-	// predecessorWait is how long a new daemon waits for the last one to end.
-	predecessorWait = closeWait + time.Second
-	// acceptRetry is the pause after a failure to accept, such as for lack of descriptors.
-	acceptRetry = 50 * time.Millisecond
+	// upkeepInterval paces the checks for idleness, a lost socket and memory to hand back.
+	upkeepInterval = 5 * time.Second
+	// closeTimeout bounds the orderly end of a daemon. Every store survives a sudden one.
+	closeTimeout = 5 * time.Second
+	// predecessorTimeout is how long a new daemon waits for the last one to end.
+	predecessorTimeout = closeTimeout + time.Second
+	// acceptRetryDelay is the pause after a failure to accept, such as for lack of descriptors.
+	acceptRetryDelay = 50 * time.Millisecond
 )
 
 // Why a daemon ends.
@@ -59,7 +59,7 @@ func Serve(ctx context.Context, at home.Places, log *zap.Logger, host Host, read
 	if err != nil {
 		return errors.Join(err, host.Close())
 	}
-	s := &server{address: addr, host: host, log: log, upkeepEvery: upkeepEvery}
+	s := &server{address: addr, host: host, log: log, upkeepInterval: upkeepInterval}
 	err = s.run(ctx, func() {
 		// If the starter has gone, others may yet connect.
 		_, _ = io.WriteString(ready, "ready\n")
@@ -75,10 +75,10 @@ func Serve(ctx context.Context, at home.Places, log *zap.Logger, host Host, read
 }
 
 type server struct {
-	address     address
-	host        Host
-	log         *zap.Logger
-	upkeepEvery time.Duration
+	address        address
+	host           Host
+	log            *zap.Logger
+	upkeepInterval time.Duration
 
 	clients atomic.Int32
 	// retired says that another daemon may want the content indexes that this one holds.
@@ -88,7 +88,7 @@ type server struct {
 }
 
 func (s *server) run(ctx context.Context, listening func()) error {
-	waiting, cancel := context.WithTimeout(ctx, predecessorWait)
+	waiting, cancel := context.WithTimeout(ctx, predecessorTimeout)
 	defer cancel()
 	lock, err := home.LockExclusive(waiting, s.address.lock())
 	if err != nil {
@@ -141,7 +141,7 @@ func (s *server) accept(ctx context.Context, listener net.Listener, daemon contr
 		}
 		if err != nil {
 			s.log.Warn("cannot accept a client", zap.Error(err))
-			time.Sleep(acceptRetry)
+			time.Sleep(acceptRetryDelay)
 			continue
 		}
 		s.clients.Add(1)
@@ -154,7 +154,7 @@ func (s *server) accept(ctx context.Context, listener net.Listener, daemon contr
 
 // upkeep returns the reason to end. A client that connects just as the daemon ends starts another.
 func (s *server) upkeep(ctx context.Context, socket os.FileInfo) error {
-	ticker := time.NewTicker(s.upkeepEvery)
+	ticker := time.NewTicker(s.upkeepInterval)
 	defer ticker.Stop()
 	var memory trimmer
 	for {
@@ -191,7 +191,7 @@ func (s *server) close() error {
 	select {
 	case err := <-closed:
 		return err
-	case <-time.After(closeWait):
-		return fmt.Errorf("the workspaces did not close within %v", closeWait)
+	case <-time.After(closeTimeout):
+		return fmt.Errorf("the workspaces did not close within %v", closeTimeout)
 	}
 }

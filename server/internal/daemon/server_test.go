@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mentionls/mentionls/internal/waittest"
 	"go.uber.org/zap"
 )
 
@@ -25,10 +26,10 @@ func TestTheDaemonEndsOnlyWhenIdle(t *testing.T) {
 	host := &checkedHost{loaded: make(chan int)}
 	listening, ended := make(chan struct{}), make(chan error)
 	go func() {
-		s := &server{address: addr, host: host, log: zap.NewNop(), upkeepEvery: time.Millisecond}
+		s := &server{address: addr, host: host, log: zap.NewNop(), upkeepInterval: time.Millisecond}
 		ended <- s.run(t.Context(), func() { close(listening) })
 	}()
-	<-listening
+	waittest.Receive(t, listening)
 	staysWith := func(loaded, checks int) bool {
 		for range checks {
 			select {

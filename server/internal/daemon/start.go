@@ -17,8 +17,8 @@ import (
 	"github.com/mentionls/mentionls/server/internal/home"
 )
 
-// startWait bounds the start of a daemon, its wait for a predecessor included.
-const startWait = predecessorWait + 2*time.Second
+// startTimeout bounds the start of a daemon, its wait for a predecessor included.
+const startTimeout = predecessorTimeout + 2*time.Second
 
 // errReplaced says that starting the executable would start another build.
 var errReplaced = errors.New("the executable has been replaced")
@@ -34,7 +34,7 @@ func (c *Client) reach(ctx context.Context, addr address) (net.Conn, error) {
 	} else if now != addr {
 		return nil, errReplaced
 	}
-	ctx, cancel := context.WithTimeout(ctx, startWait)
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	lock, err := home.LockExclusive(ctx, addr.startLock())
 	if err != nil {
@@ -80,8 +80,8 @@ func start(ctx context.Context, executable string, at home.Places) error {
 	return nil
 }
 
-// environment is the daemon's. It serves every repository, so it drops what
-// git sets for a hook to point at one of them.
+// environment returns the daemon's environment. The daemon serves every repository,
+// so the variables with which git points a hook at one repository are dropped.
 func environment(inherited []string, at home.Places) []string {
 	local := []string{
 		"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_NAMESPACE",

@@ -16,12 +16,12 @@ import (
 )
 
 const (
-	stopWait = 2 * closeWait
-	// exitWait bounds the wait for the exit of a daemon that has let go of everything.
-	exitWait = 2 * time.Second
-	// retireWait bounds how long other daemons hold up a new one's start.
-	retireWait = 500 * time.Millisecond
-	stopCheck  = 2 * time.Millisecond
+	stopTimeout = 2 * closeTimeout
+	// exitTimeout bounds the wait for the exit of a daemon that has let go of everything.
+	exitTimeout = 2 * time.Second
+	// retireTimeout bounds how long other daemons hold up a new one's start.
+	retireTimeout    = 500 * time.Millisecond
+	stopPollInterval = 2 * time.Millisecond
 )
 
 // Stop ends the daemon of every build that uses these places, and waits until they are gone.
@@ -50,7 +50,7 @@ func addressesIn(run string) (all []address, err error) {
 // retireOthers has the other daemons, such as one from before an upgrade, let go of
 // the content indexes as soon as no client needs them. One that does not answer keeps them.
 func (a address) retireOthers(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, retireWait)
+	ctx, cancel := context.WithTimeout(ctx, retireTimeout)
 	defer cancel()
 	all, _ := addressesIn(filepath.Dir(string(a)))
 	for _, other := range all {
@@ -72,9 +72,10 @@ func (a address) askToRetire(ctx context.Context) bool {
 	return string(ending) == "true" || errors.Is(err, transport.ErrConnectionLost)
 }
 
-// stop asks for as long as the lock is held and no one has heard, because a daemon that is starting does not listen yet.
+// stop ends the daemon and waits for it. It repeats the request until it is answered or the
+// lock is free, because a daemon that is starting holds the lock before it listens.
 func (a address) stop(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, stopWait)
+	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
 	defer cancel()
 	pid := 0
 	released := await(ctx, func() bool {
@@ -85,9 +86,9 @@ func (a address) stop(ctx context.Context) error {
 		return a.clearIfDead() || pid != 0 && !exists(pid)
 	})
 	if !released {
-		return fmt.Errorf("the daemon that holds %s did not end within %v; it may be suspended, or run on another host", a.lock(), stopWait)
+		return fmt.Errorf("the daemon that holds %s did not end within %v; it may be suspended, or run on another host", a.lock(), stopTimeout)
 	}
-	ctx, cancel = context.WithTimeout(ctx, exitWait)
+	ctx, cancel = context.WithTimeout(ctx, exitTimeout)
 	defer cancel()
 	await(ctx, func() bool { return pid == 0 || !exists(pid) })
 	return nil
@@ -125,7 +126,7 @@ func await(ctx context.Context, done func() bool) bool {
 		select {
 		case <-ctx.Done():
 			return false
-		case <-time.After(stopCheck):
+		case <-time.After(stopPollInterval):
 		}
 	}
 	return true

@@ -17,7 +17,7 @@ import (
 const (
 	// maxReply is far above any real reply. The protocol limits only what a client sends.
 	maxReply = 1 << 30
-	// envelopeSize is more than a call takes beyond its method and params.
+	// envelopeSize is an upper bound on the bytes of a call other than its method and params.
 	envelopeSize = 80
 )
 
@@ -62,7 +62,7 @@ func (c *Client) Call(ctx context.Context, method string, params []byte) ([]byte
 	if err != nil {
 		return nil, err
 	}
-	// The server could not say whose request it refused: the id comes last.
+	// The size is checked here because the id is written last, so the server could not tell which request it refused.
 	if len(method)+len(params)+envelopeSize > maxMessage {
 		return nil, tooLarge()
 	}
@@ -83,7 +83,7 @@ func (c *Client) Call(ctx context.Context, method string, params []byte) ([]byte
 	return nil, fmt.Errorf("%w: %w", ErrConnectionLost, err)
 }
 
-// oneLine takes the line ends out of JSON that came by another framing.
+// oneLine removes the line breaks from JSON that arrived with LSP's framing.
 func oneLine(params []byte) ([]byte, error) {
 	if bytes.IndexByte(params, '\n') < 0 {
 		return params, nil
@@ -113,19 +113,19 @@ func (c *Client) Close() error {
 
 // clientStream is a client's [jsonrpc2.Stream].
 type clientStream struct {
-	reader *frameReader
+	reader *FrameReader
 	writer *frameWriter
 	close  func() error
 }
 
 func (s *clientStream) Read(context.Context) (jsonrpc2.Message, int64, error) {
-	frame, err := s.reader.next()
+	frame, err := s.reader.Next()
 	if err != nil {
 		return nil, 0, err
 	}
 	message, err := jsonrpc2.DecodeMessage(frame)
 	if err != nil {
-		// Not wrapped: it would pass for the server's own answer.
+		// The error is not wrapped, because Call would take it for the server's answer.
 		return nil, 0, fmt.Errorf("the server sent %.80q, which is not JSON-RPC", frame)
 	}
 	return message, 0, nil

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 // connect returns a client of handler, its server, and a function that stops the server.
@@ -22,7 +23,7 @@ func connect(t testing.TB, handler Handler, notified func(string, []byte)) (*Cli
 	client := NewClient(near, notified)
 	t.Cleanup(func() {
 		client.Close()
-		<-done
+		waittest.Receive(t, done)
 	})
 	return client, server, stop
 }
@@ -58,7 +59,7 @@ func TestClientCancelsOnTheServer(t *testing.T) {
 	if _, err := client.Call(ctx, "block", nil); !errors.Is(err, context.Canceled) || errors.Is(err, ErrConnectionLost) {
 		t.Errorf("got %v", err)
 	}
-	<-stopped
+	waittest.Receive(t, stopped)
 }
 
 func TestAServerThatStopsIsALostConnection(t *testing.T) {
@@ -72,7 +73,7 @@ func TestAServerThatStopsIsALostConnection(t *testing.T) {
 		stop()
 	}()
 	_, inFlight := client.Call(t.Context(), "block", nil)
-	<-client.Done()
+	waittest.Receive(t, client.Done())
 	if _, later := client.Call(t.Context(), "echo", nil); !errors.Is(inFlight, ErrConnectionLost) || !errors.Is(later, ErrConnectionLost) {
 		t.Errorf("got %v, then %v", inFlight, later)
 	}
@@ -84,7 +85,7 @@ func TestClientHearsNotifications(t *testing.T) {
 	if err := server.Notify(t.Context(), "note", []int{1}); err != nil {
 		t.Fatal(err)
 	}
-	if got := <-heard; got != "note[1]" {
+	if got := waittest.Receive(t, heard); got != "note[1]" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -147,7 +148,7 @@ func TestRemoteKeepsEmptyListsAndFalseFlags(t *testing.T) {
 	if _, err := (Remote{client}).Complete(t.Context(), want); err != nil {
 		t.Fatal(err)
 	}
-	if got := <-service.started; !reflect.DeepEqual(got, want) {
+	if got := waittest.Receive(t, service.started); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

@@ -21,35 +21,40 @@ const (
 const (
 	// maxMessage is the protocol's limit on what a client sends.
 	maxMessage = 16 << 20
-	// headSize is how much of an oversized frame is kept, to find its id in.
-	headSize = 512
+	// oversizedPrefix is how much of an oversized frame is kept, to find its id in.
+	oversizedPrefix = 512
 	// readBuffer holds a page of completions whole, so that it is read with one call and no copy.
 	readBuffer = 64 << 10
 )
 
-// Faults of one frame. The frame after it can still be read.
+// These errors concern one frame. The frame after it can still be read.
 var (
-	errOversized = errors.New("oversized frame")
+	// ErrOversized says that a frame is over the limit.
+	ErrOversized = errors.New("oversized frame")
 	errNoLength  = errors.New("the header has no valid Content-Length")
 )
 
-// frameReader splits a byte stream into frames of at most limit bytes.
-type frameReader struct {
+// FrameReader splits a byte stream into frames of at most limit bytes.
+type FrameReader struct {
 	in      *bufio.Reader
 	framing Framing
 	limit   int
-	// unread is the body of an oversized frame, which is skipped only once it has been refused.
+	// unread is the length of an oversized frame's body. The next call skips it, so that the refusal is sent first.
 	unread int64
-	// finished ends the input early.
+	// finished makes Next report the end of input, although more may follow.
 	finished bool
 }
 
-func newFrameReader(in io.Reader, framing Framing, limit int) *frameReader {
-	return &frameReader{in: bufio.NewReaderSize(in, readBuffer), framing: framing, limit: limit}
+func newFrameReader(in io.Reader, framing Framing, limit int) *FrameReader {
+	return &FrameReader{in: bufio.NewReaderSize(in, readBuffer), framing: framing, limit: limit}
 }
 
-// next returns a frame that is valid until the next call. With errOversized it returns the frame's head.
-func (r *frameReader) next() ([]byte, error) {
+// NewLineReader reads one message a line, up to the protocol's limit of 16 MiB.
+func NewLineReader(in io.Reader) *FrameReader { return newFrameReader(in, Lines, maxMessage) }
+
+// Next returns a frame that is valid until the next call. It skips blank lines
+// and a byte order mark. With [ErrOversized] it returns the start of the frame.
+func (r *FrameReader) Next() ([]byte, error) {
 	if r.finished {
 		return nil, io.EOF
 	}
@@ -65,8 +70,8 @@ func (r *frameReader) next() ([]byte, error) {
 	}
 }
 
-// line returns a line without its end. The last line needs no end.
-func (r *frameReader) line() ([]byte, error) {
+// line returns a line without its line break. The last line of the input may lack one.
+func (r *FrameReader) line() ([]byte, error) {
 	line, err := r.in.ReadSlice('\n')
 	if errors.Is(err, bufio.ErrBufferFull) {
 		line = bytes.Clone(line)
@@ -82,12 +87,12 @@ func (r *frameReader) line() ([]byte, error) {
 	}
 	line = bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
 	if len(line) > r.limit {
-		return line[:min(headSize, r.limit)], errOversized
+		return line[:min(oversizedPrefix, r.limit)], ErrOversized
 	}
 	return line, nil
 }
 
-func (r *frameReader) nextBody() ([]byte, error) {
+func (r *FrameReader) nextBody() ([]byte, error) {
 	if _, err := io.CopyN(io.Discard, r.in, r.unread); err != nil {
 		return nil, err
 	}
@@ -98,8 +103,8 @@ func (r *frameReader) nextBody() ([]byte, error) {
 	}
 	if length > int64(r.limit) {
 		r.unread = length
-		head, _ := r.in.Peek(min(headSize, r.limit)) // Skipping the body meets any error again.
-		return head, errOversized
+		head, _ := r.in.Peek(min(oversizedPrefix, r.limit)) // Skipping the body meets any error again.
+		return head, ErrOversized
 	}
 	body := make([]byte, length)
 	if _, err = io.ReadFull(r.in, body); errors.Is(err, io.ErrUnexpectedEOF) {
@@ -110,13 +115,13 @@ func (r *frameReader) nextBody() ([]byte, error) {
 
 // contentLength reads a header block. It looks for the field anywhere in a
 // line, so that the rest of a body whose length was wrong spoils no later frame.
-func (r *frameReader) contentLength() (int64, error) {
+func (r *FrameReader) contentLength() (int64, error) {
 	const field = "content-length:"
 	length, begun := int64(-1), false
 	for {
 		line, err := r.line()
 		switch {
-		case err != nil && !errors.Is(err, errOversized):
+		case err != nil && !errors.Is(err, ErrOversized):
 			return 0, err
 		case len(line) > 0:
 			begun = true

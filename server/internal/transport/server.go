@@ -1,6 +1,10 @@
-// Package transport carries JSON-RPC between the server and its clients: the
-// framing and its limits, cancellation, errors on the wire, and both ends of
-// the mention methods. It knows nothing of editors or workspaces.
+// Package transport carries JSON-RPC between the server and its clients. It
+// knows nothing of editors or workspaces.
+//
+// A [Server] reads one connection and runs a [Handler] for each message. It
+// deals with framing, size limits, cancellation and the form of errors.
+// [Dispatch] is the handler for the mention methods. At the other end, a
+// [Client] sends calls, and [Remote] presents them as a [capabilities.Service].
 package transport
 
 import (
@@ -52,7 +56,7 @@ func (r *Request) Release() {
 type Options struct {
 	Framing Framing
 	// HangUp takes the end of input to mean that the client is gone, as on a
-	// socket: its requests are cancelled, where otherwise they are answered first.
+	// socket, and cancels its requests. Without it, they are answered first.
 	HangUp bool
 	Log    *zap.Logger
 }
@@ -64,8 +68,8 @@ type Server struct {
 	conn   jsonrpc2.Conn
 	log    *zap.Logger
 	params *semaphore.Weighted
-	// life ends with the connection, and its cause says why.
-	life context.Context
+	// lifetime ends with the connection, and its cause says why.
+	lifetime context.Context
 
 	mu       sync.Mutex
 	running  map[*Request]runningRequest // guarded by mu; nil once Serve is returning
@@ -79,7 +83,7 @@ type runningRequest struct {
 
 // NewServer returns a server that reads nothing until [Server.Serve].
 func NewServer(in io.Reader, out io.Writer, options Options) *Server {
-	life, end := context.WithCancelCause(context.Background())
+	lifetime, end := context.WithCancelCause(context.Background())
 	stream := &serverStream{
 		reader: newFrameReader(in, options.Framing, maxMessage),
 		writer: newFrameWriter(out, options.Framing),
@@ -91,34 +95,35 @@ func NewServer(in io.Reader, out io.Writer, options Options) *Server {
 		options.Log = zap.NewNop()
 	}
 	return &Server{
-		in: in, stream: stream, log: options.Log, life: life,
+		in: in, stream: stream, log: options.Log, lifetime: lifetime,
 		conn:    jsonrpc2.NewConn(stream, jsonrpc2.WithCodec(codec{})),
 		params:  semaphore.NewWeighted(maxHeldParams),
 		running: map[*Request]runningRequest{},
 	}
 }
 
-// Serve handles messages until the input ends, ctx ends or a stream fails, and
-// only the last is an error. No handler runs after it returns. It closes an
-// input that can be closed; a read or write that nothing can interrupt is left behind.
+// Serve handles messages until the input ends, ctx ends or a stream fails. It
+// returns an error only for a failed stream. No handler runs after it returns.
+// It closes the input if it can, and does not wait for a read or write that
+// cannot be interrupted, such as one on standard input.
 func (s *Server) Serve(ctx context.Context, handler Handler) error {
 	values := context.WithoutCancel(ctx)
-	s.conn.Go(s.life, func(pooled context.Context, wire *jsonrpc2.Request) (any, error) {
+	s.conn.Go(s.lifetime, func(pooled context.Context, wire *jsonrpc2.Request) (any, error) {
 		return s.handle(values, handler, wire, func() { jsonrpc2.Async(pooled) })
 	})
 	select {
 	case <-ctx.Done():
 		s.stream.end(io.EOF)
-	case <-s.life.Done():
+	case <-s.lifetime.Done():
 	}
 	// The writer goes first: a client must see a lost connection, not a cancellation that it never asked for.
 	s.stream.writer.close()
 	s.cancelAll()
 	if closer, ok := s.in.(io.Closer); ok {
-		_ = closer.Close() // Nothing more is wanted from it.
+		_ = closer.Close() // No more input is needed.
 	}
 	s.handlers.Wait()
-	if err := context.Cause(s.life); !errors.Is(err, io.EOF) {
+	if err := context.Cause(s.lifetime); !errors.Is(err, io.EOF) {
 		return fmt.Errorf("serving a connection: %w", err)
 	}
 	return nil
@@ -138,8 +143,9 @@ func (s *Server) Call(ctx context.Context, method string, params any) error {
 	return err
 }
 
-// handle keeps from jsonrpc2 what it would end the connection for, and keeps
-// its pooled context and borrowed buffers from the handler.
+// handle runs the handler for one message. Package jsonrpc2 ends the connection
+// when a notification fails or a handler panics, so neither is passed on to it.
+// It also reuses its context and buffers, so the handler gets copies.
 func (s *Server) handle(ctx context.Context, handler Handler, wire *jsonrpc2.Request, async func()) (any, error) {
 	if wire.Method() == cancelMethod {
 		s.cancel(wire.Params())
@@ -206,7 +212,7 @@ func (s *Server) finish(request *Request) {
 	s.handlers.Done()
 }
 
-// cancel serves $/cancelRequest. An id that is not running is no fault: its reply may be on the way.
+// cancel serves $/cancelRequest. It ignores an id that is not running, whose reply may be on the way.
 func (s *Server) cancel(params []byte) {
 	var named struct {
 		ID json.RawMessage `json:"id"`

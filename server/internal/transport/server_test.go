@@ -75,7 +75,7 @@ func replies(t testing.TB, framing Framing, handler Handler, input string) []str
 	}
 	var summaries []string
 	for reader := newFrameReader(&out, framing, maxReply); ; {
-		frame, err := reader.next()
+		frame, err := reader.Next()
 		if errors.Is(err, io.EOF) {
 			slices.Sort(summaries)
 			return summaries
@@ -273,7 +273,7 @@ func FuzzFrames(f *testing.F) {
 		}
 		const limit = 40
 		for reader := newFrameReader(strings.NewReader(input), framing, limit); ; {
-			frame, err := reader.next()
+			frame, err := reader.Next()
 			if errors.Is(err, io.EOF) {
 				break
 			}

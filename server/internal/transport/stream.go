@@ -17,17 +17,17 @@ const maxCalls = 128
 // serverStream stands between a client and jsonrpc2, which ends a connection at
 // the first bad frame and drops the replies that are outstanding at the end of input.
 type serverStream struct {
-	reader *frameReader
+	reader *FrameReader
 	writer *frameWriter
 	// calls holds one unit for each call, from its reading to its reply.
 	calls *semaphore.Weighted
 	// hangUp makes the end of input mean that nobody is left to answer.
 	hangUp bool
-	// end stops the connection, for a reason.
+	// end stops the connection, and records the reason.
 	end context.CancelCauseFunc
 }
 
-// Read returns the next sound message, and refuses the others itself.
+// Read returns the next valid message. It answers invalid ones itself, with an error.
 func (s *serverStream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 	for ctx.Err() == nil {
 		message, err := s.next(ctx)
@@ -45,9 +45,9 @@ func (s *serverStream) Read(ctx context.Context) (jsonrpc2.Message, int64, error
 
 // next reads one frame. It returns no message for a frame that it refused.
 func (s *serverStream) next(ctx context.Context) (jsonrpc2.Message, error) {
-	frame, err := s.reader.next()
+	frame, err := s.reader.Next()
 	switch {
-	case errors.Is(err, errOversized):
+	case errors.Is(err, ErrOversized):
 		return nil, s.refuse(frame, toWire(tooLarge()))
 	case errors.Is(err, errNoLength):
 		return nil, s.refuse(nil, jsonrpc2.NewError(jsonrpc2.ParseError, err.Error()))
@@ -69,12 +69,12 @@ func (s *serverStream) next(ctx context.Context) (jsonrpc2.Message, error) {
 }
 
 func (s *serverStream) refuse(frame []byte, reason error) error {
-	_, err := s.writer.write(jsonrpc2.NewResponse(salvageID(frame), nil, reason))
+	_, err := s.writer.write(jsonrpc2.NewResponse(recoverID(frame), nil, reason))
 	return err
 }
 
-// salvageID finds the id in what can be read of a bad frame, so that its sender does not wait for ever.
-func salvageID(frame []byte) jsonrpc2.ID {
+// recoverID finds the id in what can be read of a bad frame, so that its sender does not wait for ever.
+func recoverID(frame []byte) jsonrpc2.ID {
 	decoder := json.NewDecoder(bytes.NewReader(frame))
 	if open, _ := decoder.Token(); open != json.Delim('{') {
 		return jsonrpc2.ID{}

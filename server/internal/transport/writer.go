@@ -9,15 +9,16 @@ import (
 )
 
 const (
-	// maxQueued bounds what is held for a peer that does not read.
+	// maxQueued limits the bytes that are queued for a peer that does not read.
 	maxQueued = 16 << 20
-	// maxKept bounds the buffers that are kept between messages.
-	maxKept = 1 << 20
+	// maxReusedBuffer bounds the buffers that are kept between messages.
+	maxReusedBuffer = 1 << 20
 )
 
-// frameWriter frames messages onto a byte stream, and has no goroutine. Whoever
-// finds the stream idle writes, and also writes what others queue meanwhile. So
-// a lone reply is one write, and a client may send many requests before it reads.
+// frameWriter frames messages onto a byte stream, and has no goroutine. A caller
+// that finds the stream idle writes its own message, and then any that other
+// callers queued meanwhile. A single reply therefore costs one write, and a
+// client may send many requests before it reads.
 type frameWriter struct {
 	out     io.Writer
 	framing Framing
@@ -82,7 +83,7 @@ func (w *frameWriter) writeQueue() {
 }
 
 func recycle(buffer []byte) []byte {
-	if cap(buffer) > maxKept {
+	if cap(buffer) > maxReusedBuffer {
 		return nil
 	}
 	return buffer[:0]

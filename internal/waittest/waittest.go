@@ -1,0 +1,23 @@
+// Package waittest gives a test's waits a deadline, so that a fault fails the
+// test with a line number instead of hanging the whole run.
+package waittest
+
+import (
+	"testing"
+	"time"
+)
+
+// Timeout is generous, because tests also run on busy machines.
+const Timeout = time.Minute
+
+// Receive returns the next value from a channel, or the zero value once it is closed.
+func Receive[T any](t testing.TB, from <-chan T) T {
+	t.Helper()
+	var value T
+	select {
+	case value = <-from:
+	case <-time.After(Timeout):
+		t.Fatalf("nothing arrived within %v", Timeout)
+	}
+	return value
+}
