@@ -19,6 +19,13 @@ type CompleteParams struct {
 	IncludeIgnored bool        `json:"includeIgnored,omitempty"`
 	// From is the path of the document being written.
 	From string `json:"from,omitempty"`
+	// Context is the prompt as written so far, without the mention being typed.
+	// It orders the matches. Only its last 16 KiB count.
+	Context string `json:"context,omitempty"`
+	// Open lists the paths of the documents that the user has open, the latest used first. Only the first 50 count.
+	Open []string `json:"open,omitempty"`
+	// Within is the path of a folder. Only what is below it is listed.
+	Within string `json:"within,omitempty"`
 	// Explain fills each item's Explanation.
 	Explain bool `json:"explain,omitempty"`
 }
