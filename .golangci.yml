@@ -13,7 +13,6 @@ linters:
         index:
           files: ["${base-path}/index/**"]
           deny:
-            - { pkg: github.com/mentionls/mentionls/capabilities, desc: the index knows nothing of the protocol }
             - { pkg: github.com/mentionls/mentionls/providers, desc: the index knows nothing of sources }
             - { pkg: github.com/mentionls/mentionls/server, desc: imports point from server to index }
         shared:

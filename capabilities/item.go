@@ -103,6 +103,8 @@ type Item struct {
 	SymbolKind string `json:"symbolKind,omitempty"`
 	// Explanation says, for people, why the item ranks where it does.
 	Explanation string `json:"explanation,omitempty"`
+	// Reason says in a few words why the prompt lifted the item, such as "changes with tax.ts".
+	Reason string `json:"reason,omitempty"`
 	// Warning says, for people, that the dialect's agent will not attach the item as InsertText names it.
 	Warning string `json:"warning,omitempty"`
 	// Change says how the file differs from the last commit, if it does.

@@ -9,7 +9,7 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
-// Entry is a file, a folder or a symlink.
+// Entry is a file, a folder or a symlink. Only a snapshot makes one.
 type Entry struct {
 	Path string
 	// Folder is set for a symlink to one, too.
@@ -17,8 +17,12 @@ type Entry struct {
 	Link            *Link
 
 	// target is the path with its symlinks followed, where they stay inside the root.
-	target string
+	target   string
+	snapshot *Snapshot
 }
+
+// OutsideError is the refusal of a path that leaves the root. Its Target is where the path leads.
+type OutsideError = disk.OutsideError
 
 // Link describes a symlink.
 type Link struct {
@@ -31,9 +35,9 @@ type Link struct {
 
 func (e Entry) reachable() bool { return e.Link == nil || !e.Link.Broken && e.Link.Outside == "" }
 
-// entry describes what is at path. Its folder's real path, and its name, make up at.
+// entry describes what is at path. at is the same place with the symlinks in its folders followed.
 func (s *Snapshot) entry(path, at string, flags paths.Flags) Entry {
-	e := Entry{Path: path, Folder: flags&paths.Directory != 0, Ignored: flags&paths.Ignored != 0, target: at}
+	e := Entry{Path: path, Folder: flags&paths.Directory != 0, Ignored: flags&paths.Ignored != 0, target: at, snapshot: s}
 	if flags&paths.Symlink == 0 {
 		return e
 	}
@@ -52,12 +56,14 @@ func (s *Snapshot) entry(path, at string, flags paths.Flags) Entry {
 }
 
 // Size returns a regular file's size.
-func (s *Snapshot) Size(e Entry) (int64, bool) {
+func (e Entry) Size() (size int64, known bool) {
+	s := e.snapshot
 	if e.Folder || !e.reachable() {
 		return 0, false
 	}
-	// A page's system calls would cost as much as its ranking. Only events keep the index's sizes current.
-	if !s.polling {
+	// One system call for each item of a page would cost as much as ranking it, so the size
+	// comes from the index wherever file events keep that current.
+	if !s.state.Polling {
 		if size, known := s.workspace.engine.Size(e.target); known {
 			return size, true
 		}
@@ -67,7 +73,8 @@ func (s *Snapshot) Size(e Entry) (int64, bool) {
 }
 
 // Count returns how many entries a readable folder has.
-func (s *Snapshot) Count(e Entry) (int, bool) {
+func (e Entry) Count() (count int, known bool) {
+	s := e.snapshot
 	if !e.Folder || !e.reachable() {
 		return 0, false
 	}
@@ -79,8 +86,8 @@ func (s *Snapshot) Count(e Entry) (int, bool) {
 }
 
 // Restricted reports whether the entry's content is withheld.
-func (s *Snapshot) Restricted(e Entry) bool {
-	d := s.workspace.disk
+func (e Entry) Restricted() bool {
+	d := e.snapshot.workspace.disk
 	// A folder that is merely named like a secret, as a Python environment often is, withholds nothing.
 	if e.Folder {
 		return d.Restricted(paths.Join(e.target, "*"))

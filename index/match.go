@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/mentionls/mentionls/index/internal/paths"
-	"github.com/mentionls/mentionls/internal/history"
 )
 
 // Query asks for the entries whose paths best match a text.
@@ -15,6 +15,8 @@ type Query struct {
 	Text string
 	// Near is the folder of the document being written.
 	Near string
+	// Boosts, if set, orders the entries that match equally well.
+	Boosts *Boosts
 	// Keep, if set, filters the entries. It is called from several goroutines.
 	Keep func(Entry) bool
 	// Folders says that Keep refuses all but folders, which spares asking it about files.
@@ -39,8 +41,8 @@ const (
 type Match struct {
 	Entry
 	Strength Strength
-	// Slip says that the name matches only but for a slip.
-	Slip bool
+	// Typo says that the name matches only if a typo is forgiven.
+	Typo bool
 
 	found paths.Match
 }
@@ -67,12 +69,12 @@ type Ranking struct {
 	unwalked *paths.Table
 }
 
-// Rank settles all that a query's order depends on, so that its pages agree.
-func (s *Snapshot) Rank(ctx context.Context, query Query) (*Ranking, error) {
-	r := &Ranking{snapshot: s, query: query, boosts: s.boosts(ctx, query.Wait)}
+// Match ranks the entries against a query. It settles all that a query's order depends on, so that its pages agree.
+func (s *Snapshot) Match(ctx context.Context, query Query) (*Ranking, error) {
+	r := &Ranking{snapshot: s, query: query, boosts: query.Boosts.in(s.table)}
 	var err error
 	if dir, ok := s.spelledFolder(query.Text); ok {
-		r.unwalked, err = s.explore(ctx, []string{dir}, spelledBudget)
+		r.unwalked, err = s.explore(ctx, []string{dir}, maxSpelledEntries)
 	} else if query.IncludeIgnored {
 		r.unwalked, err = s.ignoredFolders(ctx, query.Wait)
 	}
@@ -108,58 +110,45 @@ func (r *Ranking) match(ctx context.Context, table *paths.Table, boosts *paths.B
 	found, err := table.Match(ctx, query)
 	matches := make([]Match, len(found))
 	for i, m := range found {
-		matches[i] = Match{Entry: describe(m.Path, m.Flags), Strength: m.Class, Slip: m.Slip, found: m}
+		matches[i] = Match{Entry: describe(m.Path, m.Flags), Strength: m.Class, Typo: m.Slip, found: m}
 	}
 	return matches, err
 }
 
-const (
-	// mostBoosted bounds the used paths, and the changed ones, that each keystroke weighs one by one.
-	mostBoosted = 1000
-	// smallTree is the size up to which git status is quick enough for a keystroke to wait on it.
-	smallTree = 10_000
-)
+// Boost is a reason, other than its name, to prefer an entry.
+type Boost = paths.Boost
 
-// boostCache holds the boosts that follow from a table, a history and a list of changes.
-type boostCache struct {
-	table   *paths.Table
-	history *history.State
-	changes *changeList
-	boosts  *paths.Boosts
+// MaxUsed is the highest value of a boost's Used.
+const MaxUsed = paths.MaxUsed
+
+// Boosts lifts some entries above others that match a query as well. One value serves many queries.
+type Boosts struct {
+	byPath map[string]Boost
+	// located remembers where the paths lie in the table that was last asked.
+	located atomic.Pointer[locatedBoosts]
 }
 
-func (s *Snapshot) boosts(ctx context.Context, wait bool) *paths.Boosts {
-	w := s.workspace
-	key := boostCache{table: s.table, history: w.history.State(ctx)}
-	if _, _, entries := s.table.Counts(); wait && entries <= smallTree {
-		key.changes = s.changedFiles(ctx, forever)
-	} else if !w.options.OneShot {
-		key.changes = s.changedFiles(ctx, 0)
-	}
-	if last := w.boosts.Load(); last != nil && last.table == key.table && last.history == key.history && last.changes == key.changes {
-		return last.boosts
-	}
-	byPath := usedBoosts(key.history.Uses())
-	if key.changes != nil {
-		for _, change := range key.changes.list[:min(len(key.changes.list), mostBoosted)] {
-			byPath[change.Path] = paths.Boost{Used: byPath[change.Path].Used, Changed: true}
-		}
-	}
-	key.boosts = s.table.Boost(byPath)
-	w.boosts.Store(&key)
-	return key.boosts
+type locatedBoosts struct {
+	table  *paths.Table
+	boosts *paths.Boosts
 }
 
-// usedBoosts gives each distinct weight a level of its own, from the top, until the levels run out.
-func usedBoosts(uses []history.Use) map[string]paths.Boost {
-	uses = slices.Clone(uses[:min(len(uses), mostBoosted)])
-	slices.SortFunc(uses, func(a, b history.Use) int { return cmp.Compare(b.Weight, a.Weight) })
-	byPath, level := map[string]paths.Boost{}, uint8(paths.MaxUsed)
-	for i, use := range uses {
-		if i > 0 && use.Weight < uses[i-1].Weight && level > 1 {
-			level--
-		}
-		byPath[use.Path] = paths.Boost{Used: level}
+// NewBoosts returns the boosts of those paths. The map must not change afterwards.
+func NewBoosts(byPath map[string]Boost) *Boosts { return &Boosts{byPath: byPath} }
+
+func (b *Boosts) in(table *paths.Table) *paths.Boosts {
+	if b == nil {
+		return nil
 	}
-	return byPath
+	located := b.located.Load()
+	if located == nil || located.table != table {
+		located = &locatedBoosts{table, table.Boost(b.byPath)}
+		b.located.Store(located)
+	}
+	return located.boosts
+}
+
+// MatchNames orders names against a query as [Snapshot.Match] orders paths, and returns the indexes of those that match.
+func MatchNames(ctx context.Context, names []string, query string) ([]int, error) {
+	return paths.RankNames(ctx, names, query)
 }

@@ -1,96 +1,42 @@
 package index
 
 import (
-	"errors"
-	"io/fs"
 	"iter"
-	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/index/internal/walk"
 	"github.com/mentionls/mentionls/index/internal/watch"
-	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/internal/gitrepo"
 )
 
-// longestPath is the most that any system opens.
-const longestPath = 4096
+// maxPathBytes is the length of the longest path that any system opens.
+const maxPathBytes = 4096
 
 // Snapshot is a workspace's paths at one moment. It is immutable. What the
 // walk leaves out, such as an ignored folder, it reads from the disk when asked.
 type Snapshot struct {
-	workspace  *Workspace
-	table      *paths.Table
-	building   bool
-	generation uint64
-	watcher    watch.Watcher
-	polling    bool
-	problems   []string
-	repo       gitrepo.Repo
-	inRepo     bool
+	workspace *Workspace
+	table     *paths.Table
+	state     State
+	watcher   watch.Watcher
+	problems  []string
 }
 
-// Root returns the absolute root, which has no symlink in it.
-func (s *Snapshot) Root() string { return s.workspace.options.Root }
-
-// Building reports whether the first walk is still under way.
-func (s *Snapshot) Building() bool { return s.building }
-
-// Lookup returns the entry that is spelled exactly so. The error is
-// [fs.ErrNotExist], an [*OutsideError], or why a folder cannot be read.
-func (s *Snapshot) Lookup(path string) (Entry, error) {
-	if path == "" {
-		return Entry{Folder: true}, nil
-	}
-	if flags, ok := s.table.Lookup(path); ok {
-		return s.entry(path, path, flags), nil
-	}
-	dir, name := paths.Split(path)
-	realDir, err := s.realFolder(dir)
-	if err != nil {
-		return Entry{}, err
-	}
-	at := paths.Join(realDir, name)
-	if flags, ok := s.table.Lookup(at); ok {
-		return s.entry(path, at, flags), nil
-	}
-	kind, _, err := s.workspace.disk.Stat(at)
-	if err != nil {
-		return Entry{}, err
-	}
-	if name == ".git" || !s.isSpelled(realDir, name) {
-		return Entry{}, fs.ErrNotExist
-	}
-	return s.entry(path, at, walk.FlagsOf(kind)|s.inheritedFlags(realDir)), nil
+// State says how large a snapshot is, and how it came to be.
+type State struct {
+	// Files and Directories count the entries that are not ignored.
+	Files, Directories int
+	// Building is set until the first walk has ended, so paths may be missing.
+	Building bool
+	// Polling says that changes are found by rescanning, and not by file events.
+	Polling bool
+	// Generation grows when files come, go or are written.
+	Generation uint64
+	// WorkTree is the absolute top of the git work tree whose ignore rules apply, or "".
+	WorkTree string
 }
 
-// isSpelled reports whether an existing entry has just that name. Only where
-// the file system ignores case does it take a listing to tell.
-func (s *Snapshot) isSpelled(realDir, name string) bool {
-	other := strings.ToUpper(name)
-	if other == name {
-		other = strings.ToLower(name)
-	}
-	if _, _, err := s.workspace.disk.Stat(paths.Join(realDir, other)); err != nil {
-		return true
-	}
-	entries, _ := s.workspace.disk.List(realDir)
-	return slices.ContainsFunc(entries, func(e disk.Entry) bool { return e.Name == name })
-}
-
-func (s *Snapshot) realFolder(dir string) (string, error) {
-	if _, listed := s.table.Count(dir); listed {
-		return dir, nil
-	}
-	target, err := s.workspace.disk.Real(dir)
-	if err == nil && slices.Contains(strings.Split(strings.ToLower(target), "/"), ".git") {
-		return "", fs.ErrNotExist
-	}
-	return target, err
-}
+// State says how large the snapshot is, and how it came to be.
+func (s *Snapshot) State() State { return s.state }
 
 // listDisk lists a folder that the table lacks.
 func (s *Snapshot) listDisk(realDir string) ([]paths.Entry, error) {
@@ -147,59 +93,35 @@ func (s *Snapshot) List(dir string) ([]Entry, error) {
 	return entries, nil
 }
 
-// Respell is [Snapshot.Lookup] for a path that may be in another Unicode
-// normal form than on disk or, if loosely, differ in case and accents too.
-func (s *Snapshot) Respell(path string, loosely bool) (Entry, error) {
-	entry, err := s.Lookup(path)
-	key := norm.NFC.String
-	if loosely {
-		key = paths.Fold
-	} else if !strings.ContainsFunc(path, func(r rune) bool { return r > '~' }) {
-		return entry, err
-	}
-	if !errors.Is(err, fs.ErrNotExist) || len(path) > longestPath {
-		return entry, err
-	}
-	dir, name := paths.Split(path)
-	parent, err := s.Respell(dir, loosely)
-	if err != nil {
-		return Entry{}, err
-	}
-	realDir, err := s.realFolder(parent.Path)
-	if err != nil {
-		return Entry{}, err
-	}
-	siblings, _ := s.listReal(realDir)
-	for _, same := range []func(paths.Entry) bool{
-		func(e paths.Entry) bool { return e.Name == name },
-		func(e paths.Entry) bool { return key(e.Name) == key(name) },
-	} {
-		if i := slices.IndexFunc(siblings, same); i >= 0 {
-			return s.Lookup(paths.Join(parent.Path, siblings[i].Name))
-		}
-	}
-	return Entry{}, fs.ErrNotExist
-}
-
-// Below yields the indexed entries below a folder, ordered by folder and then name.
-func (s *Snapshot) Below(folder Entry) iter.Seq[Entry] {
+// Walk yields the entries below a folder, a folder's own before those deeper down. It follows
+// no symlink below the folder, and enters ignored folders only if enterIgnored is set.
+func (s *Snapshot) Walk(dir string, enterIgnored bool) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
-		for path, flags := range s.table.Below(folder.target) {
-			if !folder.reachable() || !yield(s.entry(path, path, flags)) {
-				return
+		realDir, err := s.realFolder(dir)
+		if err != nil {
+			return
+		}
+		if !enterIgnored {
+			for path, flags := range s.table.Below(realDir) {
+				if !yield(s.entry(path, path, flags)) {
+					return
+				}
+			}
+			return
+		}
+		for queue := []string{realDir}; len(queue) > 0; queue = queue[1:] {
+			entries, _ := s.listReal(queue[0])
+			for _, e := range entries {
+				path := paths.Join(queue[0], e.Name)
+				if e.Flags&paths.Directory != 0 {
+					queue = append(queue, path)
+				}
+				if !yield(s.entry(path, path, e.Flags)) {
+					return
+				}
 			}
 		}
 	}
-}
-
-// Named returns the indexed entries with that name, ignoring case, accents and normal form.
-func (s *Snapshot) Named(name string) []Entry {
-	var entries []Entry
-	for _, path := range s.table.Named(name) {
-		flags, _ := s.table.Lookup(path)
-		entries = append(entries, s.entry(path, path, flags))
-	}
-	return entries
 }
 
 // filesOf lists the regular files with just those flags whose content is not withheld.
@@ -211,20 +133,4 @@ func (w *Workspace) filesOf(table *paths.Table, want paths.Flags) iter.Seq[strin
 			}
 		}
 	}
-}
-
-// Has reports whether anything is at a path. Unlike [Snapshot.Lookup], it trusts the table wherever the walk has been.
-func (s *Snapshot) Has(path string) bool {
-	for at := path; at != ""; at, _ = paths.Split(at) {
-		dir, _ := paths.Split(at)
-		flags, known := s.table.Lookup(at)
-		if _, listed := s.table.Count(dir); listed {
-			if !known || at == path || flags&(paths.Directory|paths.Symlink) == 0 {
-				return known && at == path
-			}
-			break
-		}
-	}
-	_, err := s.Lookup(path)
-	return !errors.Is(err, fs.ErrNotExist)
 }

@@ -13,45 +13,34 @@ import (
 	"github.com/mentionls/mentionls/index/internal/paths"
 )
 
-// Status is a workspace's state.
+// Status is a workspace's health.
 type Status struct {
-	// Files and Directories leave out the ignored ones.
-	Files, Directories int
-	// Building is set until the first walk has ended.
-	Building, Polling bool
-	// Generation grows when files come, go or are written.
-	Generation uint64
-	Content    Progress
+	State
+	Content Progress
+	// IndexBytes is the size of the indexes on disk.
 	IndexBytes int64
+	// Problems names each thing that is left out, and why.
+	Problems []string
 }
 
-// Status returns the state now, without waiting.
+// Status returns the workspace's health now, without waiting.
 func (w *Workspace) Status() Status {
 	s, content := w.snapshot.Load(), w.engine.Status()
-	files, directories, _ := s.table.Counts()
-	return Status{files, directories, s.building, s.polling, s.generation, content.Progress, content.IndexBytes}
+	return Status{
+		State: s.state, Content: content.Progress, IndexBytes: content.IndexBytes, Problems: s.allProblems(content.Problems),
+	}
 }
 
-// AwaitContent returns when the content indexes hold every change that the workspace has seen, or cannot.
-func (w *Workspace) AwaitContent(ctx context.Context) error {
-	if isTooBroad(w.options.Root) {
-		return nil
+func (s *Snapshot) allProblems(ofContent []string) []string {
+	const maxListed = 100
+	problems := slices.Clone(s.problems[:min(len(s.problems), maxListed)])
+	if over := len(s.problems) - maxListed; over > 0 {
+		problems = append(problems, fmt.Sprintf("and %d more like these", over))
 	}
-	return w.engine.Wait(ctx)
-}
-
-// Problems names each thing that is left out, and why.
-func (w *Workspace) Problems(ctx context.Context) []string {
-	const most = 100
-	problems := w.snapshot.Load().problems
-	if over := len(problems) - most; over > 0 {
-		problems = append(problems[:most:most], fmt.Sprintf("and %d more like these", over))
-	}
-	problems = slices.Concat(problems, w.history.Problems(ctx))
-	if isTooBroad(w.options.Root) {
+	if isTooBroad(s.workspace.options.Root) {
 		problems = append(problems, "the home folder and the top of a file system get no content index; open a project's folder for one")
 	} else {
-		problems = append(problems, w.engine.Status().Problems...)
+		problems = append(problems, ofContent...)
 	}
 	if lacks := outline.Lacks(); lacks != "" {
 		problems = append(problems, lacks)

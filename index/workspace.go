@@ -1,11 +1,6 @@
-// Package index keeps one workspace's indexes: its paths, what its files hold,
-// and its history. It knows nothing of JSON, LSP or mentions.
-//
-// A path is relative to the root, with forward slashes; the root is "".
 package index
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -20,28 +15,26 @@ import (
 	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/index/internal/query"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/internal/gitrepo"
-	"github.com/mentionls/mentionls/internal/history"
 )
 
-// ErrClosed is the answer of a workspace that was closed.
+// ErrClosed is the error of a workspace that was closed.
 var ErrClosed = errors.New("the workspace was closed")
 
-// Options are what cannot change under a workspace.
+// Options are the settings of a workspace. They cannot change while it is open.
 type Options struct {
-	// Root is absolute, and has no symlink in it.
+	// Root is the folder to index.
 	Root string
-	// Ignore, Restrict and Allow are the configured globs.
+	// Ignore adds globs to those of the ignore files. Restrict names more files whose
+	// content is withheld, and Allow lifts any restriction.
 	Ignore, Restrict, Allow []string
-	// CacheDir is this root's own. With none there is no content index.
+	// CacheDir is a folder for this root alone. With none there is no content index, so searches read the files.
 	CacheDir string
-	// HistoryDir is shared by all roots. HistoryOf, if set, is another root whose history this one shares.
-	HistoryDir, HistoryOf string
-	// Poll finds changes by rescanning.
+	// Poll finds changes by rescanning, even where file events are to be had.
 	Poll bool
 	// OneShot is for a process that asks once: nothing is watched, and nothing is indexed unasked.
 	OneShot bool
-	Log     *zap.Logger
+	// Log, if set, is told of failures and of each finished stage of indexing.
+	Log *zap.Logger
 	// OnChange, if set, is called when Status may have changed. It must not block.
 	OnChange func()
 }
@@ -50,10 +43,8 @@ type Options struct {
 type Workspace struct {
 	options Options
 	disk    *disk.Disk
-	history *history.Store
 	parser  *outline.Parser
 	engine  *query.Engine
-	hasGit  func() bool
 
 	snapshot atomic.Pointer[Snapshot]
 	// walked is closed when the first walk has ended, and shown when there is something to show of it.
@@ -61,21 +52,17 @@ type Workspace struct {
 	barriers      chan barrier
 	// applying is set from before the writer collects changes until it has published them.
 	applying atomic.Bool
-
-	changes changeCache
-	boosts  atomic.Pointer[boostCache]
-	authors authorCache
-	ignored atomic.Pointer[ignoredCache]
+	ignored  atomic.Pointer[ignoredCache]
 
 	life  context.Context
 	end   context.CancelFunc
 	close func() error
-	// tasks are started under taskLock, and only while life lasts.
-	tasks    sync.WaitGroup
-	taskLock sync.Mutex
+	// tasks holds the writer, and the tasks that it starts.
+	tasks sync.WaitGroup
 }
 
-// Open starts indexing a root, and returns at once.
+// Open starts indexing a root, and returns at once. A root that cannot be read is
+// indexed as empty until it can, and [Status] names the cause.
 func Open(options Options) *Workspace {
 	if options.Log == nil {
 		options.Log = zap.NewNop()
@@ -83,12 +70,17 @@ func Open(options Options) *Workspace {
 	if options.OnChange == nil {
 		options.OnChange = func() {}
 	}
+	if absolute, err := filepath.Abs(options.Root); err == nil {
+		options.Root = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(options.Root); err == nil {
+		options.Root = resolved
+	}
 	if isTooBroad(options.Root) {
 		options.CacheDir = ""
 	}
 	w := &Workspace{
-		options: options, disk: disk.New(options.Root, options.Restrict, options.Allow),
-		history: history.Open(options.HistoryDir, cmp.Or(options.HistoryOf, options.Root)), parser: outline.NewParser(false), hasGit: sync.OnceValue(gitrepo.Installed),
+		options: options, disk: disk.New(options.Root, options.Restrict, options.Allow), parser: outline.NewParser(false),
 		walked: make(chan struct{}), shown: make(chan struct{}), barriers: make(chan barrier),
 	}
 	w.engine = query.Open(query.Options{
@@ -97,12 +89,12 @@ func Open(options Options) *Workspace {
 	})
 	w.life, w.end = context.WithCancel(context.Background())
 	w.close = sync.OnceValue(w.shutDown)
-	w.snapshot.Store(&Snapshot{workspace: w, table: &paths.Table{}, building: true})
-	w.spawn(func() { newWriter(w).run(w.life) })
+	w.snapshot.Store(&Snapshot{workspace: w, table: &paths.Table{}, state: State{Building: true}})
+	w.tasks.Go(func() { newWriter(w).run(w.life) })
 	return w
 }
 
-// isTooBroad accepts the home folder and the top of a file system, whose contents nobody means to index.
+// isTooBroad reports whether a root is the home folder or the top of a file system, whose contents nobody means to index.
 func isTooBroad(root string) bool {
 	home, _ := os.UserHomeDir()
 	if resolved, err := filepath.EvalSymlinks(home); err == nil {
@@ -111,24 +103,11 @@ func isTooBroad(root string) bool {
 	return root == home || root == filepath.Dir(root)
 }
 
-// spawn runs a task that Close waits for, unless the workspace is closed.
-func (w *Workspace) spawn(task func()) bool {
-	w.taskLock.Lock()
-	defer w.taskLock.Unlock()
-	if w.life.Err() != nil {
-		return false
-	}
-	w.tasks.Go(task)
-	return true
-}
-
 // Close stops all work. It is idempotent. Snapshots go on answering from what they hold.
 func (w *Workspace) Close() error { return w.close() }
 
 func (w *Workspace) shutDown() error {
-	w.taskLock.Lock()
 	w.end()
-	w.taskLock.Unlock()
 	w.tasks.Wait()
 	defer w.parser.Close()
 	return w.engine.Close()
@@ -147,10 +126,20 @@ const (
 	CurrentPaths
 	// CurrentContent reflects every write as well.
 	CurrentContent
+	// FullyIndexed also waits until the content indexes hold those writes, or have failed to.
+	FullyIndexed
 )
 
 // Snapshot returns the workspace as one request is to see it.
 func (w *Workspace) Snapshot(ctx context.Context, need Need) (*Snapshot, error) {
+	if need == FullyIndexed {
+		snapshot, err := w.Snapshot(ctx, CurrentContent)
+		// An index that cannot become fresh is what Status then reports.
+		if err == nil && !isTooBroad(w.options.Root) && w.engine.Wait(ctx) != nil {
+			err = ctx.Err()
+		}
+		return snapshot, err
+	}
 	if need == Anything {
 		w.awaitFirstLook(ctx)
 	}
@@ -160,7 +149,7 @@ func (w *Workspace) Snapshot(ctx context.Context, need Need) (*Snapshot, error) 
 	if err := w.await(ctx, w.walked); err != nil {
 		return nil, err
 	}
-	// The order matters: what the writer took from the queue after the first look, the second sees it applying.
+	// The queue is checked first. If the writer has just emptied it, the second check sees that it is still applying.
 	if w.snapshot.Load().watcher.Quiet() && !w.applying.Load() {
 		return w.snapshot.Load(), nil
 	}
@@ -178,9 +167,9 @@ func (w *Workspace) Snapshot(ctx context.Context, need Need) (*Snapshot, error) 
 
 // awaitFirstLook waits a little for the first walk, as an empty list closes an editor's popup for good.
 func (w *Workspace) awaitFirstLook(ctx context.Context) {
-	const patience = 2 * time.Second
-	if w.snapshot.Load().building {
-		ctx, cancel := context.WithTimeout(ctx, patience)
+	const timeout = 2 * time.Second
+	if w.snapshot.Load().state.Building {
+		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
 		_ = w.await(ctx, w.shown)
 	}

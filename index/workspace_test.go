@@ -55,7 +55,6 @@ func shell(t *testing.T, dir, script string) string {
 
 func open(t *testing.T, options Options) *Workspace {
 	t.Helper()
-	options.HistoryDir = t.TempDir()
 	w := Open(options)
 	t.Cleanup(func() {
 		if err := w.Close(); err != nil {
@@ -72,6 +71,11 @@ func current(t *testing.T, w *Workspace) *Snapshot {
 		t.Fatal(err)
 	}
 	return s
+}
+
+func awaitContent(t *testing.T, w *Workspace) error {
+	_, err := w.Snapshot(t.Context(), FullyIndexed)
+	return err
 }
 
 // dump describes all that a workspace holds: its entries, its listed folders, and the files that a search finds.
@@ -219,7 +223,7 @@ func TestRootMadeAgainUnderAProcessThatStandsInIt(t *testing.T) {
 	for i := range 3 {
 		shell(t, filepath.Dir(root), "rm -r root")
 		if i == 0 {
-			if got := dump(t, w); len(got) != 0 || len(w.Problems(t.Context())) == 0 {
+			if got := dump(t, w); len(got) != 0 || len(w.Status().Problems) == 0 {
 				t.Errorf("a deleted root holds %q, and has no problem", got)
 			}
 		}
@@ -252,7 +256,7 @@ func TestARestartReadsNoFileAgain(t *testing.T) {
 	storedAfterRun := func() int64 {
 		w := open(t, options)
 		current(t, w)
-		err := errors.Join(w.AwaitContent(t.Context()), w.Close())
+		err := errors.Join(awaitContent(t, w), w.Close())
 		info, other := os.Stat(filepath.Join(options.CacheDir, "filters"))
 		if err = errors.Join(err, other); err != nil {
 			t.Fatal(err)
@@ -280,9 +284,9 @@ func TestASizeFollowsItsFile(t *testing.T) {
 				t.Fatal(err)
 			}
 			entry, err := s.Lookup("a.txt")
-			before, _ := s.Size(entry)
-			err = errors.Join(err, w.AwaitContent(t.Context()))
-			if after, _ := s.Size(entry); err != nil || before != want || after != want {
+			before, _ := entry.Size()
+			err = errors.Join(err, awaitContent(t, w))
+			if after, _ := entry.Size(); err != nil || before != want || after != want {
 				t.Fatalf("polling %t: the size is %d, and %d once indexed, want %d (%v)", poll, before, after, want, err)
 			}
 			shell(t, root, "echo 123 >> a.txt")

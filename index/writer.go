@@ -16,9 +16,9 @@ import (
 
 const (
 	// Events are gathered for as long as the last batch took, within these bounds.
-	shortestDebounce, longestDebounce = 5 * time.Millisecond, 200 * time.Millisecond
+	minDebounce, maxDebounce = 5 * time.Millisecond, 200 * time.Millisecond
 	// A rescan takes at most a twentieth of the time, and compares files less often than folders.
-	shortestPoll, pollIdleFactor, contentPoll = 2 * time.Second, 20, 30 * time.Second
+	minPollInterval, pollIdleFactor, contentPollInterval = 2 * time.Second, 20, 30 * time.Second
 	// bigWalk is how many entries a walk adds before its garbage is worth handing back at once.
 	bigWalk = 200_000
 )
@@ -51,9 +51,6 @@ func (w *writer) run(ctx context.Context) {
 	defer func() { w.watcher.Close() }()
 	close(w.walked)
 	w.show()
-	if !w.options.OneShot {
-		w.snapshot.Load().changedFiles(ctx, 0)
-	}
 	for ctx.Err() == nil {
 		waiting := w.sleep(ctx)
 		need := Anything
@@ -94,12 +91,12 @@ func (w *writer) sleep(ctx context.Context) (waiting []barrier) {
 	ready := w.watcher.Ready()
 	var timer <-chan time.Time
 	if w.polling && !w.options.OneShot {
-		timer = time.After(max(shortestPoll, pollIdleFactor*w.took))
+		timer = time.After(max(minPollInterval, pollIdleFactor*w.took))
 	}
 	for len(waiting) == 0 {
 		select {
 		case <-ready:
-			ready, timer = nil, time.After(min(max(w.took, shortestDebounce), longestDebounce))
+			ready, timer = nil, time.After(min(max(w.took, minDebounce), maxDebounce))
 		case b := <-w.barriers:
 			waiting = append(waiting, b)
 		case <-timer:
@@ -122,7 +119,7 @@ func (w *writer) catchUp(ctx context.Context, need Need) {
 	w.applying.Store(true)
 	defer w.applying.Store(false)
 	start := time.Now()
-	compare := w.polling && (need == CurrentContent || time.Since(w.compared) > contentPoll)
+	compare := w.polling && (need == CurrentContent || time.Since(w.compared) > contentPollInterval)
 	if changes := w.watcher.Collect(); compare || !changes.Empty() {
 		w.apply(ctx, changes, compare)
 	}
@@ -132,7 +129,7 @@ func (w *writer) catchUp(ctx context.Context, need Need) {
 func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool) {
 	before := w.snapshot.Load()
 	outcome := w.walker.Refresh(ctx, changes, func() {
-		if before.building {
+		if before.state.Building {
 			w.publish(before, true, true)
 			w.show()
 		}
@@ -164,7 +161,7 @@ func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool)
 	w.publish(before, false, table != before.table || len(written) > 0 || changes.Followed || changes.Lost)
 	_, _, was := before.table.Counts()
 	if _, _, now := table.Counts(); now-was > bigWalk && !w.options.OneShot {
-		w.spawn(debug.FreeOSMemory)
+		w.tasks.Go(debug.FreeOSMemory)
 	}
 }
 
@@ -186,18 +183,21 @@ func (w *writer) indexable(before, after *paths.Table, changed map[string]struct
 
 func (w *writer) publish(before *Snapshot, building, changed bool) {
 	next := &Snapshot{
-		workspace: w.Workspace, table: w.walker.Table(), building: building, generation: w.snapshot.Load().generation,
-		watcher: w.watcher, polling: w.polling, problems: w.walker.Problems(),
+		workspace: w.Workspace, table: w.walker.Table(), watcher: w.watcher, problems: w.walker.Problems(),
+		state: State{Building: building, Polling: w.polling, Generation: w.snapshot.Load().state.Generation},
 	}
-	next.repo, next.inRepo = w.walker.Repo()
+	next.state.Files, next.state.Directories, _ = next.table.Counts()
+	if repo, ok := w.walker.Repo(); ok {
+		next.state.WorkTree = repo.Top
+	}
 	if w.whyPolling != nil {
 		next.problems = append(next.problems, "changes are found by rescanning: "+w.whyPolling.Error())
 	}
 	if changed {
-		next.generation++
+		next.state.Generation++
 	}
 	w.snapshot.Store(next)
-	if changed || before.building {
+	if changed || before.state.Building {
 		w.options.OnChange()
 	}
 }

@@ -33,6 +33,13 @@ type Shortcutter interface {
 	Shortcuts(ctx context.Context) ([]capabilities.Item, error)
 }
 
+// DirectoryCreator is a [Source] in which a folder can be made. Its capabilities say CreateDirectory.
+type DirectoryCreator interface {
+	// CreateDirectory makes a folder in the item with that id, and returns the new item.
+	// It fails with already_exists if the name is taken.
+	CreateDirectory(ctx context.Context, id, name string) (capabilities.Item, error)
+}
+
 // List asks for the first page of a list. The source applies the filter before it cuts the page.
 type List struct {
 	capabilities.Filter

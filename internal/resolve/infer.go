@@ -221,7 +221,7 @@ func (r *Resolver) nearest(ctx context.Context, reading mention.Reading) []capab
 		if len(found) >= mostNearest || text == "" {
 			break
 		}
-		ranking, err := root.Rank(ctx, index.Query{Text: text, Near: r.home().Path})
+		ranking, err := root.Match(ctx, index.Query{Text: text, Near: r.home().Path})
 		if err != nil {
 			break
 		}

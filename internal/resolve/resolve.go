@@ -11,6 +11,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -183,7 +184,7 @@ func (r *Resolver) at(ctx context.Context, entry view.Entry, reading mention.Rea
 	switch {
 	case reading.Symbol != "":
 		outline, err := r.outline(ctx, entry)
-		if errors.Is(err, index.ErrRestricted) {
+		if errors.Is(err, disk.ErrRestricted) {
 			break // whether it has such a symbol is part of what is withheld
 		}
 		selected := index.SelectSymbols(outline.Symbols, reading.Symbol)

@@ -10,9 +10,6 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 )
 
-// builtInPrefixes start a mention even where their source is left out, as git is outside a repository.
-var builtInPrefixes = []string{"git", "set", "sym"}
-
 // fromSource resolves @PREFIX:TEXT, and a group's URI.
 func (r *Resolver) fromSource(ctx context.Context, reference mention.Reference) (answer, bool, error) {
 	if r.sources == nil {
@@ -36,7 +33,7 @@ func (r *Resolver) fromSource(ctx context.Context, reference mention.Reference) 
 		resolution.Shared = r.view.Base == nil
 		return answer{Resolution: resolution, reading: reading}, true
 	})
-	if prefix, text, _ := strings.Cut(reference.Likeliest.Path, ":"); !ok && reference.Mention && text != "" && slices.Contains(builtInPrefixes, prefix) {
+	if prefix, text, _ := strings.Cut(reference.Likeliest.Path, ":"); !ok && reference.Mention && text != "" && slices.Contains(r.view.Prefixes, prefix) {
 		return r.unresolved(capabilities.StatusMissing, reference.Likeliest, "no source here answers to "+prefix+":"), true, nil
 	}
 	return found, ok, failure

@@ -8,6 +8,8 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/project"
 )
 
 // Entry is something that exists in a root.
@@ -42,7 +44,11 @@ func (v *View) LookupLoosely(place Place) (Entry, error) { return v.lookup(place
 
 func (v *View) lookup(place Place, loosely bool) (Entry, error) {
 	return crossing(v, place, func(at Place) (Entry, error) {
-		entry, err := at.Root.Respell(at.Path, loosely)
+		find := at.Root.Lookup
+		if loosely {
+			find = at.Root.LookupFolded
+		}
+		entry, err := find(at.Path)
 		return Entry{at.Root, entry}, err
 	})
 }
@@ -59,8 +65,8 @@ func (v *View) Target(e Entry) (Entry, error) {
 }
 
 // Open opens a file.
-func (v *View) Open(place Place) (*index.File, error) {
-	return crossing(v, place, func(at Place) (*index.File, error) { return at.Root.Open(at.Path) })
+func (v *View) Open(place Place) (*project.File, error) {
+	return crossing(v, place, func(at Place) (*project.File, error) { return at.Root.Open(at.Path) })
 }
 
 // OrShared runs an operation at a place and, for a path that a scope's
@@ -92,9 +98,9 @@ func Refusal(path string, err error) error {
 		return err
 	case isOutside:
 		return capabilities.Errorf(capabilities.OutsideWorkspace, "%q leads outside the workspace, to %q; add its target as a root to reach it", path, outside.Target)
-	case errors.Is(err, index.ErrRestricted):
+	case errors.Is(err, disk.ErrRestricted):
 		return capabilities.Errorf(capabilities.Restricted, "%q is restricted, so its content is withheld; an allow glob in your own config.toml lifts that", path)
-	case errors.Is(err, index.ErrNotRegular):
+	case errors.Is(err, disk.ErrNotRegular):
 		return capabilities.Errorf(capabilities.InvalidParams, "%q is not a regular file; a folder is browsed with children, and a socket, pipe or device is never opened", path)
 	case errors.Is(err, fs.ErrNotExist):
 		return capabilities.Errorf(capabilities.NotFound, "%.200q does not exist", path)

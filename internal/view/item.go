@@ -22,7 +22,7 @@ func (v *View) Item(e Entry, lines *capabilities.Range) capabilities.Item {
 	item := capabilities.Item{
 		Ref: capabilities.Ref{Source: Files, ID: place.ID()}, Kind: capabilities.KindFile, Label: path.Base(place.Abs()),
 		InsertText: v.insertText(e, lines), Detail: v.detail(place.Dir()), Path: e.Path, Range: lines,
-		Ignored: e.Ignored, Restricted: e.Root.Restricted(e.Entry),
+		Ignored: e.Ignored, Restricted: e.Restricted(),
 	}
 	if v.isOther(e.Root) {
 		item.Root = e.Root.Shown
@@ -35,14 +35,14 @@ func (v *View) Item(e Entry, lines *capabilities.Range) capabilities.Item {
 		} else if err != nil {
 			item.Link.State, target = capabilities.LinkOutside, e
 		}
-		item.Restricted = item.Restricted || target.Root.Restricted(target.Entry)
+		item.Restricted = item.Restricted || target.Restricted()
 	}
 	if e.Folder {
 		item.Kind = capabilities.KindDirectory
-		if count, ok := target.Root.Count(target.Entry); ok {
+		if count, ok := target.Count(); ok {
 			item.ChildCount = &count
 		}
-	} else if size, ok := target.Root.Size(target.Entry); ok {
+	} else if size, ok := target.Size(); ok {
 		item.Size = &size
 	}
 	return item
@@ -120,7 +120,7 @@ func Spans(text string, stretches [][2]int) []capabilities.Span {
 // PathFreshness is the freshness of an answer from the path tables.
 func (v *View) PathFreshness() capabilities.Freshness {
 	for _, root := range v.Roots {
-		if root.Building() {
+		if root.State().Building {
 			return capabilities.Freshness{State: capabilities.Building}
 		}
 	}

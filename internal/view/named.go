@@ -23,7 +23,7 @@ func RankItems(ctx context.Context, items []capabilities.Item, text string) ([]c
 	for i, item := range items {
 		labels[i] = item.Label
 	}
-	order, err := index.RankNames(ctx, labels, text)
+	order, err := index.MatchNames(ctx, labels, text)
 	ranked := make([]capabilities.Item, len(order))
 	for i, at := range order {
 		ranked[i] = items[at]

@@ -7,7 +7,8 @@ import (
 	"io/fs"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/project"
 )
 
 const largestWindow = 1 << 20
@@ -37,7 +38,7 @@ func (v *View) Read(ctx context.Context, place Place, window capabilities.Window
 	return result, nil
 }
 
-func cut(file *index.File, window capabilities.Window) (index.Window, error) {
+func cut(file *project.File, window capabilities.Window) (disk.Window, error) {
 	limit := int64(largestWindow)
 	if window.Limit != nil {
 		limit = min(limit, int64(*window.Limit))

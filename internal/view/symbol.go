@@ -17,12 +17,7 @@ type Outline struct {
 
 // Outline parses a file as it is now.
 func (v *View) Outline(ctx context.Context, e Entry) (Outline, error) {
-	file, err := v.Open(e.Place())
-	if err != nil {
-		return Outline{}, err
-	}
-	defer file.Close()
-	symbols, err := file.Outline(ctx)
+	symbols, err := crossing(v, e.Place(), func(at Place) ([]index.Symbol, error) { return at.Root.Outline(ctx, at.Path) })
 	return Outline{e, symbols}, err
 }
 
@@ -69,7 +64,7 @@ func (v *View) Matching(ctx context.Context, outline Outline, text string) ([]ca
 			names[i] = Qualified(symbol)
 		}
 	}
-	order, err := index.RankNames(ctx, names, text)
+	order, err := index.MatchNames(ctx, names, text)
 	items := make([]capabilities.Item, len(order))
 	for i, at := range order {
 		items[i] = v.SymbolItem(outline.File, outline.Symbols[at])

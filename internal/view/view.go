@@ -11,12 +11,12 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
-	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/project"
 )
 
 // Root is one root's snapshot.
 type Root struct {
-	*index.Snapshot
+	*project.Snapshot
 	// Shown is the absolute root as the client spells it, with forward slashes.
 	Shown string
 	// id starts the ids of its entries, and spellings are the absolute paths that lead to it.
@@ -25,13 +25,13 @@ type Root struct {
 }
 
 // NewRoot returns a root that the client knows by the absolute path spelled.
-func NewRoot(snapshot *index.Snapshot, spelled string) *Root {
+func NewRoot(snapshot *project.Snapshot, spelled string) *Root {
 	resolved, shown := filepath.ToSlash(snapshot.Root()), filepath.ToSlash(spelled)
 	return &Root{Snapshot: snapshot, Shown: shown, id: resolved, spellings: []string{resolved, shown}}
 }
 
 // StandIn returns a root that stands in for r: r's paths and refs lead to it.
-func (r *Root) StandIn(snapshot *index.Snapshot) *Root {
+func (r *Root) StandIn(snapshot *project.Snapshot) *Root {
 	checkout := NewRoot(snapshot, snapshot.Root())
 	checkout.id, checkout.spellings = r.id, append(checkout.spellings, r.spellings...)
 	return checkout
@@ -45,6 +45,12 @@ type View struct {
 	Base    *Root
 	Dialect capabilities.Dialect
 	Wait    bool
+	// Sets maps the name of each configured set to its globs.
+	Sets map[string][]string
+	// Prefixes are those of the built-in sources, which start a mention even where their source is left out.
+	Prefixes []string
+	// BaseParam is the base parameter, as the client wrote it.
+	BaseParam string
 	// From is the document being written. Its Root is nil if that is in no root.
 	From Place
 }

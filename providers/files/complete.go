@@ -12,7 +12,7 @@ import (
 )
 
 // Complete implements [providers.Source].
-func (s Source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
+func (s source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
 	if page, ok := s.completePlace(ctx, query); ok {
 		return page, nil
 	}
@@ -47,7 +47,7 @@ func (s Source) Complete(ctx context.Context, query providers.Query) (providers.
 }
 
 // completePlace answers FILE#part, if FILE is a file and the part names something in it.
-func (s Source) completePlace(ctx context.Context, query providers.Query) (providers.Page, bool) {
+func (s source) completePlace(ctx context.Context, query providers.Query) (providers.Page, bool) {
 	hash := strings.LastIndexByte(query.Text, '#')
 	if hash <= 0 || strings.Contains(query.Text[hash:], "/") || query.Provenance != nil {
 		return providers.Page{}, false
@@ -65,7 +65,7 @@ func (s Source) completePlace(ctx context.Context, query providers.Query) (provi
 }
 
 // filter returns the test that a query's filters make up, or nil if it has none.
-func (s Source) filter(ctx context.Context, roots []*view.Root, query providers.Query) (func(view.Entry) bool, error) {
+func (s source) filter(ctx context.Context, roots []*view.Root, query providers.Query) (func(view.Entry) bool, error) {
 	p := query.Provenance
 	if p == nil || p.Agents == nil && p.Members == nil {
 		if query.Kinds == nil && query.Types == nil {
@@ -86,7 +86,7 @@ func (s Source) filter(ctx context.Context, roots []*view.Root, query providers.
 }
 
 // folderAndEntries returns the folder that a query spells in each root, and its entries.
-func (s Source) folderAndEntries(t typed) ([]view.Entry, error) {
+func (s source) folderAndEntries(t typed) ([]view.Entry, error) {
 	var entries []view.Entry
 	for _, root := range t.roots {
 		folder, err := s.view.LookupLoosely(view.Place{Root: root, Path: t.text})
@@ -106,7 +106,7 @@ func (s Source) folderAndEntries(t typed) ([]view.Entry, error) {
 }
 
 // suggestions answers the empty query.
-func (s Source) suggestions(ctx context.Context) ([]view.Entry, error) {
+func (s source) suggestions(ctx context.Context) ([]view.Entry, error) {
 	used, _ := s.members(ctx, recent)
 	// A repository that git cannot read still has its files to offer; the Changed group reports the failure.
 	modified, _ := s.members(ctx, changed)

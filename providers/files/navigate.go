@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/view"
 )
 
 // Locate returns each folder on the way to a path from the top down, then the entry itself.
-func (s Source) Locate(path string) ([]capabilities.Item, error) {
+func (s source) Locate(path string) ([]capabilities.Item, error) {
 	items := []capabilities.Item{}
 	entry, err := s.entry(path)
 	for err == nil && entry.Path != "" {
@@ -23,7 +23,7 @@ func (s Source) Locate(path string) ([]capabilities.Item, error) {
 	return items, view.Refusal(path, err)
 }
 
-func (s Source) folder(id string) (view.Entry, error) {
+func (s source) folder(id string) (view.Entry, error) {
 	entry, err := s.entry(id)
 	if err == nil && !entry.Folder {
 		err = capabilities.Errorf(capabilities.InvalidParams, "%q is not a folder", entry.Path)
@@ -32,7 +32,7 @@ func (s Source) folder(id string) (view.Entry, error) {
 }
 
 // Tree opens folders breadth first until it holds so many entries.
-func (s Source) Tree(ctx context.Context, path string, budget int) (capabilities.TreeResult, error) {
+func (s source) Tree(ctx context.Context, path string, budget int) (capabilities.TreeResult, error) {
 	top, err := s.folder(path)
 	if err != nil {
 		return capabilities.TreeResult{}, err
@@ -61,11 +61,11 @@ func (s Source) Tree(ctx context.Context, path string, budget int) (capabilities
 	return capabilities.TreeResult{Root: top.Root.Shown, Tree: root.Children, Hidden: root.Hidden}, ctx.Err()
 }
 
-// CreateDirectory makes a folder in the one that an id or a path names, and returns its absolute path.
-func (s Source) CreateDirectory(parent, name string) (string, error) {
+// CreateDirectory implements [providers.DirectoryCreator].
+func (s source) CreateDirectory(ctx context.Context, parent, name string) (capabilities.Item, error) {
 	folder, err := s.folder(parent)
 	if err != nil {
-		return "", err
+		return capabilities.Item{}, err
 	}
 	path := view.Join(folder.Path, name)
 	if folder, err = s.view.Target(folder); err == nil {
@@ -73,11 +73,20 @@ func (s Source) CreateDirectory(parent, name string) (string, error) {
 	}
 	switch {
 	case errors.Is(err, fs.ErrExist):
-		return "", capabilities.Errorf(capabilities.AlreadyExists, "%q already exists; choose another name", path)
-	case errors.Is(err, index.ErrRestricted):
-		return "", capabilities.Errorf(capabilities.InvalidParams, "%q is git's own name; choose another", name)
+		return capabilities.Item{}, capabilities.Errorf(capabilities.AlreadyExists, "%q already exists; choose another name", path)
+	case errors.Is(err, disk.ErrRestricted):
+		return capabilities.Item{}, capabilities.Errorf(capabilities.InvalidParams, "%q is git's own name; choose another", name)
 	case err != nil:
-		return "", view.Refusal(path, err)
+		return capabilities.Item{}, view.Refusal(path, err)
 	}
-	return view.Join(folder.Place().Abs(), name), nil
+	// Waiting until the index has the folder lets the next request see it without waiting.
+	now, err := folder.Root.Again(ctx)
+	if err != nil {
+		return capabilities.Item{}, err
+	}
+	created, err := now.Lookup(view.Join(folder.Path, name))
+	if err != nil {
+		return capabilities.Item{}, view.Refusal(path, err)
+	}
+	return s.view.Item(view.Entry{Root: folder.Root, Entry: created}, nil), nil
 }

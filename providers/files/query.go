@@ -19,7 +19,7 @@ type typed struct {
 	slashed bool
 }
 
-func (s Source) normalize(query string) (typed, error) {
+func (s source) normalize(query string) (typed, error) {
 	v := s.view
 	text := strings.ReplaceAll(query, `\`, "/")
 	if text == ".." || strings.HasSuffix(text, "/..") {
@@ -50,7 +50,7 @@ func (s Source) normalize(query string) (typed, error) {
 }
 
 // folderOf returns the place of a query's folders. anchored says that they name one root.
-func (s Source) folderOf(dirPart string) (dir view.Place, anchored, inside bool) {
+func (s source) folderOf(dirPart string) (dir view.Place, anchored, inside bool) {
 	v := s.view
 	start := view.Place{Root: v.Current()}
 	up := strings.HasPrefix(strings.TrimPrefix(dirPart, "./"), "../")
@@ -71,7 +71,7 @@ func (s Source) folderOf(dirPart string) (dir view.Place, anchored, inside bool)
 
 // isImportedFolder reports whether a query's folders are spelled as they are
 // inserted into a document that imports from its own folder. Accepting such a folder must lead into it.
-func (s Source) isImportedFolder(dirPart string) bool {
+func (s source) isImportedFolder(dirPart string) bool {
 	from := s.view.From
 	if !mention.ImportsFromOwnFolder(from.Path) || strings.HasPrefix(dirPart, "./") || mention.IsAbsolute(dirPart) {
 		return false
@@ -81,7 +81,7 @@ func (s Source) isImportedFolder(dirPart string) bool {
 }
 
 // crossLinks follows a folder into another root where a symlink leads there, and refuses one that leads outside.
-func (s Source) crossLinks(dir view.Place) (view.Place, error) {
+func (s source) crossLinks(dir view.Place) (view.Place, error) {
 	if !dir.Root.Has(dir.Path) {
 		return dir, nil
 	}

@@ -43,10 +43,10 @@ type rootRanking struct {
 	defining, containing []row
 }
 
-func (s Source) ranked(ctx context.Context, t typed, query providers.Query, keep func(view.Entry) bool) (providers.Page, error) {
+func (s source) ranked(ctx context.Context, t typed, query providers.Query, keep func(view.Entry) bool) (providers.Page, error) {
 	rankings := make([]*rootRanking, len(t.roots))
 	for i, root := range t.roots {
-		q := index.Query{Text: t.text, IncludeIgnored: query.IncludeIgnored, Wait: s.view.Wait}
+		q := index.Query{Text: t.text, IncludeIgnored: query.IncludeIgnored, Wait: s.view.Wait, Boosts: boostsOf(ctx, root.Snapshot, s.view.Wait)}
 		q.Folders = t.slashed || slices.Equal(query.Kinds, []capabilities.Kind{capabilities.KindDirectory})
 		if s.view.From.Root == root {
 			q.Near = s.view.From.Dir().Path
@@ -54,7 +54,7 @@ func (s Source) ranked(ctx context.Context, t typed, query providers.Query, keep
 		if keep != nil {
 			q.Keep = func(e index.Entry) bool { return keep(view.Entry{Root: root, Entry: e}) }
 		}
-		ranking, err := root.Rank(ctx, q)
+		ranking, err := root.Match(ctx, q)
 		if err != nil {
 			return providers.Page{}, err
 		}
@@ -139,7 +139,7 @@ func (r *rootRanking) leads(ctx context.Context) (defining, containing []row) {
 	return r.defining, r.containing
 }
 
-func (s Source) item(r row, explain bool) capabilities.Item {
+func (s source) item(r row, explain bool) capabilities.Item {
 	item := s.view.Item(r.entry(), nil)
 	if item.Via = r.via; r.via != "" {
 		if explain {
@@ -148,7 +148,7 @@ func (s Source) item(r row, explain bool) capabilities.Item {
 		return item
 	}
 	item.Matches = view.Spans(r.Path, r.Spans())
-	if r.Slip {
+	if r.Typo {
 		item.Via = capabilities.ViaTypo
 	}
 	if explain {

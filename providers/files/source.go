@@ -12,7 +12,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
-	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/resolve"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
@@ -24,14 +24,14 @@ const (
 	changed = "changed"
 )
 
-// Source is the files that a view sees.
-type Source struct{ view *view.View }
+// source is the files that a view sees.
+type source struct{ view *view.View }
 
 // New returns the files of a view.
-func New(v *view.View) Source { return Source{v} }
+func New(v *view.View) providers.Source { return source{v} }
 
 // Info implements [providers.Source].
-func (Source) Info() capabilities.SourceInfo {
+func (source) Info() capabilities.SourceInfo {
 	return capabilities.SourceInfo{ID: view.Files, Label: "Files", Capabilities: capabilities.SourceCapabilities{
 		Browse: true, Search: true, Read: true, CreateDirectory: true, Provenance: []string{"agents", "members"},
 	}}
@@ -49,31 +49,35 @@ func group(id string) (capabilities.Item, bool) {
 }
 
 // Shortcuts implements [providers.Shortcutter].
-func (s Source) Shortcuts(context.Context) ([]capabilities.Item, error) {
+func (s source) Shortcuts(context.Context) ([]capabilities.Item, error) {
 	var items []capabilities.Item
 	for _, id := range []string{recent, changed} {
 		item, _ := group(id)
 		items = append(items, item)
 	}
 	for _, root := range s.view.Roots[1:] {
-		item := s.view.Item(view.Entry{Root: root, Entry: index.Entry{Folder: true}}, nil)
+		top, err := root.Lookup("")
+		if err != nil {
+			return nil, err
+		}
+		item := s.view.Item(view.Entry{Root: root, Entry: top}, nil)
 		item.Kind, item.Detail = capabilities.KindGroup, path.Dir(root.Shown)
 		items = append(items, item)
 	}
 	return items, nil
 }
 
-func (s Source) members(ctx context.Context, group string) ([]string, error) {
-	const mostRecent = 200
+func (s source) members(ctx context.Context, group string) ([]string, error) {
+	const maxRecent = 200
 	if group == changed {
 		return s.view.Changed(ctx, false)
 	}
 	paths := s.view.Current().Recent(ctx)
-	return paths[:min(len(paths), mostRecent)], nil
+	return paths[:min(len(paths), maxRecent)], nil
 }
 
 // entry returns what an id, or a path, names.
-func (s Source) entry(id string) (view.Entry, error) {
+func (s source) entry(id string) (view.Entry, error) {
 	place, err := s.view.Place(id)
 	if err != nil {
 		return view.Entry{}, err
@@ -83,7 +87,7 @@ func (s Source) entry(id string) (view.Entry, error) {
 }
 
 // Children implements [providers.Source].
-func (s Source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
+func (s source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
 	if _, ok := group(id); ok {
 		paths, err := s.members(ctx, id)
 		if err != nil {
@@ -113,12 +117,19 @@ func browsable(ctx context.Context, filter capabilities.Filter, e view.Entry) bo
 	if !e.Folder || filter.Types == nil {
 		return view.Passes(filter, e)
 	}
-	return filter.AllowsKind(capabilities.KindDirectory) &&
-		e.Root.AnyBelow(ctx, e.Entry, func(path string) bool { return slices.Contains(filter.Types, view.TypeOf(path)) })
+	if !filter.AllowsKind(capabilities.KindDirectory) {
+		return false
+	}
+	for below := range e.Root.Walk(e.Path, true) {
+		if ctx.Err() != nil || !below.Folder && slices.Contains(filter.Types, view.TypeOf(below.Path)) {
+			return ctx.Err() == nil
+		}
+	}
+	return false
 }
 
 // list returns a folder's entries in browse order.
-func (s Source) list(folder view.Entry) ([]view.Entry, error) {
+func (s source) list(folder view.Entry) ([]view.Entry, error) {
 	target, err := s.view.Target(folder)
 	if err != nil {
 		return nil, view.Refusal(folder.Path, err)
@@ -131,9 +142,9 @@ func (s Source) list(folder view.Entry) ([]view.Entry, error) {
 	return entries, view.Refusal(folder.Path, err)
 }
 
-func (s Source) symbolsOf(ctx context.Context, file view.Entry, text string, list providers.List) (providers.Page, error) {
+func (s source) symbolsOf(ctx context.Context, file view.Entry, text string, list providers.List) (providers.Page, error) {
 	outline, err := s.view.Outline(ctx, file)
-	if err != nil && !errors.Is(err, index.ErrNotRegular) {
+	if err != nil && !errors.Is(err, disk.ErrNotRegular) {
 		return providers.Page{}, view.Refusal(file.Path, err)
 	}
 	items, err := s.view.Matching(ctx, outline, text)
@@ -144,12 +155,12 @@ func (s Source) symbolsOf(ctx context.Context, file view.Entry, text string, lis
 }
 
 // Resolve implements [providers.Source].
-func (s Source) Resolve(ctx context.Context, text string) (capabilities.Resolution, error) {
+func (s source) Resolve(ctx context.Context, text string) (capabilities.Resolution, error) {
 	return resolve.New(s.view, nil).Resolve(ctx, text)
 }
 
 // Read implements [providers.Source].
-func (s Source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
+func (s source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
 	if _, ok := group(id); ok {
 		return capabilities.ReadResult{}, capabilities.Errorf(capabilities.InvalidParams, "a group has no content of its own; browse it with children, or expand it")
 	}
@@ -161,7 +172,7 @@ func (s Source) Read(ctx context.Context, id string, window capabilities.Window)
 }
 
 // Prepare implements [providers.Source]. It refuses what read would: a URI hands the content to whoever gets it.
-func (s Source) Prepare(_ context.Context, id string) (providers.Prepared, error) {
+func (s source) Prepare(_ context.Context, id string) (providers.Prepared, error) {
 	if item, ok := group(id); ok {
 		return view.Lazy(item, nil)
 	}
@@ -171,7 +182,7 @@ func (s Source) Prepare(_ context.Context, id string) (providers.Prepared, error
 	}
 	item := s.view.Item(entry, nil)
 	if _, err = s.view.Target(entry); item.Restricted {
-		err = index.ErrRestricted
+		err = disk.ErrRestricted
 	} else if entry.Link != nil && entry.Link.Broken {
 		err = fs.ErrNotExist
 	}

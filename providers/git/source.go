@@ -12,13 +12,13 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
-	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/gitrepo"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
 
-// ID is the source's id, and its prefix.
-const ID = "git"
+// sourceID is the source's id, and its prefix.
+const sourceID = "git"
 
 const (
 	changes = "changes"
@@ -29,15 +29,18 @@ const (
 	shortHash, shortestHash = 12, 4
 )
 
-// Source is the repository of a view's current root.
-type Source struct{ view *view.View }
+// source is the repository of a view's current root.
+type source struct{ view *view.View }
 
-// New returns the source for a view whose current root is in a repository.
-func New(v *view.View) Source { return Source{v} }
+// New returns the repository of a view's current root.
+func New(v *view.View) providers.Source { return source{v} }
+
+// Available reports whether the root is in a repository. The source is not offered otherwise.
+func (s source) Available() bool { return s.view.Current().InRepository() }
 
 // Info implements [providers.Source].
-func (Source) Info() capabilities.SourceInfo {
-	return capabilities.SourceInfo{ID: ID, Label: "Git", Prefix: ID, Capabilities: capabilities.SourceCapabilities{Browse: true, Search: true, Read: true}}
+func (source) Info() capabilities.SourceInfo {
+	return capabilities.SourceInfo{ID: sourceID, Label: "Git", Prefix: sourceID, Capabilities: capabilities.SourceCapabilities{Browse: true, Search: true, Read: true}}
 }
 
 func isGroup(id string) bool { return id == changes || id == staged }
@@ -47,17 +50,17 @@ func group(id string) capabilities.Item {
 	if id == staged {
 		detail = "what the next commit would hold"
 	}
-	return view.Group(capabilities.Ref{Source: ID, ID: id}, id, detail, mention.FormatSource(ID, id))
+	return view.Group(capabilities.Ref{Source: sourceID, ID: id}, id, detail, mention.FormatSource(sourceID, id))
 }
 
-func commitItem(c index.Commit) capabilities.Item {
+func commitItem(c gitrepo.Commit) capabilities.Item {
 	short := c.Hash[:min(len(c.Hash), shortHash)]
-	item := capabilities.Item{Kind: capabilities.KindCommit, Ref: capabilities.Ref{Source: ID, ID: c.Ref}}
+	item := capabilities.Item{Kind: capabilities.KindCommit, Ref: capabilities.Ref{Source: sourceID, ID: c.Ref}}
 	if c.Ref != "" {
-		item.Label, item.Detail, item.InsertText = c.Ref, c.Subject, mention.FormatSource(ID, c.Ref)
+		item.Label, item.Detail, item.InsertText = c.Ref, c.Subject, mention.FormatSource(sourceID, c.Ref)
 		return item
 	}
-	item.Ref.ID, item.Label, item.InsertText = c.Hash, c.Subject, mention.FormatSource(ID, short)
+	item.Ref.ID, item.Label, item.InsertText = c.Hash, c.Subject, mention.FormatSource(sourceID, short)
 	item.Detail = short + " · " + c.Author + " · " + c.Time.Format(time.DateOnly)
 	if item.Label == "" {
 		item.Label = short
@@ -66,11 +69,11 @@ func commitItem(c index.Commit) capabilities.Item {
 }
 
 // Shortcuts implements [providers.Shortcutter].
-func (Source) Shortcuts(context.Context) ([]capabilities.Item, error) {
+func (source) Shortcuts(context.Context) ([]capabilities.Item, error) {
 	return []capabilities.Item{group(changes), group(staged)}, nil
 }
 
-func (s Source) all(ctx context.Context) ([]capabilities.Item, error) {
+func (s source) all(ctx context.Context) ([]capabilities.Item, error) {
 	items, _ := s.Shortcuts(ctx)
 	commits, err := s.view.Current().Commits(ctx, mostCommits)
 	for _, commit := range commits {
@@ -82,7 +85,7 @@ func (s Source) all(ctx context.Context) ([]capabilities.Item, error) {
 }
 
 // Complete implements [providers.Source].
-func (s Source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
+func (s source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
 	all, err := s.all(ctx)
 	if err != nil {
 		return providers.Page{}, err
@@ -102,12 +105,12 @@ func (s Source) Complete(ctx context.Context, query providers.Query) (providers.
 }
 
 // item returns what an id, or any revision, names.
-func (s Source) item(ctx context.Context, id string) (capabilities.Item, error) {
+func (s source) item(ctx context.Context, id string) (capabilities.Item, error) {
 	if isGroup(id) {
 		return group(id), nil
 	}
 	commit, err := s.view.Current().Commit(ctx, id)
-	if errors.Is(err, index.ErrNoSuchRevision) {
+	if errors.Is(err, gitrepo.ErrNoSuchRevision) {
 		return capabilities.Item{}, capabilities.Errorf(capabilities.NotFound, "%.200q is not a commit, a branch or a tag", id)
 	} else if err != nil {
 		return capabilities.Item{}, err
@@ -119,7 +122,7 @@ func (s Source) item(ctx context.Context, id string) (capabilities.Item, error) 
 }
 
 // Children implements [providers.Source]. A group's entries are its files that still exist; a commit has none.
-func (s Source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
+func (s source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
 	if isGroup(id) {
 		paths, err := s.view.Changed(ctx, id == staged)
 		if err != nil {
@@ -139,12 +142,12 @@ func (s Source) Children(ctx context.Context, id string, list providers.List) (p
 }
 
 // Resolve implements [providers.Source].
-func (s Source) Resolve(ctx context.Context, text string) (capabilities.Resolution, error) {
+func (s source) Resolve(ctx context.Context, text string) (capabilities.Resolution, error) {
 	return view.Resolution(s.item(ctx, text))
 }
 
 // Read implements [providers.Source]. The content is a patch.
-func (s Source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
+func (s source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
 	var patch string
 	var err error
 	if isGroup(id) {
@@ -152,7 +155,7 @@ func (s Source) Read(ctx context.Context, id string, window capabilities.Window)
 	} else {
 		patch, err = s.view.Current().Show(ctx, id)
 	}
-	if errors.Is(err, index.ErrNoSuchRevision) {
+	if errors.Is(err, gitrepo.ErrNoSuchRevision) {
 		return capabilities.ReadResult{}, nil
 	} else if err != nil {
 		return capabilities.ReadResult{}, err
@@ -163,6 +166,6 @@ func (s Source) Read(ctx context.Context, id string, window capabilities.Window)
 }
 
 // Prepare implements [providers.Source].
-func (s Source) Prepare(ctx context.Context, id string) (providers.Prepared, error) {
+func (s source) Prepare(ctx context.Context, id string) (providers.Prepared, error) {
 	return view.Lazy(s.item(ctx, id))
 }

@@ -29,7 +29,7 @@ func rank(ctx context.Context, all []resource, text string) ([]resource, error) 
 			byWords = append(byWords, r)
 		}
 	}
-	order, err := index.RankNames(ctx, labels, text)
+	order, err := index.MatchNames(ctx, labels, text)
 	for _, i := range order {
 		byLabel = append(byLabel, all[i])
 	}

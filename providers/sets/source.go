@@ -12,55 +12,48 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
-	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
 
-// ID is the source's id.
-const ID = "sets"
+const sourceID, prefix = "sets", "set"
 
-const prefix = "set"
+// source is the sets of a view's current root.
+type source struct{ view *view.View }
 
-// Source is the sets of a view's current root.
-type Source struct {
-	view  *view.View
-	globs map[string][]string
-}
-
-// New returns the sets with those names and globs.
-func New(v *view.View, globs map[string][]string) Source { return Source{v, globs} }
+// New returns the sets that a view's config defines.
+func New(v *view.View) providers.Source { return source{v} }
 
 // Info implements [providers.Source].
-func (Source) Info() capabilities.SourceInfo {
-	return capabilities.SourceInfo{ID: ID, Label: "Sets", Prefix: prefix, Capabilities: capabilities.SourceCapabilities{Browse: true, Search: true}}
+func (source) Info() capabilities.SourceInfo {
+	return capabilities.SourceInfo{ID: sourceID, Label: "Sets", Prefix: prefix, Capabilities: capabilities.SourceCapabilities{Browse: true, Search: true}}
 }
 
-func (s Source) item(name string) (capabilities.Item, error) {
-	globs, ok := s.globs[name]
+func (s source) item(name string) (capabilities.Item, error) {
+	globs, ok := s.view.Sets[name]
 	if !ok {
 		return capabilities.Item{}, capabilities.Errorf(capabilities.NotFound, "there is no set %.200q; define it under [sets] in .mentionls.toml", name)
 	}
-	return view.Group(capabilities.Ref{Source: ID, ID: name}, name, strings.Join(globs, ", "), mention.FormatSource(prefix, name)), nil
+	return view.Group(capabilities.Ref{Source: sourceID, ID: name}, name, strings.Join(globs, ", "), mention.FormatSource(prefix, name)), nil
 }
 
 // Shortcuts implements [providers.Shortcutter].
-func (s Source) Shortcuts(context.Context) ([]capabilities.Item, error) {
+func (s source) Shortcuts(context.Context) ([]capabilities.Item, error) {
 	var items []capabilities.Item
-	for _, name := range slices.Sorted(maps.Keys(s.globs)) {
+	for _, name := range slices.Sorted(maps.Keys(s.view.Sets)) {
 		item, _ := s.item(name)
 		items = append(items, item)
 	}
 	return items, nil
 }
 
-func (s Source) matching(ctx context.Context, text string) ([]capabilities.Item, error) {
+func (s source) matching(ctx context.Context, text string) ([]capabilities.Item, error) {
 	all, _ := s.Shortcuts(ctx)
 	return view.RankItems(ctx, all, text)
 }
 
 // Complete implements [providers.Source].
-func (s Source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
+func (s source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
 	items, err := s.matching(ctx, query.Text)
 	if err != nil {
 		return providers.Page{}, err
@@ -69,7 +62,7 @@ func (s Source) Complete(ctx context.Context, query providers.Query) (providers.
 }
 
 // Children implements [providers.Source]. A set's entries are its files, by path.
-func (s Source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
+func (s source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
 	if id == "" {
 		return s.Complete(ctx, providers.Query{List: list})
 	}
@@ -78,8 +71,8 @@ func (s Source) Children(ctx context.Context, id string, list providers.List) (p
 	}
 	var members []view.Entry
 	root := s.view.Current()
-	for e := range root.Below(index.Entry{Folder: true}) {
-		if member := (view.Entry{Root: root, Entry: e}); !e.Folder && !e.Ignored && includes(s.globs[id], e.Path) && view.Passes(list.Filter, member) {
+	for e := range root.Walk("", false) {
+		if member := (view.Entry{Root: root, Entry: e}); !e.Folder && !e.Ignored && includes(s.view.Sets[id], e.Path) && view.Passes(list.Filter, member) {
 			members = append(members, member)
 		}
 		if ctx.Err() != nil {
@@ -104,7 +97,7 @@ func includes(globs []string, path string) bool {
 }
 
 // Resolve implements [providers.Source].
-func (s Source) Resolve(ctx context.Context, name string) (capabilities.Resolution, error) {
+func (s source) Resolve(ctx context.Context, name string) (capabilities.Resolution, error) {
 	resolution, err := view.Resolution(s.item(name))
 	if resolution.Status == capabilities.StatusMissing {
 		resolution.Candidates, err = s.matching(ctx, name)
@@ -113,11 +106,11 @@ func (s Source) Resolve(ctx context.Context, name string) (capabilities.Resoluti
 }
 
 // Read implements [providers.Source].
-func (Source) Read(context.Context, string, capabilities.Window) (capabilities.ReadResult, error) {
+func (source) Read(context.Context, string, capabilities.Window) (capabilities.ReadResult, error) {
 	return capabilities.ReadResult{}, capabilities.Errorf(capabilities.InvalidParams, "a set has no content of its own; browse it with children, or expand it")
 }
 
 // Prepare implements [providers.Source].
-func (s Source) Prepare(_ context.Context, id string) (providers.Prepared, error) {
+func (s source) Prepare(_ context.Context, id string) (providers.Prepared, error) {
 	return view.Lazy(s.item(id))
 }

@@ -17,19 +17,19 @@ import (
 )
 
 const (
-	// fewestListed is how many matches a first page settles, so that later pages come from the same moment.
-	fewestListed   = 200
-	mostCandidates = 50
+	// minListed is how many matches the first page fetches, so that later pages come from the same moment.
+	minListed     = 200
+	maxCandidates = 50
 )
 
-// Source is the symbols that a view sees.
-type Source struct{ view *view.View }
+// source is the symbols that a view sees.
+type source struct{ view *view.View }
 
 // New returns the symbols of a view.
-func New(v *view.View) Source { return Source{v} }
+func New(v *view.View) providers.Source { return source{v} }
 
 // Info implements [providers.Source].
-func (Source) Info() capabilities.SourceInfo {
+func (source) Info() capabilities.SourceInfo {
 	return capabilities.SourceInfo{ID: view.Symbols, Label: "Symbols", Prefix: "sym", Capabilities: capabilities.SourceCapabilities{Search: true, Read: true}}
 }
 
@@ -39,9 +39,9 @@ type definition struct {
 	symbol index.Symbol
 }
 
-func (s Source) item(d definition) capabilities.Item { return s.view.SymbolItem(d.file, d.symbol) }
+func (s source) item(d definition) capabilities.Item { return s.view.SymbolItem(d.file, d.symbol) }
 
-func (s Source) find(ctx context.Context, name string, exact bool, limit int) ([]definition, capabilities.Freshness, error) {
+func (s source) find(ctx context.Context, name string, exact bool, limit int) ([]definition, capabilities.Freshness, error) {
 	var all []definition
 	freshness := s.view.PathFreshness()
 	for _, root := range s.view.Roots {
@@ -62,11 +62,11 @@ func (s Source) find(ctx context.Context, name string, exact bool, limit int) ([
 }
 
 // Complete implements [providers.Source]. A page past those that the first one settled asks the index again.
-func (s Source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
+func (s source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
 	if !view.PassesKind(query.Filter, capabilities.KindSymbol) {
 		return providers.Page{}, ctx.Err()
 	}
-	asked := max(query.Limit+1, fewestListed)
+	asked := max(query.Limit+1, minListed)
 	settled, freshness, err := s.find(ctx, query.Text, false, asked)
 	if err != nil {
 		return providers.Page{}, err
@@ -82,8 +82,8 @@ func (s Source) Complete(ctx context.Context, query providers.Query) (providers.
 }
 
 // Resolve implements [providers.Source].
-func (s Source) Resolve(ctx context.Context, name string) (capabilities.Resolution, error) {
-	found, _, err := s.find(ctx, name, true, mostCandidates)
+func (s source) Resolve(ctx context.Context, name string) (capabilities.Resolution, error) {
+	found, _, err := s.find(ctx, name, true, maxCandidates)
 	// A prototype is no rival to its definition.
 	if slices.ContainsFunc(found, func(d definition) bool { return !d.symbol.Declaration }) {
 		found = slices.DeleteFunc(found, func(d definition) bool { return d.symbol.Declaration })
@@ -96,11 +96,11 @@ func (s Source) Resolve(ctx context.Context, name string) (capabilities.Resoluti
 		item := s.item(found[0])
 		return capabilities.Resolution{Status: capabilities.StatusResolved, Exact: true, Item: &item, Range: item.Range}, nil
 	case len(found) == 0:
-		const mostNearest = 5
-		impatient := *s.view
-		impatient.Wait = false
+		const maxNearest = 5
+		noWait := *s.view
+		noWait.Wait = false
 		resolution.Status = capabilities.StatusMissing
-		found, _, err = New(&impatient).find(ctx, name, false, mostNearest)
+		found, _, err = source{&noWait}.find(ctx, name, false, maxNearest)
 	}
 	for _, d := range found {
 		resolution.Candidates = append(resolution.Candidates, s.item(d))
@@ -109,7 +109,7 @@ func (s Source) Resolve(ctx context.Context, name string) (capabilities.Resoluti
 }
 
 // current finds the symbol that an id names in its file as it is now, and the file's outline.
-func (s Source) current(ctx context.Context, id string) (definition, []index.Symbol, error) {
+func (s source) current(ctx context.Context, id string) (definition, []index.Symbol, error) {
 	hash := strings.LastIndexByte(id, '#')
 	place, err := s.view.Place(id[:max(hash, 0)])
 	if err != nil {
@@ -138,7 +138,7 @@ func (s Source) current(ctx context.Context, id string) (definition, []index.Sym
 }
 
 // Children implements [providers.Source]. A symbol's entries are those inside it.
-func (s Source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
+func (s source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
 	if id == "" {
 		return providers.Page{}, capabilities.Errorf(capabilities.InvalidParams, "symbols are not browsed from the top; complete a name, or ask for a file's children")
 	}
@@ -156,7 +156,7 @@ func (s Source) Children(ctx context.Context, id string, list providers.List) (p
 }
 
 // Read implements [providers.Source]. Unless the window says otherwise, it returns the symbol's lines.
-func (s Source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
+func (s source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
 	found, _, err := s.current(ctx, id)
 	if capabilities.CodeOf(err) == capabilities.NotFound {
 		return capabilities.ReadResult{}, nil
@@ -170,7 +170,7 @@ func (s Source) Read(ctx context.Context, id string, window capabilities.Window)
 }
 
 // Prepare implements [providers.Source].
-func (s Source) Prepare(ctx context.Context, id string) (providers.Prepared, error) {
+func (s source) Prepare(ctx context.Context, id string) (providers.Prepared, error) {
 	found, _, err := s.current(ctx, id)
 	if err != nil {
 		return providers.Prepared{}, err

@@ -11,35 +11,40 @@ import (
 	"github.com/mentionls/mentionls/providers"
 )
 
-// Completion is a page of matches from several sources. Next is nil exactly when there is no more.
-type Completion struct {
-	Result capabilities.CompleteResult
-	Next   func(ctx context.Context, limit int) (Completion, error)
+// Page is one page of any list.
+type Page[R any] struct {
+	Result R
+	// Next is nil exactly when there is no more. It returns the same page if it is called again.
+	Next func(ctx context.Context, limit int) (Page[R], error)
 }
 
-// Patience says how long completion waits for a source, alone or among others. Zero is for as long as it takes.
-type Patience func(source providers.Source, alone bool) time.Duration
+// completion is a page of matches from several sources.
+type completion = Page[capabilities.CompleteResult]
 
-// feed is what is left of one source's list. It is a value, so a cursor can be used twice.
+// Timeout says how long completion waits for a source, alone or among others. Zero means no limit.
+type Timeout func(source providers.Source, alone bool) time.Duration
+
+// feed is the rest of one source's list. It is copied for each page, so that a cursor can be used twice.
 type feed struct {
-	id       string
-	patience time.Duration
-	items    []capabilities.Item
-	next     func(ctx context.Context, limit int) (providers.Page, error)
+	id      string
+	timeout time.Duration
+	items   []capabilities.Item
+	next    func(ctx context.Context, limit int) (providers.Page, error)
 }
 
-// Complete asks the named sources, or else the one that the query's prefix names, or else the fallback.
-func (s Sources) Complete(ctx context.Context, named []string, fallback string, query providers.Query, patience Patience) (Completion, error) {
+// Complete asks the named sources, or else the one that the query's prefix names, or else
+// the fallback. A connection that lacks the fallback has all its sources asked.
+func (s Sources) Complete(ctx context.Context, named []string, fallback string, query providers.Query, timeout Timeout) (Page[capabilities.CompleteResult], error) {
 	chosen, err := s.choose(named, fallback, &query)
 	if err != nil {
-		return Completion{}, err
+		return completion{}, err
 	}
 	feeds := make([]feed, len(chosen))
 	for i, source := range chosen {
 		if err := checkProvenance(source.Info(), query.Provenance); err != nil {
-			return Completion{}, err
+			return completion{}, err
 		}
-		feeds[i] = feed{id: source.Info().ID, patience: patience(source, len(chosen) == 1),
+		feeds[i] = feed{id: source.Info().ID, timeout: timeout(source, len(chosen) == 1),
 			next: func(ctx context.Context, _ int) (providers.Page, error) { return source.Complete(ctx, query) }}
 	}
 	return merge(ctx, feeds, capabilities.Freshness{State: capabilities.Fresh}, query.Limit)
@@ -67,8 +72,10 @@ func (s Sources) choose(named []string, fallback string, query *providers.Query)
 	if len(named) > 0 {
 		return chosen, nil
 	}
-	source, err := s.ByID(fallback)
-	return Sources{source}, err
+	if source, err := s.ByID(fallback); err == nil {
+		return Sources{source}, nil
+	}
+	return s, nil
 }
 
 func checkProvenance(info capabilities.SourceInfo, p *capabilities.Provenance) error {
@@ -90,7 +97,7 @@ type answer struct {
 }
 
 // merge fills a page. Each source gets an equal share of it, and what one does not need goes to the others.
-func merge(ctx context.Context, feeds []feed, freshness capabilities.Freshness, limit int) (Completion, error) {
+func merge(ctx context.Context, feeds []feed, freshness capabilities.Freshness, limit int) (completion, error) {
 	feeds = slices.Clone(feeds)
 	result := capabilities.CompleteResult{Items: []capabilities.Item{}, Freshness: freshness}
 	for i, a := range askAll(ctx, feeds, limit) {
@@ -99,7 +106,7 @@ func merge(ctx context.Context, feeds []feed, freshness capabilities.Freshness, 
 			continue
 		}
 		if err := ctx.Err(); err != nil {
-			return Completion{}, err
+			return completion{}, err
 		}
 		f.items, f.next = joined(f.items, a.page.Items), a.page.Next
 		if state := a.page.Freshness.State; state != "" && state != capabilities.Fresh {
@@ -112,21 +119,22 @@ func merge(ctx context.Context, feeds []feed, freshness capabilities.Freshness, 
 		case code == capabilities.AuthorizationRequired || len(feeds) > 1 && code != capabilities.OutsideWorkspace:
 			result.Errors = append(result.Errors, capabilities.SourceError{Source: f.id, Code: code, Message: a.err.Error()})
 		default:
-			return Completion{}, a.err
+			return completion{}, a.err
 		}
 	}
 	for i, share := range shares(feeds, limit) {
 		result.Items, feeds[i].items = joined(result.Items, feeds[i].items[:share]), feeds[i].items[share:]
 	}
-	completion := Completion{Result: result}
+	page := completion{Result: result}
 	if slices.ContainsFunc(feeds, func(f feed) bool { return len(f.items) > 0 || f.next != nil }) {
-		completion.Next = func(ctx context.Context, limit int) (Completion, error) {
+		page.Next = func(ctx context.Context, limit int) (completion, error) {
 			return merge(ctx, feeds, result.Freshness, limit)
 		}
 	}
-	return completion, nil
+	return page, nil
 }
 
+// shares deals out a page's places to the feeds in turn, for as long as they have items.
 func shares(feeds []feed, limit int) []int {
 	taken := make([]int, len(feeds))
 	for before := -1; limit > 0 && limit != before; {
@@ -158,7 +166,7 @@ func askAll(ctx context.Context, feeds []feed, limit int) []*answer {
 }
 
 // ask starts on a feed's next page, and returns the way to wait for it. A
-// source that overstays is cancelled and left to end by itself, so that even
+// source that passes its timeout is cancelled and left to end by itself, so that even
 // one that ignores its context holds up nothing.
 func (f feed) ask(ctx context.Context, limit int) (wait func() answer) {
 	get := func(ctx context.Context) answer {
@@ -168,10 +176,10 @@ func (f feed) ask(ctx context.Context, limit int) (wait func() answer) {
 		}
 		return answer{page: page}
 	}
-	if f.patience == 0 {
+	if f.timeout == 0 {
 		return func() answer { return get(ctx) }
 	}
-	ctx, cancel := context.WithTimeout(ctx, f.patience)
+	ctx, cancel := context.WithTimeout(ctx, f.timeout)
 	done := make(chan answer, 1)
 	go func() {
 		defer func() {
@@ -192,13 +200,13 @@ func (f feed) ask(ctx context.Context, limit int) (wait func() answer) {
 			}
 		}
 		if errors.Is(a.err, context.DeadlineExceeded) {
-			a.err = fmt.Errorf("it gave no answer within %v; ask again, or browse it", f.patience)
+			a.err = fmt.Errorf("it gave no answer within %v; ask again, or browse it", f.timeout)
 		}
 		return a
 	}
 }
 
-// joined changes neither list, and copies only if both have items.
+// joined returns one list after the other. It changes neither, and copies only if both have items.
 func joined(first, second []capabilities.Item) []capabilities.Item {
 	if len(first) == 0 && len(second) > 0 {
 		return slices.Clip(second)

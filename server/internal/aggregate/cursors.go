@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"hash/fnv"
+	"reflect"
 	"sync"
 	"time"
 
@@ -13,16 +14,16 @@ import (
 )
 
 const (
-	cursorsKept = 32
+	maxCursors = 32
 	// cursorLifetime lets an idle connection give up the snapshots that its cursors hold.
 	cursorLifetime = 5 * time.Minute
 )
 
-// Cursors holds how to go on with a connection's latest lists. The zero value is ready.
+// Cursors remembers the rest of each of a connection's latest lists. The zero value is ready.
 type Cursors struct {
 	mu sync.Mutex
 	// All of these are guarded by mu.
-	ring   [cursorsKept]cursor
+	ring   [maxCursors]cursor
 	count  int
 	expiry *time.Timer
 }
@@ -32,10 +33,10 @@ type cursor struct {
 	rest any
 }
 
-// Fingerprint identifies a list by its method and its parameters.
-func Fingerprint(method string, params any) uint64 {
+// Fingerprint identifies a request by its parameters, whose type tells the method.
+func Fingerprint(params any) uint64 {
 	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(method))
+	_, _ = hash.Write([]byte(reflect.TypeOf(params).Name()))
 	// Parameters came as JSON, so they encode.
 	_ = json.NewEncoder(hash).Encode(params)
 	return hash.Sum64()
@@ -47,7 +48,7 @@ func (c *Cursors) Keep(fingerprint uint64, rest any) string {
 	_, _ = rand.Read(token)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.ring[c.count%cursorsKept], c.count = cursor{binary.BigEndian.Uint64(token), rest}, c.count+1
+	c.ring[c.count%maxCursors], c.count = cursor{binary.BigEndian.Uint64(token), rest}, c.count+1
 	if c.expiry == nil {
 		c.expiry = time.AfterFunc(cursorLifetime, c.Clear)
 	} else {
@@ -82,5 +83,5 @@ func (c *Cursors) Clear() {
 	if c.expiry != nil {
 		c.expiry.Stop()
 	}
-	c.ring, c.expiry = [cursorsKept]cursor{}, nil
+	c.ring, c.expiry = [maxCursors]cursor{}, nil
 }

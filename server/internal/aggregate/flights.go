@@ -83,5 +83,12 @@ func (fs *Flights) leave(key any, f *flight) {
 	}
 }
 
+// Detach keeps later callers from joining the work that is under way, as a write has outdated it.
+func (fs *Flights) Detach() {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	clear(fs.flying)
+}
+
 // Wait returns when all work has ended. No Share may start meanwhile.
 func (fs *Flights) Wait() { fs.running.Wait() }

@@ -13,7 +13,7 @@ import (
 	"syscall"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/service"
 )
 
@@ -95,7 +95,7 @@ func (f *File) contents() (data []byte, err error) {
 		path, err = filepath.EvalSymlinks(path)
 	}
 	if err == nil {
-		data, err = index.ReadSettings(filepath.Dir(path), filepath.Base(path))
+		data, err = disk.New(filepath.Dir(path), nil, nil).ReadLinkedRules(filepath.Base(path))
 	}
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || f.trusted && errors.Is(err, fs.ErrPermission) && !exists(f.path) {
 		return nil, nil

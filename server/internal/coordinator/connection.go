@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/server/internal/config"
 	"github.com/mentionls/mentionls/server/internal/service"
 	"github.com/mentionls/mentionls/server/internal/session"
@@ -107,7 +107,7 @@ func (c *connection) notify(roots []root, onChange func(capabilities.IndexChange
 		defer r.entry.listen(signal)()
 	}
 	type state struct {
-		workspace *index.Workspace
+		workspace *project.Project
 		change    capabilities.IndexChange
 	}
 	last := make([]state, len(roots))
@@ -119,7 +119,7 @@ func (c *connection) notify(roots []root, onChange func(capabilities.IndexChange
 			if err != nil {
 				return
 			}
-			now := state{current.Workspace, service.Change(filepath.ToSlash(r.path), current.Workspace.Status())}
+			now := state{current.Project, service.Change(filepath.ToSlash(r.path), current.Project.Status())}
 			if now == last[i] {
 				continue
 			}

@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/server/internal/config"
 	"github.com/mentionls/mentionls/server/internal/service"
 )
@@ -27,7 +28,7 @@ type entry struct {
 	mu sync.Mutex
 	// These are guarded by mu. files runs from the user's config to the root's own.
 	files        []*config.File
-	options      index.Options
+	options      project.Options
 	current      service.Current
 	releaseCache func()
 	cacheProblem []string
@@ -61,7 +62,7 @@ func (e *entry) load(poll bool) (service.Current, error) {
 	if !changed {
 		return e.current, nil
 	}
-	if e.current.Workspace == nil {
+	if e.current.Project == nil {
 		e.prepare()
 	}
 	settings := e.files[0].Settings()
@@ -72,15 +73,15 @@ func (e *entry) load(poll bool) (service.Current, error) {
 	options := e.options
 	options.Ignore, options.Restrict = slices.Concat(settings.Ignore, private), slices.Concat(settings.Restrict, private)
 	options.Allow, options.Poll = settings.Allow, poll || e.options.Poll
-	workspace := e.current.Workspace
+	workspace := e.current.Project
 	if workspace == nil || !sameRules(options, e.options) {
 		workspace = e.replace(options)
 	}
-	e.current = service.Current{Workspace: workspace, Dialect: settings.Dialect, Sets: settings.Sets, ConfigProblems: settings.Problems, Problems: e.cacheProblem}
+	e.current = service.Current{Project: workspace, Dialect: settings.Dialect, Sets: settings.Sets, ConfigProblems: settings.Problems, Problems: e.cacheProblem}
 	return e.current, nil
 }
 
-func sameRules(a, b index.Options) bool {
+func sameRules(a, b project.Options) bool {
 	return slices.Equal(a.Ignore, b.Ignore) && slices.Equal(a.Restrict, b.Restrict) && slices.Equal(a.Allow, b.Allow) && a.Poll == b.Poll
 }
 
@@ -90,9 +91,9 @@ func (e *entry) prepare() {
 		<-e.predecessor
 	}
 	c := e.config
-	e.options = index.Options{
-		Root: e.key.root, HistoryDir: c.HistoryDir, HistoryOf: e.key.base, OneShot: c.OneShot,
-		Log: c.Log.With(zap.String("root", e.key.root)), OnChange: e.notify,
+	e.options = project.Options{
+		Options:    index.Options{Root: e.key.root, OneShot: c.OneShot, Log: c.Log.With(zap.String("root", e.key.root)), OnChange: e.notify},
+		HistoryDir: c.HistoryDir, HistoryOf: e.key.base,
 	}
 	if c.Cache == nil {
 		return
@@ -106,15 +107,15 @@ func (e *entry) prepare() {
 }
 
 // replace closes the old workspace first, as the content index takes one holder at a time.
-func (e *entry) replace(options index.Options) *index.Workspace {
-	if old := e.current.Workspace; old != nil {
+func (e *entry) replace(options project.Options) *project.Project {
+	if old := e.current.Project; old != nil {
 		if err := old.Close(); err != nil {
 			options.Log.Warn("closing a workspace whose rules changed", zap.Error(err))
 		}
 	}
 	options.Log.Info("opening a workspace")
 	e.options = options
-	return index.Open(options)
+	return project.Open(options)
 }
 
 // privateGlobs names the server's own files where they lie inside the root.
@@ -147,10 +148,10 @@ func (e *entry) dispose() error {
 	if e.releaseCache != nil {
 		defer e.releaseCache()
 	}
-	if e.current.Workspace == nil {
+	if e.current.Project == nil {
 		return nil
 	}
-	return e.current.Workspace.Close()
+	return e.current.Project.Close()
 }
 
 // listen has a signal sent, without blocking, after each change. It returns the way to stop that.

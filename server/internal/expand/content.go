@@ -10,6 +10,8 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -101,7 +103,7 @@ func (p *part) measureFile(v *view.View, place view.Place, budget int) error {
 	return nil
 }
 
-func (p *part) hash(file *index.File) (err error) {
+func (p *part) hash(file *project.File) (err error) {
 	if file.Size() <= largestHashed {
 		p.SHA256, err = file.SHA256()
 	}
@@ -109,9 +111,9 @@ func (p *part) hash(file *index.File) (err error) {
 }
 
 // text returns the mentioned text, and whether all of it fits so many tokens.
-func (p *part) text(file *index.File, tokens int) (text string, fits bool, err error) {
+func (p *part) text(file *project.File, tokens int) (text string, fits bool, err error) {
 	limit := int64(tokens+utf8.UTFMax)*bytesPerToken*widestEncoding + longestBOM
-	var window index.Window
+	var window disk.Window
 	if p.Range != nil {
 		window, err = file.Lines(p.Range.StartLine, p.Range.EndLine, limit)
 	} else {
@@ -136,9 +138,11 @@ func (p *part) fillFromFile(ctx context.Context, v *view.View, place view.Place,
 	}
 	var symbols []index.Symbol
 	if !fits && p.Range == nil {
-		if symbols, err = file.Outline(ctx); err != nil {
+		outline, err := v.Outline(ctx, view.Entry{Root: place.Root, Entry: index.Entry{Path: place.Path}})
+		if err != nil {
 			return err
 		}
+		symbols = outline.Symbols
 	}
 	if len(symbols) > 0 {
 		p.setOutline(symbols, tokens)

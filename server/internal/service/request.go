@@ -12,10 +12,6 @@ import (
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
-	"github.com/mentionls/mentionls/providers/files"
-	"github.com/mentionls/mentionls/providers/git"
-	"github.com/mentionls/mentionls/providers/sets"
-	"github.com/mentionls/mentionls/providers/symbols"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
 
@@ -23,7 +19,7 @@ import (
 type request struct {
 	view    *view.View
 	sources aggregate.Sources
-	// currents go with the view's roots.
+	// currents holds the settings of each of the view's roots, in the same order.
 	currents []Current
 	// fellBack says that a scope was given, and names no worktree.
 	fellBack bool
@@ -38,7 +34,7 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 		return nil, err
 	}
 	common := c.common
-	v := &view.View{Wait: !s.config.NoWait}
+	v := &view.View{Wait: !s.config.NoWait, Prefixes: s.prefixes, BaseParam: common.Base}
 	if common.Wait != nil {
 		v.Wait = *common.Wait
 	}
@@ -61,12 +57,13 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 			return nil, aggregate.Coded(err)
 		}
 	}
+	v.Sets = settings.Sets
 	v.Dialect = cmp.Or(common.Dialect, s.config.Dialect, settings.Dialect, capabilities.Claude)
 	if c.from != "" {
 		// A document outside the roots, such as an agent's prompt, has no bearing on paths.
 		v.From, _ = v.Place(c.from)
 	}
-	r.sources = s.sources(v, settings)
+	r.sources = s.sources(v)
 	return r, nil
 }
 
@@ -116,22 +113,20 @@ func (r *request) enterScope(ctx context.Context, root Root, common capabilities
 	return err
 }
 
-func (s *Service) sources(v *view.View, settings Current) aggregate.Sources {
-	all := aggregate.Sources{files.New(v), symbols.New(v)}
-	if v.Current().InRepository() {
-		all = append(all, git.New(v))
-	}
-	all = append(append(all, sets.New(v, settings.Sets)), s.outside...)
-	if s.config.Only == nil {
-		return all
-	}
-	return slices.DeleteFunc(all, func(source providers.Source) bool { return !slices.Contains(s.config.Only, source.Info().ID) })
+// navigator is the source whose items have paths.
+type navigator interface {
+	providers.Source
+	Tree(ctx context.Context, path string, limit int) (capabilities.TreeResult, error)
+	Locate(path string) ([]capabilities.Item, error)
 }
 
 // files returns the files source, unless the connection leaves it out.
-func (r *request) files() (files.Source, error) {
-	_, err := r.sources.ByID(view.Files)
-	return files.New(r.view), err
+func (r *request) files() (navigator, error) {
+	source, err := r.sources.ByID(view.Files)
+	if err != nil {
+		return nil, err
+	}
+	return source.(navigator), nil
 }
 
 // target returns the source and id that a ref, or else a path, names.
@@ -149,15 +144,4 @@ func (r *request) target(ref *capabilities.Ref, path string) (providers.Source, 
 		return nil, "", err
 	}
 	return source, place.ID(), nil
-}
-
-// identity tells apart the workspaces that a request saw, and with their snapshots, its moment too.
-func (r *request) identity(withSnapshots bool) string {
-	var id []byte
-	for i, current := range r.currents {
-		if id = fmt.Appendf(id, "%p", current.Workspace); withSnapshots {
-			id = fmt.Appendf(id, "%p", r.view.Roots[i].Snapshot)
-		}
-	}
-	return string(id)
 }

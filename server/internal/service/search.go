@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"math"
@@ -9,15 +10,29 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
 
 // mostFiles is how many paths the files mode counts before its count is a floor.
 const mostFiles = 10_000
 
-// searchPage is a page of a search. Next is nil exactly when there is no more.
-type searchPage struct {
-	Result capabilities.SearchResult
-	Next   func(ctx context.Context, limit int) (searchPage, error)
+type searchPage = aggregate.Page[capabilities.SearchResult]
+
+// Search implements [capabilities.Service].
+func (s *Service) Search(ctx context.Context, p capabilities.SearchParams) (capabilities.SearchResult, error) {
+	p.Mode = cmp.Or(p.Mode, capabilities.ModeQ)
+	c := call{params: p, common: p.Common, content: true}
+	l := listOf(&p, &p.Paging, &p.Common, 20)
+	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.SearchResult, error) {
+		result, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.SearchResult], error) {
+			if _, err := r.files(); err != nil {
+				return aggregate.Page[capabilities.SearchResult]{}, err
+			}
+			return runSearch(ctx, r.view, p, limit)
+		})
+		result.Cursor, result.Truncated, result.Shared = cursor, cursor != "", r.fellBack
+		return result, err
+	})
 }
 
 // runSearch returns the first page.
@@ -44,7 +59,7 @@ func pageOf(v *view.View, mode capabilities.Mode, r index.SearchResult) searchPa
 		Mode: mode, Total: r.Total, Files: r.Files, Freshness: view.Freshness(r.Progress), Partial: r.Partial,
 		Note: r.Note, Hint: r.Hint, Candidates: r.Candidates, Features: r.Skipped, Groups: make([]capabilities.Group, len(r.Groups)),
 	}}
-	if v.Current().Building() {
+	if v.Current().State().Building {
 		page.Result.Freshness.State, page.Result.Partial = capabilities.Building, true
 	}
 	for _, related := range r.Related {
@@ -83,8 +98,8 @@ func byName(ctx context.Context, v *view.View, p capabilities.SearchParams, incl
 	if err != nil {
 		return searchPage{}, err
 	}
-	ranking, err := root.Rank(ctx, index.Query{Text: text.Path, IncludeIgnored: p.IncludeIgnored, Wait: v.Wait, Keep: func(e index.Entry) bool {
-		return !e.Folder && (p.IncludeIgnored || !e.Ignored) && (include == nil || include(e.Path)) && !root.Restricted(e)
+	ranking, err := root.Match(ctx, index.Query{Text: text.Path, IncludeIgnored: p.IncludeIgnored, Wait: v.Wait, Keep: func(e index.Entry) bool {
+		return !e.Folder && (p.IncludeIgnored || !e.Ignored) && (include == nil || include(e.Path)) && !e.Restricted()
 	}})
 	if err != nil {
 		return searchPage{}, err

@@ -1,5 +1,10 @@
-// Package service answers the mention protocol for one connection, from the
-// built-in sources over its roots and from any others that it is given.
+// Package service answers the mention protocol for one connection. Every adapter (LSP,
+// JSON-RPC, MCP and the command line) goes through it.
+//
+// Each method describes itself as a call, and read takes it from there: it checks the
+// parameters, takes a snapshot of each root, and gives the method a request with the view and
+// the sources. sources.go lists the built-in sources, paging.go turns pages into cursors,
+// and share.go merges identical reads.
 package service
 
 import (
@@ -8,18 +13,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync/atomic"
 
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/providers"
-	"github.com/mentionls/mentionls/providers/files"
-	"github.com/mentionls/mentionls/providers/git"
 	"github.com/mentionls/mentionls/providers/mcp"
-	"github.com/mentionls/mentionls/providers/sets"
-	"github.com/mentionls/mentionls/providers/symbols"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
 
@@ -33,11 +34,11 @@ type Root interface {
 	Checkout(path string) (Root, error)
 }
 
-// Current is a root's workspace and settings at one moment.
+// Current is a root's project and settings at one moment.
 type Current struct {
-	Workspace *index.Workspace
-	Dialect   capabilities.Dialect
-	Sets      map[string][]string
+	Project *project.Project
+	Dialect capabilities.Dialect
+	Sets    map[string][]string
 	// ConfigProblems names what is wrong with the settings, and Problems what else the workspace does without.
 	ConfigProblems, Problems []string
 }
@@ -70,10 +71,10 @@ type Service struct {
 	servers []*mcp.Source
 	// outside holds every source that is not built in.
 	outside []providers.Source
-	cursors aggregate.Cursors
-	flights aggregate.Flights
-	// writes counts the requests that wrote, so that no read after one joins a read from before it.
-	writes atomic.Uint64
+	// prefixes are those of the built-in sources.
+	prefixes []string
+	cursors  aggregate.Cursors
+	flights  aggregate.Flights
 }
 
 var _ capabilities.Service = (*Service)(nil)
@@ -89,7 +90,13 @@ func New(config Config) (*Service, error) {
 		s.servers, s.outside = append(s.servers, server), append(s.outside, server)
 	}
 	s.outside = append(s.outside, config.Sources...)
-	all := append(aggregate.Sources{files.Source{}, symbols.Source{}, git.Source{}, sets.Source{}}, s.outside...)
+	var all aggregate.Sources
+	for _, open := range builtIn {
+		source := open(nil)
+		all, s.prefixes = append(all, source), append(s.prefixes, source.Info().Prefix)
+	}
+	s.prefixes = slices.DeleteFunc(s.prefixes, func(prefix string) bool { return prefix == "" })
+	all = append(all, s.outside...)
 	infos := make([]capabilities.SourceInfo, len(all))
 	for i, source := range all {
 		infos[i] = source.Info()
@@ -118,13 +125,13 @@ func (s *Service) Close() error {
 }
 
 // snapshot returns a root as it is now. A workspace that is replaced under a request is asked for again.
-func snapshot(ctx context.Context, root Root, need index.Need) (Current, *index.Snapshot, error) {
+func snapshot(ctx context.Context, root Root, need index.Need) (Current, *project.Snapshot, error) {
 	for {
 		current, err := root.Current()
 		if err != nil {
 			return Current{}, nil, err
 		}
-		taken, err := current.Workspace.Snapshot(ctx, need)
+		taken, err := current.Project.Snapshot(ctx, need)
 		if !errors.Is(err, index.ErrClosed) {
 			return current, taken, err
 		}

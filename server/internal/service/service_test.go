@@ -16,6 +16,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/providertest"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
@@ -26,14 +27,14 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreCurrent()) }
 // fixedRoot is a root whose settings never change.
 type fixedRoot struct {
 	path      string
-	workspace *index.Workspace
+	workspace *project.Project
 }
 
 func (r fixedRoot) Path() string                { return r.path }
 func (fixedRoot) Checkout(string) (Root, error) { return nil, errors.ErrUnsupported }
 
 func (r fixedRoot) Current() (Current, error) {
-	return Current{Workspace: r.workspace, Sets: map[string][]string{"item-a": {"items"}, "item-b": {"*.go"}, "item-c": {"none"}}}, nil
+	return Current{Project: r.workspace, Sets: map[string][]string{"item-a": {"items"}, "item-b": {"*.go"}, "item-c": {"none"}}}, nil
 }
 
 func workspace(t *testing.T) string {
@@ -54,7 +55,7 @@ func workspace(t *testing.T) string {
 
 func open(t *testing.T, root string, sources ...providers.Source) *Service {
 	t.Helper()
-	w := index.Open(index.Options{Root: root, CacheDir: t.TempDir(), HistoryDir: t.TempDir()})
+	w := project.Open(project.Options{Options: index.Options{Root: root, CacheDir: t.TempDir()}, HistoryDir: t.TempDir()})
 	s, err := New(Config{Roots: []Root{fixedRoot{root, w}}, Sources: sources})
 	if err != nil {
 		t.Fatal(errors.Join(err, w.Close()))
@@ -67,7 +68,7 @@ func open(t *testing.T, root string, sources ...providers.Source) *Service {
 	return s
 }
 
-func builtIn(t *testing.T, root, id string) providers.Source {
+func builtInSource(t *testing.T, root, id string) providers.Source {
 	t.Helper()
 	r, err := open(t, root).begin(t.Context(), call{params: capabilities.Common{}, content: true})
 	if err != nil {
@@ -84,11 +85,11 @@ func TestBuiltInSourcesConform(t *testing.T) {
 	root := workspace(t)
 	for id, parent := range map[string]string{"files": root + "/items", "symbols": "", "git": "", "sets": "item-b"} {
 		t.Run(id, func(t *testing.T) {
-			fixture := providertest.Fixture{Query: "item", Parent: parent, Open: func(t *testing.T) providers.Source { return builtIn(t, root, id) }}
+			fixture := providertest.Fixture{Query: "item", Parent: parent, Open: func(t *testing.T) providers.Source { return builtInSource(t, root, id) }}
 			if id == "git" {
 				fixture.OpenBroken = func(t *testing.T) providers.Source {
 					broken := workspace(t)
-					source := builtIn(t, broken, id)
+					source := builtInSource(t, broken, id)
 					if err := os.RemoveAll(broken + "/.git/objects"); err != nil {
 						t.Fatal(err)
 					}

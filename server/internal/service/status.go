@@ -18,16 +18,18 @@ func (s *Service) Status(ctx context.Context, p capabilities.StatusParams) (capa
 	}
 	result := capabilities.StatusResult{Version: s.config.Version, PID: os.Getpid(), Shared: r.fellBack}
 	for i, current := range r.currents {
-		// An index that cannot become fresh is what the state and the problems then report.
-		if r.view.Wait && current.Workspace.AwaitContent(ctx) != nil && ctx.Err() != nil {
-			return capabilities.StatusResult{}, ctx.Err()
+		if r.view.Wait {
+			// A project that new rules have closed meanwhile still has a status to give.
+			if _, err := current.Project.Snapshot(ctx, index.FullyIndexed); err != nil && ctx.Err() != nil {
+				return capabilities.StatusResult{}, ctx.Err()
+			}
 		}
-		status := current.Workspace.Status()
+		status := current.Project.Status()
 		change := Change(r.view.Roots[i].Shown, status)
 		root := capabilities.RootStatus{
 			Root: change.Root, Files: status.Files, Directories: status.Directories, Paths: change.Paths, Content: change.Content,
 			Watch: "events", IndexBytes: status.IndexBytes, ConfigProblems: current.ConfigProblems,
-			Problems: append([]string{}, slices.Concat(current.ConfigProblems, current.Problems, current.Workspace.Problems(ctx))...),
+			Problems: append([]string{}, slices.Concat(current.ConfigProblems, current.Problems, current.Project.Problems(ctx))...),
 		}
 		if status.Polling {
 			root.Watch = "poll"

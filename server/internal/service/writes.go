@@ -6,13 +6,13 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/view"
-	"github.com/mentionls/mentionls/providers/files"
+	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
 
 // CreateDirectory implements [capabilities.Service].
 func (s *Service) CreateDirectory(ctx context.Context, p capabilities.CreateDirectoryParams) (capabilities.CreateDirectoryResult, error) {
-	defer s.writes.Add(1)
+	defer s.flights.Detach()
 	p.Wait = new(true)
 	r, err := s.begin(ctx, call{params: p, common: p.Common})
 	if err != nil {
@@ -22,25 +22,27 @@ func (s *Service) CreateDirectory(ctx context.Context, p capabilities.CreateDire
 	if err != nil {
 		return capabilities.CreateDirectoryResult{}, err
 	}
-	folders, ok := source.(files.Source)
+	creator, ok := source.(providers.DirectoryCreator)
 	if !ok {
 		return capabilities.CreateDirectoryResult{}, capabilities.Errorf(capabilities.InvalidParams, "the source %s has no folders to create one in", source.Info().ID)
 	}
-	created, err := folders.CreateDirectory(id, p.Name)
+	created, err := creator.CreateDirectory(ctx, id, p.Name)
+	return capabilities.CreateDirectoryResult{Item: created}, aggregate.Coded(err)
+}
+
+// View returns the workspace as a request with those parameters sees it, unless the connection leaves out the files.
+func (s *Service) View(ctx context.Context, common capabilities.Common) (*view.View, error) {
+	r, err := s.begin(ctx, call{params: common, common: common})
 	if err != nil {
-		return capabilities.CreateDirectoryResult{}, err
+		return nil, err
 	}
-	// Locating it waits until the index has it, so that the next request sees it even without waiting.
-	located, err := s.Locate(ctx, capabilities.LocateParams{Common: p.Common, Path: created})
-	if err != nil {
-		return capabilities.CreateDirectoryResult{}, err
-	}
-	return capabilities.CreateDirectoryResult{Item: located.Items[len(located.Items)-1]}, nil
+	_, err = r.files()
+	return r.view, err
 }
 
 // Record implements [capabilities.Service].
 func (s *Service) Record(ctx context.Context, p capabilities.RecordParams) (capabilities.RecordResult, error) {
-	defer s.writes.Add(1)
+	defer s.flights.Detach()
 	p.Wait = new(false)
 	r, err := s.begin(ctx, call{params: p, common: p.Common, listing: true})
 	if err != nil {
@@ -56,7 +58,7 @@ func (s *Service) Record(ctx context.Context, p capabilities.RecordParams) (capa
 			return capabilities.RecordResult{}, capabilities.Errorf(capabilities.InvalidParams, "paths: %q is a root, not a path in one", path)
 		}
 		// A path that exists is recorded as the disk spells it; one that was deleted can only be taken as given.
-		if entry, err := place.Root.Respell(place.Path, false); err == nil {
+		if entry, err := place.Root.Lookup(place.Path); err == nil {
 			place.Path = entry.Path
 		}
 		if !slices.Contains(byRoot[place.Root], place.Path) {

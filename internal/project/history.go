@@ -1,4 +1,4 @@
-package index
+package project
 
 import (
 	"context"
@@ -12,13 +12,16 @@ import (
 
 // Record notes that paths were "used", "created", "edited" or "deleted", and returns once that is on disk.
 func (s *Snapshot) Record(ctx context.Context, action string, paths []string, agent, member string) error {
-	return s.workspace.history.Append(ctx, history.Event{Time: time.Now().UnixMilli(), Action: action, Paths: paths, Agent: agent, Member: member})
+	return s.project.history.Append(ctx, history.Event{Time: time.Now().UnixMilli(), Action: action, Paths: paths, Agent: agent, Member: member})
 }
+
+// History returns what the user's records add up to. It is the same pointer until a record is added.
+func (s *Snapshot) History(ctx context.Context) *history.State { return s.project.history.State(ctx) }
 
 // Recent lists the paths that were used, latest first. They may be gone.
 func (s *Snapshot) Recent(ctx context.Context) []string {
 	var recent []string
-	for _, use := range s.workspace.history.State(ctx).Uses() {
+	for _, use := range s.History(ctx).Uses() {
 		recent = append(recent, use.Path)
 	}
 	return recent
@@ -37,7 +40,7 @@ func (s *Snapshot) gitWriters(ctx context.Context) (history.Writers, error) {
 	}
 	// With no commit yet the hash is empty, and there is no history either.
 	head, _ := s.repo.Commit(ctx, "HEAD")
-	c := &s.workspace.authors
+	c := Cache[authorCache](s)
 	c.mu.Lock()
 	writers, current := c.writers, c.head == head.Hash && head.Hash != ""
 	c.mu.Unlock()
@@ -70,7 +73,7 @@ func (s *Snapshot) gitWriters(ctx context.Context) (history.Writers, error) {
 // WrittenBy returns a test for the files that any of the agents, and any of
 // the members, wrote. A nil list passes everything, and an empty one nothing.
 func (s *Snapshot) WrittenBy(ctx context.Context, agents, members []string) (func(path string) bool, error) {
-	recorded := s.workspace.history.State(ctx).Writers()
+	recorded := s.History(ctx).Writers()
 	committed, err := s.gitWriters(ctx)
 	if err != nil {
 		return nil, err
@@ -88,7 +91,7 @@ func (s *Snapshot) WrittenBy(ctx context.Context, agents, members []string) (fun
 // Authors maps the id of each known agent, and of each known member, to its name.
 func (s *Snapshot) Authors(ctx context.Context) (agents, members map[string]string, err error) {
 	agents, members = map[string]string{}, map[string]string{}
-	recorded := s.workspace.history.State(ctx).Writers()
+	recorded := s.History(ctx).Writers()
 	for id := range recorded.Agents {
 		agents[id] = id
 	}

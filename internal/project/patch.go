@@ -1,4 +1,4 @@
-package index
+package project
 
 import (
 	"context"
@@ -58,7 +58,7 @@ func (s *Snapshot) addUntracked(ctx context.Context, diff *gitrepo.Diff) error {
 			diff.Cut = true
 			break
 		}
-		path, _ := filepath.Rel(s.repo.Top, s.workspace.disk.Abs(change.Path))
+		path, _ := filepath.Rel(s.repo.Top, s.Disk.Abs(change.Path))
 		path = filepath.ToSlash(path)
 		patch := gitrepo.Heading(path, path) + "\nnew file, untracked\n" + s.newFileLines(change.Path, path)
 		diff.Files, size = append(diff.Files, gitrepo.FileDiff{From: path, To: path, Patch: patch}), size+len(patch)
@@ -67,7 +67,7 @@ func (s *Snapshot) addUntracked(ctx context.Context, diff *gitrepo.Diff) error {
 }
 
 func (s *Snapshot) newFileLines(path, fromTop string) string {
-	text, _, err := s.workspace.disk.ReadText(path, largestNewFile, nil)
+	text, _, err := s.Disk.ReadText(path, largestNewFile, nil)
 	if err != nil {
 		return fmt.Sprintf("(not shown: %v)\n", err)
 	}
@@ -83,9 +83,9 @@ func (s *Snapshot) newFileLines(path, fromTop string) string {
 // isSecret judges a path from the top of the work tree, which may lie outside the root.
 func (s *Snapshot) isSecret(fromTop string) bool {
 	if path, inside := s.fromTop(fromTop); inside {
-		return s.workspace.disk.Restricted(path)
+		return s.Disk.Restricted(path)
 	}
-	return s.workspace.disk.Restricted(fromTop)
+	return s.Disk.Restricted(fromTop)
 }
 
 // censor writes out the part of a diff that lies below the root. It withholds

@@ -1,4 +1,4 @@
-package index
+package project
 
 import (
 	"errors"
@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/gitrepo"
 )
 
 func TestNoSecretReachesAPatch(t *testing.T) {
@@ -24,7 +27,7 @@ func TestNoSecretReachesAPatch(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			root := newRoot(t)
 			shell(t, root, start+"; git add a.go; "+script)
-			w := open(t, Options{Root: root, Restrict: []string{"payroll"}})
+			w := open(t, index.Options{Root: root, Restrict: []string{"payroll"}})
 			check := func(patch string, err error) {
 				t.Helper()
 				if err != nil || strings.Contains(patch, "sesame") || !strings.Contains(patch, "+two") {
@@ -59,8 +62,8 @@ func TestARepositoryRunsNothing(t *testing.T) {
 			cp $run $repo/.git/hooks/post-index-change
 		done
 		echo two > a.txt; echo two > sub/s.txt; git config core.worktree $PWD/..`)
-	index, _ := os.ReadFile(filepath.Join(root, ".git/index"))
-	s := current(t, open(t, Options{Root: root}))
+	before, _ := os.ReadFile(filepath.Join(root, ".git/index"))
+	s := current(t, open(t, index.Options{Root: root}))
 	patch, err := s.Diff(t.Context(), false)
 	if err != nil || !strings.Contains(patch, "+two") || strings.Contains(patch, "run") {
 		t.Errorf("error %v, and the patch\n%s", err, patch)
@@ -72,14 +75,14 @@ func TestARepositoryRunsNothing(t *testing.T) {
 		t.Errorf("a.txt has no author: %v", err)
 	}
 	for _, revision := range []string{"--output=" + ran, "HEAD:a.txt", "HEAD@{99}", "^HEAD", "a..b"} {
-		if _, err := s.Show(t.Context(), revision); !errors.Is(err, ErrNoSuchRevision) {
+		if _, err := s.Show(t.Context(), revision); !errors.Is(err, gitrepo.ErrNoSuchRevision) {
 			t.Errorf("%s: %v", revision, err)
 		}
 	}
 	if _, err := os.Stat(ran); err == nil {
 		t.Error("the repository's config ran a program")
 	}
-	if after, _ := os.ReadFile(filepath.Join(root, ".git/index")); string(after) != string(index) {
+	if after, _ := os.ReadFile(filepath.Join(root, ".git/index")); string(after) != string(before) {
 		t.Error("git's index was written")
 	}
 }
@@ -89,7 +92,7 @@ func TestAForgedWorktreeIsNoScope(t *testing.T) {
 	shell(t, root, `git init -q; git commit -qm first --allow-empty; git worktree add -q -b task ../task
 		git init -q ../private; cp -r .git/worktrees/task .git/worktrees/forged
 		echo $(dirname $PWD)/private/.git > .git/worktrees/forged/gitdir; echo 'ref: refs/heads/forged' > .git/worktrees/forged/HEAD`)
-	s := current(t, open(t, Options{Root: root}))
+	s := current(t, open(t, index.Options{Root: root}))
 	for name, want := range map[string]bool{"task": true, "../task": true, "forged": false, "../private": false} {
 		if _, ok, err := s.Checkout(t.Context(), name); ok != want || err != nil {
 			t.Errorf("%s: got %t, %v", name, ok, err)

@@ -1,4 +1,4 @@
-package index
+package project
 
 import (
 	"context"
@@ -9,28 +9,25 @@ import (
 	"github.com/mentionls/mentionls/internal/gitrepo"
 )
 
-// ErrNoSuchRevision says that a name is not that of a commit.
-var ErrNoSuchRevision = gitrepo.ErrNoSuchRevision
-
-// Commit is a commit, and the branch or tag by which it was found, if any.
-type Commit = gitrepo.Commit
-
 // InRepository reports whether the root is in a git work tree, and git is there to ask.
-func (s *Snapshot) InRepository() bool { return s.inRepo && s.workspace.hasGit() }
+func (s *Snapshot) InRepository() bool { return s.inRepo && s.project.hasGit() }
+
+// Repo returns the root's work tree. It is of use only if InRepository.
+func (s *Snapshot) Repo() gitrepo.Repo { return s.repo }
 
 // Commit describes the commit that a revision names.
-func (s *Snapshot) Commit(ctx context.Context, revision string) (Commit, error) {
+func (s *Snapshot) Commit(ctx context.Context, revision string) (gitrepo.Commit, error) {
 	return s.repo.Commit(ctx, revision)
 }
 
-// Commits lists the branches and tags, and then the newest so many commits of HEAD.
-func (s *Snapshot) Commits(ctx context.Context, most int) ([]Commit, error) {
+// Commits lists the branches and tags, and then the newest commits of HEAD, up to the limit.
+func (s *Snapshot) Commits(ctx context.Context, limit int) ([]gitrepo.Commit, error) {
 	refs, err := s.repo.Refs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	commits, err := s.repo.Log(ctx, "HEAD", most)
-	if errors.Is(err, ErrNoSuchRevision) {
+	commits, err := s.repo.Log(ctx, "HEAD", limit)
+	if errors.Is(err, gitrepo.ErrNoSuchRevision) {
 		err = nil
 	}
 	return append(refs, commits...), err
@@ -67,7 +64,7 @@ func (s *Snapshot) Checkout(ctx context.Context, name string) (root string, ok b
 
 // Tracks reports whether git's index has the path, or anything below it.
 func (s *Snapshot) Tracks(ctx context.Context, path string) (bool, error) {
-	fromTop, _ := filepath.Rel(s.repo.Top, s.workspace.disk.Abs(path))
+	fromTop, _ := filepath.Rel(s.repo.Top, s.Disk.Abs(path))
 	tracked, err := s.repo.Tracked(ctx, filepath.ToSlash(fromTop))
 	return tracked != "", err
 }

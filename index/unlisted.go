@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	// spelledBudget bounds the entries read on a keystroke inside a folder that is not walked. Its own are always read.
-	spelledBudget = 2000
-	// ignoredLifetime is how long the ignored folders, which are not watched, go unread for those who do not wait.
+	// maxSpelledEntries limits what one keystroke reads below a folder that is not walked.
+	// The folder's own entries are always read.
+	maxSpelledEntries = 2000
+	// ignoredLifetime is how long a listing of the ignored folders, which are not watched, serves requests that do not wait.
 	ignoredLifetime = 10 * time.Second
 )
 
@@ -47,7 +48,7 @@ func (s *Snapshot) spelledFolder(query string) (dir string, ok bool) {
 		if query[end] != '/' {
 			continue
 		}
-		entry, err := s.Respell(paths.Join(dir, query[strings.LastIndexByte(query[:end], '/')+1:end]), true)
+		entry, err := s.LookupFolded(paths.Join(dir, query[strings.LastIndexByte(query[:end], '/')+1:end]))
 		if errors.Is(err, fs.ErrNotExist) || !entry.Folder || !entry.reachable() {
 			break
 		}
@@ -79,22 +80,4 @@ func (s *Snapshot) ignoredFolders(ctx context.Context, wait bool) (*paths.Table,
 		cache.Store(&ignoredCache{table, time.Now()})
 	}
 	return table, err
-}
-
-// AnyBelow reports whether some file below a folder passes a test, reading the disk where the walk left the folder out.
-func (s *Snapshot) AnyBelow(ctx context.Context, folder Entry, test func(path string) bool) bool {
-	if !folder.reachable() {
-		return false
-	}
-	for queue := []string{folder.target}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
-		entries, _ := s.listReal(queue[0])
-		for _, e := range entries {
-			if path := paths.Join(queue[0], e.Name); e.Flags&paths.Directory != 0 {
-				queue = append(queue, path)
-			} else if test(path) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -1,0 +1,137 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"path/filepath"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/gitrepo"
+)
+
+// Forever is the timeout of a caller who needs a current list of changes, however long git takes.
+const Forever time.Duration = math.MaxInt64
+
+// ChangeList is the outcome of one run of git status, with paths from the root.
+type ChangeList struct {
+	Files []gitrepo.Change
+	Err   error
+
+	generation     uint64
+	started, ended time.Time
+}
+
+// changeCache runs git status when it is asked and something has changed, once for all who ask meanwhile.
+type changeCache struct {
+	mu     sync.Mutex
+	latest *ChangeList // guarded by mu, as is running
+	// running is closed when the run under way ends.
+	running chan struct{}
+}
+
+// ChangeList waits for a current list until the timeout, and then returns the latest one.
+// It returns nil if there is none yet, and the same pointer until git has run again.
+func (s *Snapshot) ChangeList(ctx context.Context, timeout time.Duration) *ChangeList {
+	if !s.InRepository() {
+		return nil
+	}
+	asked := time.Now()
+	if timeout > 0 && timeout < Forever {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	for {
+		latest, running := s.refreshChanges(asked, timeout)
+		if running == nil || timeout == 0 {
+			return latest
+		}
+		select {
+		case <-running:
+		case <-ctx.Done():
+			return latest
+		}
+	}
+}
+
+func (s *Snapshot) refreshChanges(asked time.Time, timeout time.Duration) (latest *ChangeList, running chan struct{}) {
+	c := Cache[changeCache](s)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.latest != nil && s.isCurrent(c.latest, asked, timeout) {
+		return c.latest, nil
+	}
+	if c.running == nil {
+		done := make(chan struct{})
+		started := s.Go(func(ctx context.Context) {
+			// The list is stamped with the newest generation, so that it also serves those who ask while git runs.
+			newest, _ := s.project.Snapshot(ctx, index.Nothing)
+			list := cmp.Or(newest, s).listChanges(ctx)
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.latest, c.running = list, nil
+			close(done)
+		})
+		if started {
+			c.running = done
+		}
+	}
+	return c.latest, c.running
+}
+
+func (s *Snapshot) isCurrent(list *ChangeList, asked time.Time, timeout time.Duration) bool {
+	const (
+		// During a storm of changes, keystrokes keep git busy for a tenth of the time at most.
+		restFactor = 9
+		// Without file events, a list serves this long for callers who do not need a current one.
+		polledLifetime = 2 * time.Second
+	)
+	age := asked.Sub(list.ended)
+	resting := timeout == 0 && age < restFactor*list.ended.Sub(list.started)
+	if s.State().Polling && !s.OneShot() {
+		// A rescan does not see that a file was written, so only the list's age can tell.
+		return list.started.After(asked) || timeout != Forever && (resting || age < polledLifetime)
+	}
+	return list.generation >= s.State().Generation || resting
+}
+
+func (s *Snapshot) listChanges(ctx context.Context) *ChangeList {
+	list := &ChangeList{generation: s.State().Generation, started: time.Now()}
+	var all []gitrepo.Change
+	if s.inRepo {
+		all, list.Err = s.repo.Changes(ctx)
+	}
+	for _, change := range all {
+		if path, inside := s.fromTop(change.Path); inside && utf8.ValidString(path) {
+			change.Path = path
+			list.Files = append(list.Files, change)
+		}
+	}
+	list.ended = time.Now()
+	return list
+}
+
+// fromTop turns a path from the top of the work tree into one from the root.
+func (s *Snapshot) fromTop(path string) (string, bool) {
+	if !filepath.IsLocal(path) {
+		return "", false
+	}
+	return s.Disk.Rel(filepath.Join(s.repo.Top, path))
+}
+
+// Changes lists the files below the root that differ from HEAD, deleted ones
+// too. Without wait it settles for an older list if git takes its time.
+func (s *Snapshot) Changes(ctx context.Context, wait bool) ([]gitrepo.Change, error) {
+	timeout := 50 * time.Millisecond
+	if wait {
+		timeout = Forever
+	}
+	if list := s.ChangeList(ctx, timeout); list != nil && ctx.Err() == nil {
+		return list.Files, list.Err
+	}
+	return nil, ctx.Err()
+}

@@ -1,0 +1,153 @@
+// Package project is everything that the server knows of one root: the index of
+// its files, the door to its disk, its git repository, and the user's history in it.
+// The public index knows only of paths and contents, so the rest is joined to it here.
+//
+// A path is relative to the root and has forward slashes, unless its name says "top":
+// git counts from the top of the work tree, which may lie above the root.
+package project
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/gitrepo"
+	"github.com/mentionls/mentionls/internal/history"
+)
+
+// Options are the settings of a project. Its Root is absolute, and has no symlink in it.
+type Options struct {
+	index.Options
+	// HistoryDir is shared by all roots. HistoryOf, if set, is another root whose history this one shares.
+	HistoryDir, HistoryOf string
+}
+
+// Project is one root under fixed rules. It is safe for concurrent use.
+type Project struct {
+	id        uint64
+	options   Options
+	workspace *index.Workspace
+	disk      *disk.Disk
+	history   *history.Store
+	hasGit    func() bool
+
+	latest atomic.Pointer[Snapshot]
+	// caches maps a type to the project's one value of it.
+	caches sync.Map
+
+	life context.Context
+	end  context.CancelFunc
+	// tasks are started under taskLock, and only while life lasts.
+	tasks    sync.WaitGroup
+	taskLock sync.Mutex
+}
+
+// opened counts the projects of this process, to give each an id.
+var opened atomic.Uint64
+
+// Open starts indexing a root, and returns at once.
+func Open(options Options) *Project {
+	p := &Project{
+		id: opened.Add(1), options: options, workspace: index.Open(options.Options),
+		disk:    disk.New(options.Root, options.Restrict, options.Allow),
+		history: history.Open(options.HistoryDir, cmp.Or(options.HistoryOf, options.Root)),
+		hasGit:  sync.OnceValue(gitrepo.Installed),
+	}
+	p.life, p.end = context.WithCancel(context.Background())
+	if !options.OneShot {
+		// The first keystroke should find git's list of changes ready.
+		p.spawn(func(ctx context.Context) {
+			if s, err := p.Snapshot(ctx, index.CurrentPaths); err == nil {
+				s.ChangeList(ctx, 0)
+			}
+		})
+	}
+	return p
+}
+
+// ID tells the project from every other one in this process, also from one that replaced it.
+func (p *Project) ID() uint64 { return p.id }
+
+// Status returns the health of the project's index, without waiting.
+func (p *Project) Status() index.Status { return p.workspace.Status() }
+
+// Problems names each thing that the index or the history leaves out, and why.
+func (p *Project) Problems(ctx context.Context) []string {
+	return slices.Concat(p.workspace.Status().Problems, p.history.Problems(ctx))
+}
+
+// spawn runs a task that Close cancels and waits for. It reports false if the project is closed.
+func (p *Project) spawn(task func(context.Context)) bool {
+	p.taskLock.Lock()
+	defer p.taskLock.Unlock()
+	if p.life.Err() != nil {
+		return false
+	}
+	p.tasks.Go(func() { task(p.life) })
+	return true
+}
+
+// Close stops all work. It is idempotent. Snapshots go on answering from what they hold.
+func (p *Project) Close() error {
+	p.taskLock.Lock()
+	p.end()
+	p.taskLock.Unlock()
+	p.tasks.Wait()
+	return p.workspace.Close()
+}
+
+// Snapshot is a project at one moment. It is immutable.
+type Snapshot struct {
+	*index.Snapshot
+	Disk    *disk.Disk
+	project *Project
+	repo    gitrepo.Repo
+	inRepo  bool
+}
+
+// Snapshot returns the project as one request is to see it.
+func (p *Project) Snapshot(ctx context.Context, need index.Need) (*Snapshot, error) {
+	taken, err := p.workspace.Snapshot(ctx, need)
+	if err != nil {
+		return nil, err
+	}
+	if latest := p.latest.Load(); latest != nil && latest.Snapshot == taken {
+		return latest, nil
+	}
+	s := &Snapshot{Snapshot: taken, Disk: p.disk, project: p}
+	if top := taken.State().WorkTree; top != "" {
+		s.repo, s.inRepo = gitrepo.At(top)
+	}
+	p.latest.Store(s)
+	return s, nil
+}
+
+// Root returns the absolute root, which has no symlink in it.
+func (s *Snapshot) Root() string { return s.project.options.Root }
+
+// OneShot reports whether the process ends after one request, so that nothing is worth preparing for the next.
+func (s *Snapshot) OneShot() bool { return s.project.options.OneShot }
+
+// Again returns a snapshot of the same project that holds every change made so far.
+func (s *Snapshot) Again(ctx context.Context) (*Snapshot, error) {
+	return s.project.Snapshot(ctx, index.CurrentPaths)
+}
+
+// Go runs a task in the background. Closing the project cancels it and waits for it.
+// It reports false, and runs nothing, if the project is closed.
+func (s *Snapshot) Go(task func(context.Context)) bool { return s.project.spawn(task) }
+
+// Cache returns the project's one value of type T, which starts as the zero value and
+// lasts as long as the project. T must be safe for concurrent use.
+func Cache[T any](s *Snapshot) *T {
+	value, ok := s.project.caches.Load(reflect.TypeFor[T]())
+	if !ok {
+		value, _ = s.project.caches.LoadOrStore(reflect.TypeFor[T](), new(T))
+	}
+	return value.(*T)
+}

@@ -1,0 +1,55 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/providers"
+	"github.com/mentionls/mentionls/server/internal/aggregate"
+)
+
+// Complete implements [capabilities.Service].
+func (s *Service) Complete(ctx context.Context, p capabilities.CompleteParams) (capabilities.CompleteResult, error) {
+	c := call{params: p, common: p.Common, from: p.From, content: namesSymbol(p.Query) || s.asksSymbols(p.Sources)}
+	// An editor drops a first list that comes after further keys, so the bare @ does not wait for the walk.
+	c.listing = p.Query == "" && p.Sources == nil && p.Types == nil && p.Provenance == nil
+	l := listOf(&p, &p.Paging, &p.Common, 50)
+	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.CompleteResult, error) {
+		result, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.CompleteResult], error) {
+			query := providers.Query{
+				List: providers.List{Filter: p.Filter, Limit: limit}, Text: p.Query,
+				Provenance: p.Provenance, IncludeIgnored: p.IncludeIgnored, Explain: p.Explain,
+			}
+			return r.sources.Complete(ctx, p.Sources, view.Files, query, s.timeout(r.view.Wait))
+		})
+		result.Cursor, result.Shared = cursor, r.fellBack
+		return result, err
+	})
+}
+
+// asksSymbols reports whether a query with no prefix goes to the symbols, which rest on what files hold.
+func (s *Service) asksSymbols(named []string) bool {
+	if len(named) == 0 && !slices.Contains(s.config.Only, view.Files) {
+		named = s.config.Only
+	}
+	return slices.Contains(named, view.Symbols)
+}
+
+// timeout gives a source that is asked alone the time to start. One among others gets little, so as not to hold them up.
+func (s *Service) timeout(wait bool) aggregate.Timeout {
+	return func(source providers.Source, alone bool) time.Duration {
+		id := source.Info().ID
+		switch outside := s.isOutside(id); {
+		case id == view.Files, alone && !outside:
+			return 0
+		case alone, wait && !outside:
+			return 5 * time.Second
+		case wait:
+			return time.Second
+		}
+		return 150 * time.Millisecond
+	}
+}

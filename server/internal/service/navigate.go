@@ -1,0 +1,70 @@
+package service
+
+import (
+	"context"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/providers"
+	"github.com/mentionls/mentionls/server/internal/aggregate"
+)
+
+// Children implements [capabilities.Service].
+func (s *Service) Children(ctx context.Context, p capabilities.ChildrenParams) (capabilities.ChildrenResult, error) {
+	ref := p.Ref
+	if ref == nil && p.Source != "" && p.Path == "" {
+		ref = &capabilities.Ref{Source: p.Source}
+	}
+	c := call{params: p, common: p.Common, from: p.From}
+	l := listOf(&p, &p.Paging, &p.Common, 200)
+	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.ChildrenResult, error) {
+		found, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.ChildrenResult], error) {
+			source, id, err := r.target(ref, p.Path)
+			if err != nil {
+				return aggregate.Page[capabilities.ChildrenResult]{}, err
+			}
+			return itemPage(source.Children(ctx, id, providers.List{Filter: p.Filter, Limit: limit}))
+		})
+		return capabilities.ChildrenResult{Items: found.Items, Total: found.Total, Cursor: cursor, Shared: r.fellBack}, err
+	})
+}
+
+// Shortcuts implements [capabilities.Service].
+func (s *Service) Shortcuts(ctx context.Context, p capabilities.ShortcutsParams) (capabilities.ShortcutsResult, error) {
+	c := call{params: p, common: p.Common}
+	l := listOf(&p, &p.Paging, &p.Common, 200)
+	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.ShortcutsResult, error) {
+		found, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.ChildrenResult], error) {
+			var items []capabilities.Item
+			source, err := r.sources.ByID(p.Source)
+			if shortcutter, ok := source.(providers.Shortcutter); ok {
+				items, err = shortcutter.Shortcuts(ctx)
+			}
+			return itemPage(providers.Paginate(items, limit), err)
+		})
+		return capabilities.ShortcutsResult{Items: found.Items, Cursor: cursor, Shared: r.fellBack}, err
+	})
+}
+
+// Tree implements [capabilities.Service].
+func (s *Service) Tree(ctx context.Context, p capabilities.TreeParams) (capabilities.TreeResult, error) {
+	return read(ctx, s, call{params: p, common: p.Common}, func(ctx context.Context, r *request) (result capabilities.TreeResult, err error) {
+		source, err := r.files()
+		if err == nil {
+			result, err = source.Tree(ctx, p.Path, pageSize(p.Limit, maxPageSize))
+		}
+		result.Shared = r.fellBack
+		return result, err
+	})
+}
+
+// Locate implements [capabilities.Service].
+func (s *Service) Locate(ctx context.Context, p capabilities.LocateParams) (capabilities.LocateResult, error) {
+	return read(ctx, s, call{params: p, common: p.Common, from: p.From}, func(_ context.Context, r *request) (result capabilities.LocateResult, err error) {
+		source, err := r.files()
+		if err == nil {
+			result.Items, err = source.Locate(p.Path)
+		}
+		result.Shared = r.fellBack
+		return result, err
+	})
+}

@@ -1,0 +1,73 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/providers"
+	"github.com/mentionls/mentionls/providers/files"
+	"github.com/mentionls/mentionls/providers/git"
+	"github.com/mentionls/mentionls/providers/sets"
+	"github.com/mentionls/mentionls/providers/symbols"
+	"github.com/mentionls/mentionls/server/internal/aggregate"
+)
+
+// builtIn lists the sources that read the workspace, in the order in which they are offered.
+// Each is made anew for a request's view. With a nil view, it must still answer Info.
+var builtIn = []func(*view.View) providers.Source{
+	files.New,
+	symbols.New,
+	git.New,
+	sets.New,
+}
+
+// conditional is a built-in source that only some roots have.
+type conditional interface{ Available() bool }
+
+// sources returns the sources that a request may use.
+func (s *Service) sources(v *view.View) aggregate.Sources {
+	all := make(aggregate.Sources, 0, len(builtIn)+len(s.outside))
+	for _, open := range builtIn {
+		source := open(v)
+		if c, ok := source.(conditional); !ok || c.Available() {
+			all = append(all, source)
+		}
+	}
+	all = append(all, s.outside...)
+	if s.config.Only == nil {
+		return all
+	}
+	return slices.DeleteFunc(all, func(source providers.Source) bool { return !slices.Contains(s.config.Only, source.Info().ID) })
+}
+
+func (s *Service) isOutside(id string) bool {
+	return slices.ContainsFunc(s.outside, func(source providers.Source) bool { return source.Info().ID == id })
+}
+
+// Sources implements [capabilities.Service].
+func (s *Service) Sources(ctx context.Context, p capabilities.SourcesParams) (capabilities.SourcesResult, error) {
+	return read(ctx, s, call{params: p, common: p.Common}, func(ctx context.Context, r *request) (capabilities.SourcesResult, error) {
+		result := capabilities.SourcesResult{Sources: []capabilities.SourceInfo{}, Shared: r.fellBack}
+		for _, source := range r.sources {
+			info := source.Info()
+			info.Capabilities.Provenance = append([]string{}, info.Capabilities.Provenance...)
+			result.Sources = append(result.Sources, info)
+		}
+		// A repository that git cannot read leaves the recorded authors, and a filter by provenance reports it.
+		agents, members, _ := r.view.Current().Authors(ctx)
+		result.Provenance = capabilities.Authors{Agents: authors(agents), Members: authors(members)}
+		return result, ctx.Err()
+	})
+}
+
+func authors(names map[string]string) []capabilities.Author {
+	list := []capabilities.Author{}
+	for _, id := range slices.Sorted(maps.Keys(names)) {
+		list = append(list, capabilities.Author{ID: id, Label: cmp.Or(names[id], id)})
+	}
+	return list
+}
