@@ -29,6 +29,10 @@ type Places struct {
 	Spool string
 	// History holds the user's own data, which is never cleaned up.
 	History string
+	// Trash holds the entries that were deleted through mentionls, until they expire.
+	Trash string
+	// Models holds the models that the user installed for search.
+	Models string
 	// Logs holds the log and its predecessors.
 	Logs string
 	// Run holds the daemons' sockets and locks.
@@ -59,7 +63,7 @@ func (p Places) Log() string { return filepath.Join(p.Logs, product+".log") }
 // Private lists what no workspace may index or read. It names the parts of
 // Home and not Home itself, which may hold a workspace too.
 func (p Places) Private() []string {
-	return []string{p.Config, p.Cache, p.Spool, p.History, p.Logs, p.Run}
+	return []string{p.Config, p.Cache, p.Spool, p.History, p.Trash, p.Models, p.Logs, p.Run}
 }
 
 // MakePrivate creates dir if need be, and makes sure that only the user can enter it.
@@ -108,6 +112,8 @@ func under(config, cache, state string) Places {
 		Spool:   filepath.Join(cache, "spool"),
 		Run:     filepath.Join(cache, "run"),
 		History: filepath.Join(state, "history"),
+		Trash:   filepath.Join(state, "trash"),
+		Models:  filepath.Join(state, "models"),
 		Logs:    filepath.Join(state, "logs"),
 	}
 }
