@@ -1,6 +1,9 @@
 package outline
 
-import "slices"
+import (
+	"strings"
+	"sync"
+)
 
 // dialect is all that the heuristics know of a language.
 type dialect struct {
@@ -47,143 +50,119 @@ func (l lexicon) withChars() lexicon    { l.chars = true; return l }
 func (l lexicon) withRegexps() lexicon  { l.regexps = true; return l }
 func (l lexicon) withHeredocs() lexicon { l.heredocs = true; return l }
 
+// dialectOf returns the heuristics for a language. One that has only a grammar gets
+// the common keywords, which serve when the grammar fails.
 func dialectOf(lang language) dialect {
-	if d, ok := bracedDialect(lang); ok {
-		return d
+	if d := dialects()[lang]; d != nil {
+		return *d
 	}
-	if d, ok := scriptDialect(lang); ok {
-		return d
-	}
-	return otherDialect(lang)
+	return *dialects()["kotlin"]
 }
 
-func bracedDialect(lang language) (d dialect, ok bool) {
+// dialects has the heuristics for each language.
+var dialects = sync.OnceValue(func() map[language]*dialect {
+	all := map[language]*dialect{}
+	for _, table := range []dialectTable{bracedDialects(), scriptDialects(), otherDialects()} {
+		for names, d := range table {
+			for name := range strings.FieldsSeq(names) {
+				all[language(name)] = d
+			}
+		}
+	}
+	return all
+})
+
+// dialectTable is keyed by the names of languages, separated by spaces.
+type dialectTable map[string]*dialect
+
+func bracedDialects() dialectTable {
+	const cKeywords, typedKeywords = "struct union enum class namespace", "class interface enum struct record namespace trait mixin extension def"
 	textBlock := rawString(`"""`, `"""`)
-	switch lang {
-	case langGo:
-		d = dialect{lexicon: slashes(rawString("`", "`")), keywords: "func type const var", forms: []form{interfaceMethod}}
-	case langJavaScript, langTypeScript, langTSX:
-		d = dialect{
+	cLexicon, cForms := slashes(rawString(`R"(`, `)"`)), []form{macroDefinition, typedFunction, typedefName}
+	typedLexicon := slashes(textBlock, rawString(`@"`, `"`), longString("'''"), shortString("'"))
+	return dialectTable{
+		"go": {lexicon: slashes(rawString("`", "`")), keywords: "func type const var", forms: []form{interfaceMethod}},
+		"javascript typescript tsx": {
 			lexicon:  slashes(longString("`"), shortString("'")).withRegexps(),
 			keywords: "function class interface type enum namespace const let var",
 			forms:    []form{bareMethod, boundFunction}, nameBytes: "$",
-		}
-	case langRust:
-		d = dialect{
+		},
+		"rust": {
 			lexicon:  slashes(rawString(`r##"`, `"##`), rawString(`r#"`, `"#`), rawString(`r"`, `"`), longString(`"`), nestedComment("/*", "*/")),
 			keywords: "fn struct enum union trait impl type mod const static macro_rules",
-		}
-	case langC, langCPP, langObjC:
-		d = dialect{
-			lexicon: slashes(rawString(`R"(`, `)"`)), keywords: "struct union enum class namespace",
-			forms: []form{macroDefinition, typedFunction, typedefName}, preprocessor: true,
-		}
-		if lang == langObjC {
-			d.forms = slices.Insert(d.forms, 0, objectiveC)
-		}
-	case langJava, langCSharp, langTyped:
-		d = dialect{
-			lexicon:  slashes(textBlock, rawString(`@"`, `"`), longString("'''"), shortString("'")),
-			keywords: "class interface enum struct record namespace trait mixin extension def",
-			forms:    []form{typedFunction}, preprocessor: lang == langCSharp,
-		}
-	case langPHP:
-		d = dialect{
+		},
+		"c cpp": {lexicon: cLexicon, keywords: cKeywords, forms: cForms, preprocessor: true},
+		"objc":  {lexicon: cLexicon, keywords: cKeywords, forms: append([]form{objectiveC}, cForms...), preprocessor: true},
+		// These declare a function by its type.
+		"java dart groovy d vala glsl hlsl metal apex": {lexicon: typedLexicon, keywords: typedKeywords, forms: []form{typedFunction}},
+		"csharp": {lexicon: typedLexicon, keywords: typedKeywords, forms: []form{extensionBlock, bodilessType, typedFunction}, preprocessor: true},
+		"php": {
 			lexicon:  slashes(longString(`"`), longString("'"), lineComment("# ")).withHeredocs(),
 			keywords: "function class interface trait enum const",
-		}
-	case langBraces:
-		d = dialect{
+		},
+		// These declare everything by a keyword.
+		"kotlin swift scala solidity gleam verilog move wgsl haxe rescript odin": {
 			lexicon: slashes(textBlock, nestedComment("/*", "*/")),
 			keywords: "fun func fn def function class struct interface protocol trait object actor enum extension " +
 				"contract library module type typealias const val var let",
 			forms: []form{initializer},
-		}
-	case langZig:
-		d = dialect{lexicon: slashes(span{open: `\\`, isString: true}), keywords: "fn const var"}
-	case langSchema:
-		d = dialect{
+		},
+		"zig": {lexicon: slashes(span{open: `\\`, isString: true}), keywords: "fn const var"},
+		"protobuf thrift graphql prisma": {
 			lexicon:  slashes(textBlock, lineComment("#")),
 			keywords: "message service rpc enum struct union interface type input scalar model query mutation fragment",
-		}
-	default:
-		return d, false
+		},
 	}
-	return d, true
 }
 
-func scriptDialect(lang language) (d dialect, ok bool) {
-	switch lang {
-	case langPython:
-		d = dialect{lexicon: hashes(), keywords: "def class", forms: []form{assignment}}
-	case langRuby:
-		d = dialect{
+func scriptDialects() dialectTable {
+	shell := spans(blockComment("<#", "#>"), lineComment("#"), longString(`"`), rawString("'", "'")).withHeredocs()
+	shellForms := []form{shellFunction, assignment}
+	pod := []span{blockComment("\n=pod", "\n=cut"), blockComment("\n=head", "\n=cut"), blockComment("\n=item", "\n=cut")}
+	return dialectTable{
+		"python starlark": {lexicon: hashes(), keywords: "def class", forms: []form{assignment}},
+		"ruby": {
 			lexicon:  hashes(blockComment("\n=begin", "\n=end")).withHeredocs().withRegexps(),
 			keywords: "def class module", forms: []form{assignment}, nameBytes: "?!",
-		}
-	case langBash, langShell:
-		d = dialect{
-			lexicon:  spans(blockComment("<#", "#>"), lineComment("#"), longString(`"`), rawString("'", "'")).withHeredocs(),
-			keywords: "function def", forms: []form{shellFunction, assignment}, nameBytes: "-", ignoreCase: lang == langShell,
-		}
-	case langPerl:
-		pod := []span{blockComment("\n=pod", "\n=cut"), blockComment("\n=head", "\n=cut"), blockComment("\n=item", "\n=cut")}
-		d = dialect{lexicon: hashes(pod...).withHeredocs().withRegexps(), keywords: "sub package class method"}
-	case langElixir:
-		d = dialect{
-			lexicon:  hashes(),
-			keywords: "def defp defmacro defmacrop defguard defdelegate defmodule defprotocol", nameBytes: "?!",
-		}
-	case langLua:
-		d = dialect{
+		},
+		"bash":                                 {lexicon: shell, keywords: "function def", forms: shellForms, nameBytes: "-"},
+		"zsh ksh fish bats powershell nushell": {lexicon: shell, keywords: "function def", forms: shellForms, nameBytes: "-", ignoreCase: true},
+		"perl raku":                            {lexicon: hashes(pod...).withHeredocs().withRegexps(), keywords: "sub package class method"},
+		"elixir":                               {lexicon: hashes(), keywords: "def defp defmacro defmacrop defguard defdelegate defmodule defprotocol", nameBytes: "?!"},
+		"lua": {
 			lexicon:  spans(blockComment("--[[", "]]"), lineComment("--"), rawString("[[", "]]"), shortString(`"`), shortString("'")),
 			keywords: "function", forms: []form{boundFunction, assignment},
-		}
-	case langScript:
-		d = dialect{
+		},
+		"julia r nim crystal gdscript coffeescript cython mojo tcl awk terraform nix cmake": {
 			lexicon:  hashes(),
 			keywords: "function func fn def proc macro template iterator class struct enum module const",
 			forms:    []form{boundFunction}, nameBytes: "!",
-		}
-	case langVim:
-		d = dialect{lexicon: spans(shortString(`"`), shortString("'")), keywords: "function func fun def", nameBytes: "#"}
-	default:
-		return d, false
+		},
+		"vim": {lexicon: spans(shortString(`"`), shortString("'")), keywords: "function func fun def", nameBytes: "#"},
 	}
-	return d, true
 }
 
-func otherDialect(lang language) dialect {
+func otherDialects() dialectTable {
 	text, quoted := shortString(`"`), span{open: "'", close: "'", isString: true, oneLine: true}
-	switch lang {
-	case langSQL:
-		return dialect{lexicon: spans(lineComment("--"), blockComment("/*", "*/"), rawString("'", "'")), forms: []form{sqlCreate}, ignoreCase: true}
-	case langHaskell:
-		return dialect{
+	return dialectTable{
+		"sql": {lexicon: spans(lineComment("--"), blockComment("/*", "*/"), rawString("'", "'")), forms: []form{sqlCreate}, ignoreCase: true},
+		"haskell elm purescript lean": {
 			lexicon:  spans(nestedComment("{-", "-}"), lineComment("--"), text).withChars(),
 			keywords: "data newtype type class def theorem structure", forms: []form{equation}, nameBytes: "'",
-		}
-	case langErlang:
-		return dialect{lexicon: spans(lineComment("%"), text), forms: []form{erlangClause}}
-	case langML:
-		return dialect{
+		},
+		"erlang": {lexicon: spans(lineComment("%"), text), forms: []form{erlangClause}},
+		"ocaml fsharp sml": {
 			lexicon:  spans(nestedComment("(* ", "*)"), nestedComment("(**", "*)"), lineComment("//"), longString(`"`)).withChars(),
 			keywords: "let val type module exception", nameBytes: "'",
-		}
-	case langLisp:
-		return dialect{lexicon: spans(lineComment(";"), longString(`"`)), forms: []form{lispDefinition}, nameBytes: "-?!*<>=+"}
-	case langFortran:
-		return dialect{lexicon: spans(lineComment("!"), text, quoted), keywords: "function subroutine module program type", ignoreCase: true}
-	case langPascal:
-		return dialect{
+		},
+		"clojure elisp lisp scheme racket fennel": {lexicon: spans(lineComment(";"), longString(`"`)), forms: []form{lispDefinition}, nameBytes: "-?!*<>=+"},
+		"fortran": {lexicon: spans(lineComment("!"), text, quoted), keywords: "function subroutine module program type", ignoreCase: true},
+		"pascal": {
 			lexicon:  spans(lineComment("//"), blockComment("{", "}"), blockComment("(*", "*)"), quoted),
 			keywords: "function procedure constructor destructor", ignoreCase: true,
-		}
-	case langAda:
-		return dialect{lexicon: spans(lineComment("--"), text), keywords: "function procedure package type entity", ignoreCase: true}
-	case langBasic:
-		return dialect{lexicon: spans(lineComment("'"), text), keywords: "function sub class module structure interface enum", ignoreCase: true}
-	default:
-		return dialect{lexicon: slashes(lineComment(";"), lineComment("# ")), forms: []form{macroDefinition, assemblyLabel}, preprocessor: true}
+		},
+		"ada vhdl": {lexicon: spans(lineComment("--"), text), keywords: "function procedure package type entity", ignoreCase: true},
+		"vb":       {lexicon: spans(lineComment("'"), text), keywords: "function sub class module structure interface enum", ignoreCase: true},
+		"asm":      {lexicon: slashes(lineComment(";"), lineComment("# ")), forms: []form{macroDefinition, assemblyLabel}, preprocessor: true},
 	}
 }

@@ -52,7 +52,7 @@ func (e *engine) handle(message []byte) []byte {
 
 func (e *engine) grammar(lang language) *grammar {
 	if e.grammars[lang] == nil {
-		e.grammars[lang] = newGrammar(lang)
+		e.grammars[lang] = grammars[lang]()
 	}
 	return e.grammars[lang]
 }
@@ -109,6 +109,20 @@ func (t *tree) children(n node, field string) []node {
 		}
 	}
 	return all
+}
+
+// child returns the first child of n, named or not, whose kind is in a list separated by spaces.
+func (t *tree) child(n node, kinds string) node {
+	if n == nil {
+		return nil
+	}
+	t.cursor.Reset(n)
+	for ok := t.cursor.GoToFirstChild(); ok; ok = t.cursor.GoToNextSibling() {
+		if child := t.cursor.CurrentNode(); listed(kinds, child.Type()) {
+			return child
+		}
+	}
+	return nil
 }
 
 // step is a node on the way down from the root.

@@ -22,7 +22,7 @@ func Generated(path string, text []byte) bool {
 	if isMarkdown(path) {
 		return hasBanner(text, "<!--")
 	}
-	if languageOf(path) != "" && extension(path) != "" && len(text) >= minifiedSize && len(text)/(bytes.Count(text, []byte("\n"))+1) > minifiedLine {
+	if languageOf(path) != "" && languageOf(path) != langShebang && len(text) >= minifiedSize && len(text)/(bytes.Count(text, []byte("\n"))+1) > minifiedLine {
 		return true
 	}
 	return hasBanner(text, "//", "/*", "*", "#", "--", ";", "%", "<!--", "(*", `"""`)

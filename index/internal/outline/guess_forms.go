@@ -37,6 +37,18 @@ func typedFunction(s statement) (definition, bool) {
 	return def, hasType || !def.declaration && (end == 0 || def.container != "" || s.inType)
 }
 
+// bodilessType recognises C#'s "class Marker;".
+func bodilessType(s statement) (definition, bool) {
+	i := s.skipModifiers()
+	def, _, ok := s.name(i+1, keywordKind(s.token(i).text))
+	return def, ok && listed("class struct interface", s.token(i).text) && s.is(len(s.tokens)-1, ";")
+}
+
+// extensionBlock recognises C#'s "extension(Cart cart)", whose members belong to the class around it.
+func extensionBlock(s statement) (definition, bool) {
+	return definition{kind: kindExtension}, s.inType && s.is(0, "extension") && s.is(s.skipBrackets(1, "<", ">"), "(")
+}
+
 // bareMethod recognises "name(...) {" in a class.
 func bareMethod(s statement) (definition, bool) {
 	i := s.skipModifiers()

@@ -45,6 +45,9 @@ func (d dialect) keywordAt(s statement, i int) string {
 // afterKeyword reads the definition that the keyword at token i introduces.
 func (d dialect) afterKeyword(s statement, i int, keyword string) (definition, bool) {
 	kind, isEnum := keywordKind(keyword), s.is(i-1, "enum")
+	if kind == KindType && s.is(i+1, "*") {
+		return definition{}, false // export type * from "a"
+	}
 	i = s.skipBrackets(i+1, "<", ">")
 	for listed("* ! mut rec alias body", s.token(i).text) && s.token(i+1).isName() {
 		i++

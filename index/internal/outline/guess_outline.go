@@ -153,6 +153,9 @@ func (g *guesser) define(number, indent, at, end int) bool {
 	if !ok || len(def.name) > maxName {
 		return false
 	}
+	if def.name == "" {
+		def.name = parent.name
+	}
 	opened := block{definition: def, symbol: -1, indent: indent, brackets: g.brackets}
 	isLocal := isValue(def.kind) && parent.kind != kindGroup && (s.inType && !isUpper(def.name) || parent.kind == "" && g.brackets > 0)
 	key := [2]string{parent.name, def.name}

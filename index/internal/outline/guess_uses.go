@@ -35,6 +35,9 @@ type position struct{ line, column int }
 func definitionsOf(outline []Symbol, name string) map[position]bool {
 	defined := map[position]bool{}
 	for _, symbol := range outline {
+		if symbol.Kind == KindExport {
+			continue // it is a use of the name too
+		}
 		if sigil, ok := strings.CutSuffix(symbol.Name, name); ok && listed("# $ ~", sigil) || symbol.Name == name {
 			defined[position{symbol.Line, symbol.Column + len(symbol.Name) - len(name)}] = true
 		}

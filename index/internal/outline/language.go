@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"path"
 	"strings"
+
+	"github.com/mentionls/mentionls/internal/filetype"
 )
 
-// language names a programming language. The empty one is prose or data.
+// language is a programming language, by the name that package filetype gives it.
+// The empty language is prose or data.
 type language string
 
-// The languages that have a grammar.
+// The languages that this package refers to by name.
 const (
 	langGo         language = "go"
 	langTypeScript language = "typescript"
@@ -21,41 +24,20 @@ const (
 	langC          language = "c"
 	langCPP        language = "cpp"
 	langCSharp     language = "csharp"
+	langObjC       language = "objc"
 	langRuby       language = "ruby"
 	langPHP        language = "php"
 	langBash       language = "bash"
+	langZsh        language = "zsh"
+	langLua        language = "lua"
+	langPerl       language = "perl"
 )
 
-// Files whose language depends on their text; sourceOf settles them.
+// These stand for files whose language depends on their text. sourceOf finds the real one.
 const (
-	langHeader    language = "header"    // C or C++
+	langHeader    language = "header"    // C, C++ or Objective-C
 	langComponent language = "component" // Vue or Svelte
-	langShebang   language = "shebang"   // no extension: a script if it starts with #!
-)
-
-// The languages, or families of them, that only have heuristics.
-const (
-	langBraces   language = "braces" // declared by keyword, as in Kotlin
-	langTyped    language = "typed"  // declared by type, as in Dart
-	langObjC     language = "objc"
-	langZig      language = "zig"
-	langLua      language = "lua"
-	langElixir   language = "elixir"
-	langErlang   language = "erlang"
-	langPerl     language = "perl"
-	langScript   language = "script" // # comments, as in Julia
-	langShell    language = "shell"
-	langSQL      language = "sql"
-	langHaskell  language = "haskell"
-	langML       language = "ml"
-	langLisp     language = "lisp"
-	langSchema   language = "schema" // Protocol Buffers and the like
-	langFortran  language = "fortran"
-	langPascal   language = "pascal"
-	langAda      language = "ada"
-	langBasic    language = "basic"
-	langVim      language = "vim"
-	langAssembly language = "assembly"
+	langShebang   language = "shebang"   // a name with no extension, which is a script if it starts with #!
 )
 
 // Outlines reports whether a file of this name may have symbols.
@@ -63,122 +45,21 @@ func Outlines(path string) bool {
 	return isMarkdown(path) || languageOf(path) != ""
 }
 
-func isMarkdown(name string) bool {
-	switch extension(name) {
-	case "md", "markdown", "mdx", "mdown", "mkd", "mdc":
-		return true
-	}
-	return false
-}
+func isMarkdown(name string) bool { return filetype.Of(name).Language == filetype.Markdown }
 
-func extension(name string) string {
-	return strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))
-}
-
-// languageOf tells a file's language from its name.
+// languageOf tells a file's language from its name. It returns "" for a language
+// that has neither a grammar nor heuristics.
 func languageOf(name string) language {
-	switch path.Base(name) {
-	case "Rakefile", "Gemfile", "Vagrantfile", "Podfile", "Fastfile":
-		return langRuby
-	case ".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD":
-		return langBash
-	case ".zshrc":
-		return langShell
-	case "SConstruct", "SConscript":
-		return langPython
-	case "Jenkinsfile":
-		return langTyped
-	}
-	ext := extension(name)
-	if base := path.Base(name); ext == "" && base == strings.ToLower(base) {
-		return langShebang // unlike LICENSE or Makefile
-	}
-	if lang := parsedLanguage(ext); lang != "" {
-		return lang
-	}
-	return guessedLanguage(ext)
-}
-
-func parsedLanguage(ext string) language {
-	switch ext {
-	case "go":
-		return langGo
-	case "ts", "mts", "cts":
-		return langTypeScript
-	case "tsx":
-		return langTSX
-	case "js", "jsx", "mjs", "cjs":
-		return langJavaScript
-	case "vue", "svelte":
+	fileType, base := filetype.Of(name), path.Base(name)
+	switch lang := language(fileType.Language); {
+	case lang == "vue", lang == "svelte":
 		return langComponent
-	case "py", "pyi", "pyw", "bzl":
-		return langPython
-	case "rs":
-		return langRust
-	case "java":
-		return langJava
-	case "c":
-		return langC
-	case "h":
+	case lang == langC && fileType.Purpose == filetype.Header:
 		return langHeader
-	case "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "ipp", "tcc", "inl", "cppm", "ino", "cu", "cuh":
-		return langCPP
-	case "cs", "csx":
-		return langCSharp
-	case "rb", "rake", "gemspec", "ru":
-		return langRuby
-	case "php", "phtml":
-		return langPHP
-	case "sh", "bash":
-		return langBash
-	}
-	return ""
-}
-
-func guessedLanguage(ext string) language {
-	switch ext {
-	case "kt", "kts", "swift", "scala", "sc", "sol", "gleam", "v", "sv", "move", "wgsl", "hx", "res", "odin":
-		return langBraces
-	case "dart", "groovy", "gradle", "d", "vala", "glsl", "hlsl", "metal", "cls":
-		return langTyped
-	case "m", "mm":
-		return langObjC
-	case "zig":
-		return langZig
-	case "lua", "luau":
-		return langLua
-	case "ex", "exs":
-		return langElixir
-	case "erl", "hrl":
-		return langErlang
-	case "pl", "pm", "raku":
-		return langPerl
-	case "jl", "r", "nim", "cr", "gd", "coffee", "pyx", "mojo", "tcl", "awk", "tf", "nix", "cmake":
-		return langScript
-	case "zsh", "ksh", "fish", "bats", "ps1", "psm1", "nu":
-		return langShell
-	case "sql", "psql", "pgsql", "ddl":
-		return langSQL
-	case "hs", "elm", "purs", "lean":
-		return langHaskell
-	case "ml", "mli", "fs", "fsi", "fsx", "sml":
-		return langML
-	case "clj", "cljs", "cljc", "el", "lisp", "scm", "rkt", "fnl":
-		return langLisp
-	case "proto", "thrift", "graphql", "gql", "prisma":
-		return langSchema
-	case "f", "f90", "f95", "f03", "f08":
-		return langFortran
-	case "pas", "dpr":
-		return langPascal
-	case "adb", "ads", "vhd", "vhdl":
-		return langAda
-	case "vb", "vbs", "bas":
-		return langBasic
-	case "vim":
-		return langVim
-	case "s", "asm":
-		return langAssembly
+	case lang.hasGrammar(), dialects()[lang] != nil:
+		return lang
+	case path.Ext(base) == "" && base == strings.ToLower(base): // unlike LICENSE or Makefile
+		return langShebang
 	}
 	return ""
 }
@@ -208,7 +89,7 @@ func shebangLanguage(text []byte) language {
 		case "sh", "bash", "dash":
 			return langBash
 		case "zsh", "ksh", "fish":
-			return langShell
+			return langZsh
 		case "python":
 			return langPython
 		case "node":
@@ -242,13 +123,9 @@ func headerLanguage(text []byte) language {
 	return langC
 }
 
+// hasGrammar reports whether this build parses the language with tree-sitter.
 func (l language) hasGrammar() bool {
-	switch l {
-	case langGo, langTypeScript, langTSX, langJavaScript, langPython, langRust, langJava,
-		langC, langCPP, langCSharp, langRuby, langPHP, langBash, langHeader, langComponent:
-		return withGrammars
-	}
-	return false
+	return grammars[l] != nil || withGrammars && (l == langHeader || l == langComponent)
 }
 
 // hasSkeleton reports whether the language's code is reduced before it is read.

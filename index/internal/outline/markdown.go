@@ -2,8 +2,11 @@ package outline
 
 import (
 	"bytes"
+	"cmp"
 	"html"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
@@ -35,13 +38,31 @@ func headings(text []byte) []Symbol {
 		if !ok || heading.Lines().Len() == 0 {
 			return
 		}
-		if name := plainText(inlines, heading.Lines().Value(source)); name != "" {
+		title, anchor := cutAnchor(heading.Lines().Value(source))
+		if name := cmp.Or(plainText(inlines, title), anchor); name != "" {
 			line, column := lines.position(heading.Lines().At(0).Start)
-			found = append(found, Symbol{Name: name, Kind: KindHeading, Line: line, Column: column, StartLine: line, Depth: heading.Level - 1})
+			found = append(found, Symbol{Name: name, Kind: KindHeading, Anchor: anchor, Line: line, Column: column, StartLine: line, Depth: heading.Level - 1})
 		}
 	})
 	nestHeadings(found, lines.line(max(len(text)-1, 0)))
 	return found
+}
+
+// explicitAnchor matches {#id} at the end of a heading, with the variants of Pandoc, kramdown and MDX.
+var explicitAnchor = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\?\{(?::|/\*)?\s*#([^\s{}\\]+)[^{}]*\}\s*$`)
+})
+
+// cutAnchor splits a heading into its title and the id that it gives itself, if any.
+func cutAnchor(heading []byte) (title []byte, anchor string) {
+	if len(heading) > maxName || !bytes.Contains(heading, []byte("{")) {
+		return heading, ""
+	}
+	match := explicitAnchor().FindSubmatch(heading)
+	if match == nil {
+		return heading, ""
+	}
+	return heading[:len(heading)-len(match[0])], string(bytes.ToValidUTF8(match[1], nil))
 }
 
 // meteredReader ends a document early, between two lines, once it has cost too much.
@@ -153,4 +174,17 @@ func Slug(heading string) string {
 		}
 		return -1
 	}, strings.TrimSpace(heading))
+}
+
+// emojiShortcode matches an emoji that is written by its name, such as :rocket:.
+var emojiShortcode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s):[a-z0-9_+-]+:`) })
+
+// plainSlug is Slug without what emoji leave behind in it. For "🚀 Quick start" it gives
+// "quick-start", where GitHub has "-quick-start".
+func plainSlug(heading string) string {
+	if strings.Contains(heading, ":") {
+		heading = emojiShortcode().ReplaceAllString(heading, " ")
+	}
+	isGap := func(r rune) bool { return r == '-' || unicode.In(r, unicode.Variation_Selector, unicode.Me) }
+	return strings.Join(strings.FieldsFunc(Slug(heading), isGap), "-")
 }

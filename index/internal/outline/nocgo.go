@@ -3,3 +3,6 @@
 package outline
 
 const withGrammars = false
+
+// grammars is empty, because tree-sitter is written in C.
+var grammars map[language]func()

@@ -19,8 +19,8 @@ type outliner struct {
 	lead int
 	// assigned has the variables seen so far, where only the first assignment defines one.
 	assigned map[[2]string]bool
-	// whole has the lines of the symbols that parsed without an error.
-	whole [][2]int
+	// damaged has the indexes, in found, of the symbols whose nodes hold a syntax error.
+	damaged map[int]bool
 }
 
 func (e *engine) outline(lang language, code []byte) []Symbol {
@@ -35,38 +35,13 @@ func (e *engine) outline(lang language, code []byte) []Symbol {
 
 // outlineTree returns the symbols of t together with those known beforehand.
 func outlineTree(lang language, t *tree, known []Symbol) []Symbol {
-	o := outliner{tree: t, lines: indexLines(t.code), found: known, lead: -1, assigned: map[[2]string]bool{}}
+	o := outliner{tree: t, lines: indexLines(t.code), found: known, lead: -1, assigned: map[[2]string]bool{}, damaged: map[int]bool{}}
 	through(&o, t.root)
 	if t.root.HasError() {
 		d := dialectOf(lang)
-		o.salvage(guessMasked(d, d.mask(t.code)))
+		o.repair(guessMasked(d, d.mask(t.code)))
 	}
 	return inSourceOrder(o.found)
-}
-
-// salvage adds what the heuristics see where the grammar lost its way.
-func (o *outliner) salvage(guessed []Symbol) {
-	sound := make([]bool, len(o.lines)+1)
-	for _, lines := range o.whole {
-		for line := lines[0]; line <= lines[1]; line++ {
-			sound[line] = true
-		}
-	}
-	onLine := map[int]int{}
-	for i, s := range o.found {
-		onLine[s.Line] = i
-	}
-	for i, s := range guessed {
-		twin, known := onLine[s.Line]
-		switch {
-		case sound[s.Line]:
-		case !known && !o.assigned[[2]string{s.Container, s.Name}]:
-			o.found = append(o.found, s)
-		case known && isCallable(o.found[twin].Kind) && i+1 < len(guessed) && guessed[i+1].Line <= o.found[twin].EndLine:
-			// An unclosed bracket made the function swallow the next definition.
-			o.found[twin].EndLine = min(o.found[twin].EndLine, s.EndLine)
-		}
-	}
 }
 
 func (o *outliner) visit(n node) {
@@ -121,15 +96,20 @@ func scope(kind string) rule {
 
 func (o *outliner) addScope(n, name node, kind string, body node) {
 	if symbol, ok := o.add(n, name, Symbol{Kind: kind}); ok {
-		o.depth++
-		o.within(symbol, body)
-		o.depth--
+		o.members(symbol, body)
 	} else {
 		through(o, body)
 	}
 }
 
-// within outlines body as the members of parent.
+// members outlines body as the members of a symbol, one level deeper.
+func (o *outliner) members(parent Symbol, body node) {
+	o.depth++
+	o.within(parent, body)
+	o.depth--
+}
+
+// within outlines body as members of parent that are written apart from it, as in Rust's impl.
 func (o *outliner) within(parent Symbol, body node) {
 	if o.depth < maxNesting && len(parent.Name) <= maxName {
 		outer := o.parent
@@ -160,11 +140,32 @@ func (o *outliner) add(n, name node, symbol Symbol) (Symbol, bool) {
 	}
 	symbol.Line, symbol.Column = o.lines.position(int(name.StartByte()))
 	symbol.StartLine, symbol.EndLine, symbol.Depth = o.lines.line(start), o.lines.line(end-1), o.depth
-	o.found = append(o.found, symbol)
-	if !n.HasError() {
-		o.whole = append(o.whole, [2]int{symbol.StartLine, symbol.EndLine})
+	if n.HasError() {
+		o.damaged[len(o.found)] = true
 	}
+	o.found = append(o.found, symbol)
 	return symbol, true
+}
+
+// addExport records a name that the file passes on. It is a declaration, so the real definition ranks first.
+func (o *outliner) addExport(statement, name node) {
+	o.add(statement, name, Symbol{Kind: KindExport, Declaration: true})
+}
+
+// storageKind is the kind of a val, let or var: inside a type it is a property.
+func (o *outliner) storageKind(immutable bool) string {
+	switch {
+	case o.parent.Name != "" && o.parent.Kind != KindModule:
+		return KindProperty
+	case immutable:
+		return KindConstant
+	}
+	return KindVariable
+}
+
+// namedByKeyword returns the rule for a method that has a keyword for its name, such as Swift's init.
+func namedByKeyword(keyword string) rule {
+	return func(o *outliner, n node) { o.add(n, o.child(n, keyword), Symbol{Kind: KindFunction}) }
 }
 
 // assign records a name in a language where its first assignment defines it.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/mentionls/mentionls/index/internal/outline/worker"
@@ -109,6 +111,12 @@ func (p *Parser) parse(ctx context.Context, r request) (reply, error) {
 
 // HasGrammar reports whether this build parses a file of this name with a grammar.
 func HasGrammar(path string) bool { return languageOf(path).hasGrammar() }
+
+// rulesVersion goes up whenever the same file gets another outline from the same grammars.
+const rulesVersion = 2
+
+// Version names what this build's outlines depend on. Outlines stored under another version are stale.
+func Version() string { return fmt.Sprint(rulesVersion, slices.Sorted(maps.Keys(grammars))) }
 
 // Lacks says in a sentence what this build cannot do, or nothing if it is complete.
 func Lacks() string {

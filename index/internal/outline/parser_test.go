@@ -15,10 +15,10 @@ const sample = "package a\n\nfunc A() { A() }\n"
 // TestBuild checks that a build with cgo parses, and that one without says so and guesses.
 func TestBuild(t *testing.T) {
 	p := newParser(t)
-	if (Lacks() == "") != withGrammars || HasGrammar("a.go") != withGrammars || HasGrammar("a.kt") || HasGrammar("a.md") {
+	if (Lacks() == "") != withGrammars || HasGrammar("a.go") != withGrammars || HasGrammar("a.zig") || HasGrammar("a.md") {
 		t.Errorf("Lacks() = %q and HasGrammar = %v", Lacks(), HasGrammar("a.go"))
 	}
-	for path, heuristic := range map[string]bool{"a.go": !withGrammars, "a.swift": true} {
+	for path, heuristic := range map[string]bool{"a.go": !withGrammars, "a.gleam": true} {
 		outline, err := p.Outline(t.Context(), path, []byte(sample))
 		want := Symbol{Name: "A", Kind: KindFunction, Line: 3, Column: 5, StartLine: 3, EndLine: 3, Heuristic: heuristic}
 		if err != nil || !slices.Equal(outline, []Symbol{want}) {

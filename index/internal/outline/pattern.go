@@ -27,7 +27,7 @@ type spelling struct {
 	lastString             bool // for import $A from $B
 }
 
-// compile finds a setting and a spelling in which the pattern parses.
+// compile finds a context and a spelling in which the pattern parses.
 func (e *engine) compile(lang language, source string) (pattern, bool) {
 	text := bytes.TrimSpace([]byte(source))
 	if len(text) == 0 || len(text) > maxPattern {
@@ -43,8 +43,8 @@ func (e *engine) compile(lang language, source string) (pattern, bool) {
 	for _, lenient := range []bool{false, true} {
 		for _, s := range spellings {
 			spelled := s.apply(text)
-			for _, setting := range e.grammar(lang).settings {
-				before, after, _ := strings.Cut(setting, "…")
+			for _, context := range e.grammar(lang).contexts {
+				before, after, _ := strings.Cut(context, "…")
 				t := e.parse(lang, []byte(before+string(spelled)+after))
 				p, ok := readPattern(t, text, len(before), lenient)
 				t.close()

@@ -9,18 +9,23 @@ import (
 // Select returns the symbols of one file's outline that name stands for, best first.
 //
 // The name is a symbol's own, one qualified with "." or "::", a heading's text
-// or a heading's anchor. Case is ignored only if nothing matches with it.
+// or a heading's anchor, with or without its emoji. Case is ignored only if nothing matches with it.
 func Select(all []Symbol, name string) []Symbol {
 	if name == "" {
 		return nil
 	}
 	anchors, containers := Anchors(all), containerIndexes(all)
+	slug, plain := Slug(name), plainSlug(name)
 	exact := func(a, b string) bool { return a == b }
 	tiers := []func(i int) bool{
+		func(i int) bool { return all[i].Anchor == name },
 		func(i int) bool { return anchors[i] == name },
 		func(i int) bool { return isNamed(all, containers, i, name, exact) },
 		func(i int) bool { return isNamed(all, containers, i, name, strings.EqualFold) },
-		func(i int) bool { return anchors[i] != "" && anchors[i] == Slug(name) },
+		func(i int) bool { return anchors[i] != "" && anchors[i] == slug },
+		func(i int) bool { return anchors[i] != "" && plain != "" && plainSlug(all[i].Name) == plain },
+		// GitHub does not know {#id}, and takes it for part of the title.
+		func(i int) bool { return all[i].Anchor != "" && plainSlug(all[i].Name+" "+all[i].Anchor) == plain },
 	}
 	for _, matches := range tiers {
 		var found []Symbol

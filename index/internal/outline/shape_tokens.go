@@ -16,7 +16,7 @@ const (
 	optionalFields = "body consequence alternative handler finalizer block return_type result"
 	// literalKinds are compared whole, since white space counts inside them.
 	literalKinds = "string string_literal interpreted_string_literal raw_string_literal raw_string template_string " +
-		"encapsed_string char_literal character_literal rune_literal verbatim_string_literal regex"
+		"encapsed_string char_literal character_literal rune_literal verbatim_string_literal line_string_literal regex"
 )
 
 // opened is a node whose children are being read.

@@ -92,6 +92,11 @@ func (s *skeleton) record(kind, name string, at, start, end int) {
 // reduceStatement reduces the statement at at and returns where the next starts.
 // A statement is typed if it carries on from the body of a struct or an enum.
 func (s *skeleton) reduceStatement(at int, typed bool) (next int, nextTyped bool) {
+	if s.isCPP {
+		if next := s.dropModuleSyntax(at); next > at {
+			return next, false
+		}
+	}
 	h := s.readHead(at)
 	if h.unterminated {
 		blank(s.code[h.items[0].start:h.end])
@@ -118,6 +123,29 @@ func (s *skeleton) reduceStatement(at int, typed bool) (next int, nextTyped bool
 		return next, !h.hasCall() && (h.hasTag() || h.assigns)
 	}
 	return next, s.isCPP && end < len(s.code) && s.code[end] == '}' && s.declaratorsFollow(next)
+}
+
+// dropModuleSyntax blanks what C++ modules add to a statement, which the grammar does not know:
+// a module or import declaration, or the word export with its braces. It returns where to go on.
+func (s *skeleton) dropModuleSyntax(at int) int {
+	word, end := s.wordAt(at, len(s.code))
+	switch next := skipSpace(s.code, end); {
+	case word == "export" && hasPrefix(s.code[next:], "{"):
+		if closer := s.closer(next) - 1; s.code[closer] == '}' {
+			s.code[closer] = ' '
+		}
+		end = next + 1
+	case word == "export":
+	case word == "module" || word == "import":
+		end = next + bytes.IndexByte(s.code[next:min(len(s.code), next+maxName)], ';') + 1
+		if end == next || bytes.ContainsAny(s.code[next:end], "({=*&\n") {
+			return at // a type of that name
+		}
+	default:
+		return at
+	}
+	blank(s.code[at:end])
+	return end
 }
 
 // declaratorsFollow tells "} name;" after a class from the statement after a namespace.

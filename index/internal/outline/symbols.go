@@ -28,7 +28,9 @@ type Symbol struct {
 	StartLine, EndLine int
 	// Depth counts the enclosing symbols. For a heading it is the level less one.
 	Depth int
-	// Declaration marks a prototype, whose definition is elsewhere.
+	// Anchor is the id that a heading gives itself, as in "## Limits {#limits}".
+	Anchor string
+	// Declaration marks a prototype or a re-export, whose definition is elsewhere.
 	Declaration bool
 	// Heuristic marks a symbol that was found without a grammar.
 	Heuristic bool
@@ -49,6 +51,7 @@ const (
 	KindVariable  = "variable"
 	KindProperty  = "property"
 	KindMacro     = "macro"
+	KindExport    = "export"
 	KindHeading   = "heading"
 )
 

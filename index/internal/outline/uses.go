@@ -18,12 +18,14 @@ const (
 	// transparentPlaces pass their role on: what is done to a.b is done to b.
 	transparentPlaces = "selector_expression.field member_expression.property attribute.attribute field_expression.field " +
 		"field_access.field member_access_expression.name member_binding_expression.name scoped_identifier.name " +
-		"qualified_identifier.name qualified_name.* scope_resolution.name generic_function.function template_function.name " +
+		"qualified_identifier.name scope_resolution.name generic_function.function template_function.name " +
 		"template_method.name generic_name. variable_name.* expression_list.* pattern_list.* left_assignment_list.* " +
 		"command_name.* scoped_property_access_expression.name non_null_expression.* conditional_access_expression. " +
 		"generic_type.type generic_type.name generic_type. scoped_type_identifier.* pointer_declarator.declarator " +
 		"array_declarator.declarator parenthesized_declarator.* reference_declarator.* subscript.value subscript.name index_expression.operand " +
-		"subscript_expression.object subscript_expression.argument array_access.array"
+		"subscript_expression.object subscript_expression.argument array_access.array " +
+		"navigation_suffix.* directly_assignable_expression.* dot_index_expression.field method_index_expression.method " +
+		"variable_list.* dot.right"
 
 	definingPlaces = "function_declaration.name function_definition.name function_item.name function_expression.name " +
 		"generator_function_declaration.name method_declaration.name method_definition.name method.name singleton_method.name " +
@@ -36,22 +38,25 @@ const (
 		"parameter_declaration.name parameter_declaration.declarator formal_parameter.name formal_parameters.* parameters.* " +
 		"required_parameter.pattern optional_parameter.pattern optional_parameter.name parameter.pattern parameter.name " +
 		"default_parameter.name typed_parameter. typed_default_parameter.name simple_parameter.name method_parameters.* " +
-		"block_parameters.* lambda_parameters.* closure_parameters.* arrow_function.parameter"
+		"block_parameters.* lambda_parameters.* closure_parameters.* arrow_function.parameter " +
+		"variable_declaration. parameter. class_parameter. class_parameter.name pattern.bound_identifier val_definition.pattern " +
+		"var_definition.pattern enum_entry. enum_entry.name simple_enum_case.name"
 
 	callPlaces = "call_expression.function call.function call.method method_invocation.name invocation_expression.function " +
 		"function_call_expression.function member_call_expression.name nullsafe_member_call_expression.name " +
 		"scoped_call_expression.name macro_invocation.macro command.name new_expression.constructor new_expression.type " +
-		"object_creation_expression.type object_creation_expression. decorator.* jsx_opening_element.name jsx_self_closing_element.name"
+		"object_creation_expression.type object_creation_expression. decorator.* jsx_opening_element.name jsx_self_closing_element.name " +
+		"call_expression. function_call.name call.target"
 
 	writePlaces = "assignment_statement.left assignment_expression.left assignment.left augmented_assignment.left " +
 		"augmented_assignment_expression.left compound_assignment_expr.left operator_assignment.left named_expression.name " +
-		"variable_assignment.name update_expression.* inc_statement.* dec_statement.*"
+		"variable_assignment.name update_expression.* inc_statement.* dec_statement.* assignment.target"
 
 	typePlaces = "type.* named_type.* base_list.* base_clause.* class_interface_clause.* superclass.* extends_clause.value " +
 		"class_heritage.* type_argument_list.* method_declaration.returns type_parameter.* use_declaration."
 
 	importKinds = "import_statement import_from_statement import_declaration use_declaration extern_crate_declaration " +
-		"using_directive using_declaration namespace_use_declaration"
+		"using_directive using_declaration namespace_use_declaration import_header"
 )
 
 func (e *engine) uses(lang language, code []byte, name string) []Use {
@@ -93,7 +98,12 @@ func classify(t *tree, offsets []int, length int) map[int]string {
 		}
 		// Ruby's @name is a use of name, and so is JavaScript's #name.
 		bare := len(bytes.TrimLeft(t.code[n.start:n.end], "@#"))
-		if (n.end-n.start == length || bare == length) && isIdentifier(path) {
+		// Elixir's Shop.Cart is one token, and a use of each of its parts.
+		if n.kind == "alias" && n.named {
+			for ; i < len(offsets) && offsets[i] < n.end; i++ {
+				kinds[offsets[i]] = guessKind(around(t.code, offsets[i], offsets[i]+length))
+			}
+		} else if (n.end-n.start == length || bare == length) && isIdentifier(path) {
 			kinds[offsets[i]] = useKind(path, t.code)
 		}
 		return true
@@ -121,7 +131,10 @@ func useKind(path []step, code []byte) string {
 	if isImport(path, code) {
 		return UseImport
 	}
-	for isAt(transparentPlaces, path) && (path[len(path)-2].kind != "qualified_name" || path[len(path)-2].end == name.end) {
+	isLastPart := func() bool {
+		return isAt("qualified_name.* navigation_expression.*", path) && path[len(path)-2].end == name.end
+	}
+	for isAt(transparentPlaces, path) || isLastPart() {
 		path = path[:len(path)-1]
 	}
 	before, after := around(code, path[len(path)-1].start, path[len(path)-1].end)
@@ -131,7 +144,8 @@ func useKind(path []step, code []byte) string {
 		return guessKind(before, after)
 	case isAt(definingPlaces, path):
 		return ""
-	case isAt(writePlaces, path), isAt("call.method", path) && isAt(writePlaces, path[:len(path)-1]),
+	case isAt(writePlaces, path), listed("directly_assignable_expression variable_list", place.kind),
+		isAt("call.method", path) && isAt(writePlaces, path[:len(path)-1]),
 		isAt("postfix_unary_expression.* prefix_unary_expression.*", path) && isStep(before, after):
 		return UseWrite
 	case isAt(callPlaces, path):

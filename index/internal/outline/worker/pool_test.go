@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -31,6 +32,8 @@ var hoard [][]byte
 // obey misbehaves as the request says, and otherwise replies with its process id.
 func obey(request []byte) []byte {
 	switch order, address, _ := strings.Cut(string(request), " "); order {
+	case "print":
+		fmt.Print("a banner \xffmention from an init function")
 	case "crash":
 		panic("as ordered")
 	case "spin":
@@ -188,5 +191,12 @@ func TestCancelAndCloseEndAWorkerAtWork(t *testing.T) {
 		}
 		ended()
 		cancel()
+	}
+}
+
+func TestOtherOutputIsSkipped(t *testing.T) {
+	p := newPool(t, ample)
+	if first, second := pid(t, p, "print"), pid(t, p, "print"); first == "" || first != second {
+		t.Errorf("the replies were %q and %q, want one process id twice", first, second)
 	}
 }

@@ -19,7 +19,7 @@ var errUndelivered = errors.New("the worker had exited")
 type process struct {
 	cmd *exec.Cmd
 	in  io.Writer
-	out io.Reader
+	out *bufio.Reader
 	// spent says that it can take no further request.
 	spent bool
 	// expiry stops it once it has been idle for long; the Pool's lock guards it.

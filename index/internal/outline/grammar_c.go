@@ -2,7 +2,19 @@
 
 package outline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/cpp"
+)
+
+func cGrammar() *grammar   { return &grammar{c.GetLanguage(), cRules(), cContexts()} }
+func cppGrammar() *grammar { return &grammar{cpp.GetLanguage(), cRules(), cContexts()} }
+
+func cContexts() []string {
+	return []string{"int x = (\n…\n);", "void f() {\n…\n;}", "…\n;", afterTry, "struct S {\n…\n;};"}
+}
 
 // cRules serves C and C++, and reads the tree of a skeleton.
 func cRules() map[string]rule {

@@ -2,7 +2,22 @@
 
 package outline
 
-import "strings"
+import (
+	"strings"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+)
+
+func javascriptGrammar() *grammar { return scriptGrammar(javascript.GetLanguage()) }
+func typescriptGrammar() *grammar { return scriptGrammar(typescript.GetLanguage()) }
+func tsxGrammar() *grammar        { return scriptGrammar(tsx.GetLanguage()) }
+
+func scriptGrammar(language *sitter.Language) *grammar {
+	return &grammar{language, scriptRules(), []string{"…", "function f() {\n…\n}", "try {}\n…", "class C {\n…\n}", "x = {\n…\n}", "type T =\n…"}}
+}
 
 const scriptFunctions = "arrow_function function_expression function generator_function"
 
@@ -15,10 +30,11 @@ func scriptRules() map[string]rule {
 		"function_declaration generator_function_declaration function_signature " +
 			"method_definition method_signature abstract_method_signature": scriptFunction,
 
-		"export_statement ambient_declaration expression_statement": wrapper,
-		"class_declaration abstract_class_declaration class":        scope(KindClass),
-		"lexical_declaration variable_declaration":                  scriptVariables,
-		"pair field_definition public_field_definition":             scriptMember,
+		"export_statement":                                   scriptExport,
+		"ambient_declaration expression_statement":           wrapper,
+		"class_declaration abstract_class_declaration class": scope(KindClass),
+		"lexical_declaration variable_declaration":           scriptVariables,
+		"pair field_definition public_field_definition":      scriptMember,
 
 		"interface_declaration":  scope(KindInterface),
 		"enum_declaration":       leaf(KindEnum),
@@ -45,7 +61,45 @@ func scriptFunction(o *outliner, n node) {
 	if n.Type() == "method_definition" {
 		symbol.Kind = KindMethod
 	}
-	o.add(n, unquoted(field(n, "name")), symbol)
+	scriptCallable(o, n, unquoted(field(n, "name")), symbol, n)
+}
+
+// scriptCallable records a function, and the methods of the object literal that it returns.
+// That is how a factory such as createStore defines its interface.
+func scriptCallable(o *outliner, n, name node, symbol Symbol, function node) {
+	symbol, ok := o.add(n, name, symbol)
+	if !ok {
+		return
+	}
+	body := bareValue(field(function, "body"))
+	if kindOf(body) == "statement_block" {
+		last := body.NamedChild(max(int(body.NamedChildCount())-1, 0))
+		if kindOf(last) != "return_statement" {
+			return
+		}
+		body = bareValue(last.NamedChild(0))
+	}
+	if kindOf(body) == "object" {
+		o.members(symbol, body)
+	}
+}
+
+// scriptExport records the names that a statement passes on from another module, or gives to its own definitions.
+func scriptExport(o *outliner, n node) {
+	for _, part := range o.children(n, "") {
+		switch part.Type() {
+		case "namespace_export":
+			o.addExport(n, unquoted(part.NamedChild(0)))
+		case "export_clause":
+			for _, specifier := range o.children(part, "") {
+				name := unquoted(field(specifier, "alias", "name"))
+				if (field(n, "source") != nil || field(specifier, "alias") != nil) && o.text(name) != "default" {
+					o.addExport(n, name)
+				}
+			}
+		}
+	}
+	wrapper(o, n)
 }
 
 func scriptModule(o *outliner, n node) {
@@ -72,13 +126,28 @@ func scriptVariables(o *outliner, n node) {
 		case kindOf(name) != "identifier":
 			scriptBindings(o, declarator, name, kind)
 		case listed(scriptFunctions, kindOf(value)):
-			o.add(declarator, name, Symbol{Kind: KindFunction})
+			scriptCallable(o, declarator, name, Symbol{Kind: KindFunction}, value)
 		case kindOf(value) == "class":
 			o.addScope(declarator, name, KindClass, field(value, "body"))
 		case kindOf(value) == "object":
 			o.addScope(declarator, name, kind, value)
 		default:
-			o.add(declarator, name, Symbol{Kind: kind})
+			if symbol, ok := o.add(declarator, name, Symbol{Kind: kind}); ok {
+				scriptArguments(o, symbol, value)
+			}
+		}
+	}
+}
+
+// scriptArguments records the methods of the object literals that a call is given, as in
+// defineStore("cart", {...}) and create((set) => ({...})).
+func scriptArguments(o *outliner, owner Symbol, call node) {
+	for _, argument := range o.children(field(call, "arguments"), "") {
+		if argument = bareValue(argument); kindOf(argument) == "arrow_function" {
+			argument = bareValue(field(argument, "body"))
+		}
+		if kindOf(argument) == "object" {
+			o.members(owner, argument)
 		}
 	}
 }
