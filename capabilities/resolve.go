@@ -123,6 +123,10 @@ type ReadResult struct {
 	Mime    string `json:"mime,omitempty"`
 	// Redactions counts the secrets that are masked in Content.
 	Redactions int `json:"redactions,omitempty"`
+	// Encoding names the file's encoding, unless that is UTF-8.
+	Encoding string `json:"encoding,omitempty"`
+	// Warning says, for people, that the text may have been decoded wrongly, and which setting corrects that.
+	Warning string `json:"warning,omitempty"`
 }
 
 // MarshalJSON implements [json.Marshaler]. An absent file has no content fields.

@@ -56,7 +56,7 @@ type listed struct {
 	rare bool
 }
 
-// byName is keyed by an extension with its dot, or by a whole name after a slash.
+// byName is keyed by the ending of a name, such as ".go", or by a whole name after a slash.
 var byName = sync.OnceValue(func() map[string]listed {
 	all := map[string]listed{}
 	for _, row := range table {
@@ -71,14 +71,19 @@ var byName = sync.OnceValue(func() map[string]listed {
 // Of returns the type of the file at a path with forward slashes. Letter case does not matter.
 func Of(file string) Type {
 	name := strings.ToLower(file[strings.LastIndexByte(file, '/')+1:])
-	found, ok := byName()[path.Ext(name)]
-	if !ok {
-		found, ok = byName()["/"+name]
+	if found, ok := byName()["/"+name]; ok {
+		return found.Type
 	}
-	if !ok {
-		return Type{Kind: Other}
+	// The longest ending wins, so ".min.js" comes before ".js".
+	for at := range len(name) {
+		if name[at] != '.' && name[at] != '_' {
+			continue
+		}
+		if found, ok := byName()[name[at:]]; ok {
+			return found.Type
+		}
 	}
-	return found.Type
+	return Type{Kind: Other}
 }
 
 // HasCommonExtension reports whether a word's ending is enough to take it for a file's name.
@@ -93,7 +98,7 @@ func Extensions(language string) []string {
 	var extensions []string
 	for _, row := range table {
 		for name := range strings.FieldsSeq(row.names) {
-			if row.language == language && name[0] == '.' {
+			if row.language == language && strings.LastIndexByte(name, '.') == 0 {
 				extensions = append(extensions, strings.TrimSuffix(name, "?"))
 			}
 		}

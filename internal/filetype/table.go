@@ -1,6 +1,6 @@
 package filetype
 
-// table lists every known file type. In names, ".go" is an extension and "/makefile" a whole
+// table lists every known file type. In names, ".go" is an ending and "/makefile" a whole
 // name, both in lower case. A "?" marks an extension that is too rare to tell a path from a word.
 var table = []struct {
 	kind     Kind
@@ -22,7 +22,7 @@ var table = []struct {
 	{Code, "cmake", Ordinary, ".cmake"},
 	{Code, "coffeescript", Ordinary, ".coffee?"},
 	{Code, "cpp", Header, ".hh .hpp .hxx? .h++?"},
-	{Code, "cpp", Ordinary, ".cc .cpp .cxx .c++? .ipp? .tcc? .inl? .cppm? .ino? .cu .cuh?"},
+	{Code, "cpp", Ordinary, ".cc .cpp .cxx .c++? .ipp? .tcc? .inl? .cppm? .ixx? .ino? .cu .cuh?"},
 	{Code, "crystal", Ordinary, ".cr?"},
 	{Code, "csharp", Ordinary, ".cs .csx?"},
 	{Code, "css", Ordinary, ".css"},
@@ -110,6 +110,13 @@ var table = []struct {
 	{Code, "wgsl", Ordinary, ".wgsl"},
 	{Code, "zig", Ordinary, ".zig"},
 	{Code, "zsh", Ordinary, ".zsh /.zshrc"},
+	{Code, "cpp", Generated, ".pb.cc .pb.h"},
+	{Code, "csharp", Generated, ".g.cs .designer.cs"},
+	{Code, "css", Generated, ".min.css"},
+	{Code, "dart", Generated, ".g.dart .freezed.dart"},
+	{Code, "go", Generated, ".pb.go"},
+	{Code, "javascript", Generated, ".min.js .min.mjs"},
+	{Code, "python", Generated, "_pb2.py _pb2_grpc.py"},
 	{Document, "asciidoc", Ordinary, ".adoc"},
 	{Document, "latex", Ordinary, ".tex"},
 	{Document, Markdown, Ordinary, ".md .markdown .mdx .mdc .mdown? .mkd?"},
@@ -120,13 +127,15 @@ var table = []struct {
 	{Data, "ini", Ordinary, ".cfg .conf .ini .properties"},
 	{Data, "json", Records, ".json .jsonl"},
 	{Data, "json", Ordinary, ".geojson .ipynb .json5 .jsonc .ndjson"},
+	{Data, "json", Generated, "/package-lock.json /npm-shrinkwrap.json /packages.lock.json /package.resolved"},
 	{Data, "toml", Ordinary, ".toml"},
 	{Data, "xml", Records, ".xml"},
 	{Data, "xml", Ordinary, ".plist"},
 	{Data, "yaml", Ordinary, ".yaml .yml"},
+	{Data, "yaml", Generated, "/pnpm-lock.yaml"},
 	{Data, "", Ordinary, ".env .mod"},
 	{Data, "", Records, ".csv .log .po? .pot? .tsv"},
-	{Data, "", Generated, ".lock .sum"},
+	{Data, "", Generated, ".lock .lockfile? .lock.hcl .sum"},
 	{Data, "", Ordinary, ".arrow .avro .db .ods .parquet .sqlite .xls .xlsx"},
 	{Image, "xml", Records, ".svg"},
 	{Image, "", Ordinary, ".avif .bmp .gif .heic .ico .jpeg .jpg .png .psd .tif .tiff .webp"},

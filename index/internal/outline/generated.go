@@ -2,8 +2,9 @@ package outline
 
 import (
 	"bytes"
-	"path"
 	"strings"
+
+	"github.com/mentionls/mentionls/internal/filetype"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 
 // Generated reports whether a program wrote or minified the file.
 func Generated(path string, text []byte) bool {
-	if hasGeneratedName(path) {
+	if filetype.Of(path).Purpose == filetype.Generated {
 		return true
 	}
 	// Prose has a paragraph on a line, and "#" and "*" start no comment in it.
@@ -26,19 +27,6 @@ func Generated(path string, text []byte) bool {
 		return true
 	}
 	return hasBanner(text, "//", "/*", "*", "#", "--", ";", "%", "<!--", "(*", `"""`)
-}
-
-func hasGeneratedName(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	if listed("package-lock.json pnpm-lock.yaml yarn.lock cargo.lock composer.lock gemfile.lock poetry.lock uv.lock go.sum", base) {
-		return true
-	}
-	for suffix := range strings.FieldsSeq(".min.js .min.mjs .min.css .js.map .css.map .pb.go .pb.cc .pb.h _pb2.py _pb2_grpc.py .g.dart .freezed.dart .g.cs .designer.cs") {
-		if strings.HasSuffix(base, suffix) {
-			return true
-		}
-	}
-	return false
 }
 
 // hasBanner looks for a generator's notice in the comments at a file's head.

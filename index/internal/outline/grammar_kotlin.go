@@ -13,6 +13,7 @@ func kotlinRules() map[string]rule {
 	return rules(map[string]rule{
 		"class_declaration object_declaration": kotlinClass,
 		"property_declaration":                 kotlinProperty,
+		"getter setter":                        kotlinAccessor,
 		"companion_object":                     func(o *outliner, n node) { through(o, o.child(n, "class_body")) },
 		"type_alias":                           func(o *outliner, n node) { o.add(n, o.child(n, "type_identifier"), Symbol{Kind: KindType}) },
 		"secondary_constructor":                namedByKeyword("constructor"),
@@ -39,4 +40,11 @@ func kotlinProperty(o *outliner, n node) {
 		kind = KindConstant
 	}
 	o.add(n, name, Symbol{Kind: kind})
+}
+
+// kotlinAccessor extends a property over its getter or setter, which the grammar puts beside it.
+func kotlinAccessor(o *outliner, n node) {
+	if last := len(o.found) - 1; last >= 0 && listed("property constant variable", o.found[last].Kind) {
+		o.found[last].EndLine = o.lines.line(int(n.EndByte()) - 1)
+	}
 }
