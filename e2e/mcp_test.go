@@ -15,17 +15,27 @@ import (
 // tools is a connection to `mentionls mcp`. It returns a call's structured output, with its text and whether it failed.
 type tools func(name, arguments string) map[string]any
 
-func (w *world) mcp(args string) tools {
+func (w *world) mcpPeer(args string) *mcp.ClientSession {
 	transport := &mcp.CommandTransport{Command: w.command(context.Background(), "exec mentionls mcp "+args)}
 	peer, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(w.t.Context(), transport, nil)
 	must(w.t, err)
 	w.t.Cleanup(func() { must(w.t, peer.Close()) })
+	return peer
+}
+
+func (w *world) mcp(args string) tools {
+	peer := w.mcpPeer(args)
 	return func(name, arguments string) map[string]any {
 		ctx, cancel := context.WithTimeout(context.Background(), patience)
 		defer cancel()
 		result, err := peer.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)})
 		must(w.t, err)
-		return map[string]any{"out": result.StructuredContent, "text": result.Content[0].(*mcp.TextContent).Text, "failed": result.IsError}
+		images := []any{}
+		for _, content := range result.Content[1:] {
+			image := content.(*mcp.ImageContent)
+			images = append(images, fmt.Sprint(image.MIMEType, " ", len(image.Data)))
+		}
+		return map[string]any{"images": images, "out": result.StructuredContent, "text": result.Content[0].(*mcp.TextContent).Text, "failed": result.IsError}
 	}
 }
 
@@ -35,7 +45,8 @@ func TestMCPTools(t *testing.T) {
 		w.write("src/util.py", "from retry import backoff\n")
 		w.write("lib/util.py", "")
 		w.write("two\nlines.md", "")
-		w.write("dot.png", "\x89PNG\r\n\x1a\n\x00")
+		w.write("dot.png", "\x89PNG\r\n\x1a\n\x00"+strings.Repeat("pixel ", 200_000))
+		w.write("blob.bin", "\x00\x01")
 		w.write(".env", "TOKEN=sesame\n")
 		w.write(".mentionls.toml", "dialect = \"codex\"\n[sets]\nutils = [\"**/util.py\"]\n")
 		w.write("../other/guide/intro.md", "Welcome.\n")
@@ -62,13 +73,14 @@ func TestMCPTools(t *testing.T) {
 			{"list", `{"path": ` + encode(guide) + `}`, `text = ` + encode(guide+"/intro.md")},
 			{"resolve", `{"reference": "/ci/build/src/retry.py:4"}`, `text = "resolved: src/retry.py:4"`, `out.exact absent`},
 			{"resolve", `{"reference": "util.py"}`, `text = "ambiguous; candidates:\nlib/util.py\nsrc/util.py"`},
-			{"read", `{"path": "src/retry.py#backoff"}`, `text = "src/retry.py (41 bytes) from line 3\n\ndef backoff():\n    return 2\n"`},
+			{"read", `{"path": "src/retry.py#backoff"}`, `text = "src/retry.py (41 bytes)\n\n3\tdef backoff():\n4\t    return 2\n"`},
 			{"read", `{"path": "src/retry.py", "endLine": 1}`, `out.content = "import time\n"`, `out.next absent`},
 			{"read", `{"path": "retry.py", "startLine": 4}`, `out.content = "    return 2\n"`, `text has ["taken to mean src/retry.py"]`},
 			{"read", `{"path": "@sym:backoff"}`, `out.content = "def backoff():\n    return 2\n"`},
 			{"read", `{"path": "@git:changes"}`, `out.content has ["+x = 1"]`},
 			{"read", `{"path": ` + encode(guide+"/intro.md") + `}`, `out.content = "Welcome.\n"`},
-			{"read", `{"path": "dot.png"}`, `out.content = ""`, `text has ["binary"]`},
+			{"read", `{"path": "dot.png"}`, `out.content = ""`, `images = ["image/png 1200009"]`},
+			{"read", `{"path": "blob.bin"}`, `out.content = ""`, `text has ["binary"]`, `images = []`},
 			{"read", `{"path": "util.py"}`, `failed = true`, `text has ["ambiguous", "lib/util.py"]`},
 			{"read", `{"path": ".env"}`, `text starts "restricted: "`, `reply lacks ["sesame"]`},
 			{"read", `{"path": "../private.txt"}`, `text starts "outside_workspace: "`, `reply lacks ["sesame"]`},
@@ -101,5 +113,62 @@ func TestMCPReadsALongFileInParts(t *testing.T) {
 	}
 	if joined.String() != whole || parts < 2 {
 		t.Errorf("%d parts hold %d bytes of %d", parts, joined.Len(), len(whole))
+	}
+}
+
+func TestMCPNumbersALongFileToItsEnd(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	var whole, want, got strings.Builder
+	for n := 1; n <= 9000; n++ {
+		fmt.Fprintf(&whole, "this is line %d\n", n)
+		fmt.Fprintf(&want, "%d\tthis is line %[1]d\n", n)
+	}
+	w.write("long.txt", whole.String())
+	call := w.mcp("")
+	for next, more := "0", true; more; {
+		head, body, _ := strings.Cut(call("read", `{"path": "long.txt", "startLine": `+next+`}`)["text"].(string), "\n\n")
+		got.WriteString(body)
+		_, next, more = strings.Cut(head, "startLine=")
+	}
+	if got.String() != want.String() {
+		t.Errorf("the parts hold %d bytes, want %d", got.Len(), want.Len())
+	}
+}
+
+func TestMCPSearchPagesAreShort(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	for i := range 10 {
+		w.write(fmt.Sprintf("f%d.txt", i), strings.Repeat("needle "+strings.Repeat("hay ", 60)+"\n", 100))
+	}
+	result := w.mcp("")("search", `{"query": "needle", "mode": "find"}`)
+	if text := result["text"].(string); len(text) > 20_000 || strings.Count(text, ".txt\n  1: needle") != 10 {
+		t.Errorf("the page has %d bytes:\n%.2000s", len(text), text)
+	}
+	must(t, check(result, `out.groups.0.capped = true`))
+	must(t, check(result, `out.total = 1000`))
+}
+
+func TestMCPListsWhatAnAgentMayMention(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("a.txt", "first\n")
+	w.write(".mentionls.toml", "[sets]\n\"my notes\" = [\"*.txt\"]\n")
+	w.run("git init -q && git add . && git commit -qm First && echo second > a.txt")
+	peer := w.mcpPeer("")
+	listed, err := peer.ListResources(t.Context(), nil)
+	must(t, err)
+	texts := map[string]string{}
+	for _, resource := range listed.Resources {
+		read, err := peer.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: resource.URI})
+		must(t, err)
+		if read.CacheScope != "private" || listed.CacheScope != "private" {
+			t.Errorf("%s may be kept in a %s cache", resource.URI, read.CacheScope)
+		}
+		texts[resource.URI] = read.Contents[0].Text
+	}
+	if !strings.Contains(texts["mention://git/changes"], "+second") || !strings.Contains(texts["mention://sets/my%20notes"], "second") {
+		t.Errorf("the resources are %q", texts)
 	}
 }

@@ -3,6 +3,8 @@ package mcpserver
 import (
 	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 	"io"
 	"net"
 	"os"
@@ -16,6 +18,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
@@ -102,16 +105,28 @@ func TestClientRootsAreFollowed(t *testing.T) {
 	for _, version := range []string{"2025-06-18", statelessSince} {
 		t.Run(version, func(t *testing.T) {
 			client := newClient(nil)
-			client.AddRoots(&sdk.Root{URI: "file:///my%20app"}, &sdk.Root{URI: "https://example.com/not-a-folder"})
+			top := t.TempDir()
+			app, other := filepath.Join(top, "my app"), filepath.Join(top, "other")
+			must(t, errors.Join(os.Mkdir(app, 0o755), os.Mkdir(other, 0o755)))
+			rootAt := func(dir string) *sdk.Root { return &sdk.Root{URI: mention.URI(filepath.ToSlash(dir))} }
+			client.AddRoots(rootAt(app), rootAt(filepath.Join(top, "gone")), &sdk.Root{URI: "https://example.com/not-a-folder"})
 			peer := connect(t, echoConfig(t), client, version)
-			if got := rootsOf(t, peer); got != "/my app" {
+			if got := rootsOf(t, peer); got != app {
 				t.Errorf("the roots are %q", got)
 			}
-			client.AddRoots(&sdk.Root{URI: "file:///other/"})
-			for deadline := time.Now().Add(30 * time.Second); rootsOf(t, peer) != "/my app+/other"; {
+			client.AddRoots(rootAt(other + "/"))
+			for deadline := time.Now().Add(30 * time.Second); rootsOf(t, peer) != app+"+"+other; {
 				if time.Now().After(deadline) {
 					t.Fatalf("after a change the roots are %q", rootsOf(t, peer))
 				}
+			}
+			must(t, os.Remove(app))
+			if got := rootsOf(t, peer); got != other {
+				t.Errorf("after a root was removed, the roots are %q", got)
+			}
+			must(t, os.Remove(other))
+			if got := rootsOf(t, peer); !strings.HasPrefix(got, "error: not_found: ") {
+				t.Errorf("with every root removed, the answer is %q", got)
 			}
 		})
 	}
@@ -141,7 +156,7 @@ func TestBadLinesAreAnsweredAndRepliesOutliveTheInput(t *testing.T) {
 	input := strings.Join([]string{
 		"\ufeff" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh"}}}`,
 		`{"jsonrpc":"2.0","method":"notifications/initialized"}`,
-		``, `{"broken`, `[1]`, strings.Repeat("x", maxLine+1),
+		``, `{"broken`, `[1]`, strings.Repeat("x", 16<<20+1),
 		`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"find_files","arguments":{"query":"panic"}}}`,
 		`{"jsonrpc":"2.0","id":"last","method":"tools/call","params":{"name":"find_files","arguments":{"query":""}}}`,
 	}, "\r\n")
@@ -162,4 +177,38 @@ func TestServeEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	must(t, Serve(ctx, echoConfig(t, "/given"), in, io.Discard))
+}
+
+func TestABatchIsAnsweredOnOneLine(t *testing.T) {
+	input := `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{},"clientInfo":{"name":"sh"}}}
+[{"jsonrpc":"2.0","method":"notifications/initialized"}]
+[{"jsonrpc":"2.0","id":2,"method":"ping"},{"jsonrpc":"2.0","id":2,"method":"ping"},7,{"jsonrpc":"2.0","id":3,"method":"tools/list"}]`
+	var out bytes.Buffer
+	must(t, Serve(t.Context(), echoConfig(t, "/given"), strings.NewReader(input), &out))
+	lines := slices.Sorted(strings.Lines(out.String()))
+	var replies []struct{ ID int }
+	must(t, json.Unmarshal([]byte(lines[0]), &replies))
+	var ids []int
+	for _, reply := range replies {
+		ids = append(ids, reply.ID)
+	}
+	slices.Sort(ids)
+	if len(lines) != 2 || !slices.Equal(ids, []int{0, 0, 2, 3}) {
+		t.Errorf("%d lines, and the batch answers the ids %v", len(lines), ids)
+	}
+}
+
+func TestAgentsThatPreferJSONGetOnlyText(t *testing.T) {
+	for _, version := range []string{"2025-06-18", statelessSince} {
+		for name, structured := range map[string]bool{"claude-code": false, "codex-mcp-client": false, "a program": true} {
+			peer := connect(t, echoConfig(t, "/given"), sdk.NewClient(&sdk.Implementation{Name: name}, nil), version)
+			listed, err := peer.ListTools(t.Context(), nil)
+			must(t, err)
+			result, err := peer.CallTool(t.Context(), &sdk.CallToolParams{Name: "find_files", Arguments: map[string]any{"query": ""}})
+			must(t, err)
+			if (listed.Tools[0].OutputSchema != nil) != structured || (result.StructuredContent != nil) != structured || len(result.Content) != 1 {
+				t.Errorf("%s under %s got the schema %v and the result %+v", name, version, listed.Tools[0].OutputSchema, result)
+			}
+		}
+	}
 }

@@ -16,7 +16,7 @@ import (
 // findLimit is less than a picker's page, since a model pays for every line.
 const findLimit = 20
 
-// entry is an item, cut down to what a model can use.
+// entry holds the parts of an item that a model can use.
 type entry struct {
 	Path  string `json:"path" jsonschema:"what to pass to read or list; a folder's ends in a slash"`
 	Kind  string `json:"kind"`
@@ -47,6 +47,9 @@ func entryOf(item capabilities.Item) entry {
 	}
 	if item.Via != "" {
 		notes = append(notes, "matched by "+string(item.Via))
+	}
+	if item.Change != "" {
+		notes = append(notes, string(item.Change))
 	}
 	e.Note = strings.Join(notes, ", ")
 	return e
@@ -136,9 +139,11 @@ func textsOf(entries []entry) []string {
 }
 
 type findInput struct {
-	Query          string                  `json:"query" jsonschema:"a name, part of a path, or several words; empty gives recent and changed files"`
+	Query          string                  `json:"query" jsonschema:"a name, part of a path, a glob, or several words; empty gives the likeliest files"`
 	Types          []capabilities.FileType `json:"types,omitempty" jsonschema:"keep only files of these types: code, document, data, image, media, archive, other"`
 	IncludeIgnored bool                    `json:"includeIgnored,omitempty" jsonschema:"also look among ignored files"`
+	Context        string                  `json:"context,omitempty" jsonschema:"the task in words; the files that it is likely about come first"`
+	Within         string                  `json:"within,omitempty" jsonschema:"keep only what is below this folder"`
 	paging
 	where
 }
@@ -146,7 +151,7 @@ type findInput struct {
 func (v view) findFiles(ctx context.Context, in findInput) (entryList, error) {
 	params := capabilities.CompleteParams{
 		Common: in.common(), Paging: capabilities.Paging{Limit: cmp.Or(in.Limit, new(findLimit)), After: in.After},
-		Query: strings.TrimPrefix(in.Query, "@"), IncludeIgnored: in.IncludeIgnored,
+		Query: strings.TrimPrefix(in.Query, "@"), IncludeIgnored: in.IncludeIgnored, Context: in.Context, Within: in.Within,
 	}
 	if len(in.Types) > 0 { // Models fill optional lists with [], and mean no filter by it.
 		params.Types = in.Types

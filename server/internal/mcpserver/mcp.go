@@ -1,6 +1,6 @@
 // Package mcpserver serves the mention methods to an agent over the Model Context
-// Protocol, as read-only tools and resource templates. It only translates:
-// ranking, resolving and reading are the Service's.
+// Protocol, as read-only tools and resources. It only translates: the Service
+// does the ranking, resolving and reading.
 package mcpserver
 
 import (
@@ -28,7 +28,9 @@ const instructions = `Indexed, read-only access to the workspace. Use find_files
 	`search to find code or text, resolve to turn a path from a log or a diff into a real one, and expand to fetch ` +
 	`everything that a text @-mentions within a token budget. Any path in a result can be passed to read or list.`
 
-// Serve answers one client until in ends, when it first answers what is outstanding, or until ctx ends.
+const privateCache = "private"
+
+// Serve answers one client until ctx ends or in does. At the end of in, it first answers what is outstanding.
 func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
 	if config.Log == nil {
 		config.Log = zap.NewNop()
@@ -47,8 +49,10 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 			w.refresh(ctx, request.Session, request.ClientCapabilities())
 		},
 		CompletionHandler: w.completeArgument,
+		// A workspace's files are the user's own, so no shared cache may keep them.
+		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = privateCache },
 	})
-	server.AddReceivingMiddleware(guard(ctx, config.Log))
+	server.AddReceivingMiddleware(guard(ctx, config.Log), textForModels, w.listResources)
 	addTools(server, w)
 	addResources(server, w)
 

@@ -3,15 +3,25 @@ package mcpserver
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mentionls/mentionls/capabilities"
 )
 
 // readLimit is about 12,000 tokens, which every common agent takes as one tool result.
 const readLimit = 48 << 10
+
+// maxImageBytes keeps an image under the 5 MB of base64 that model APIs accept.
+const maxImageBytes = 3_500_000
+
+// imageTypes are the formats that models can see.
+var imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
 type readInput struct {
 	Path      string `json:"path" jsonschema:"a path, perhaps with :5-10 or #Name after it, or a mention"`
@@ -40,7 +50,13 @@ type content struct {
 	Size      int64    `json:"size" jsonschema:"bytes of the whole"`
 	Next      int64    `json:"next,omitempty" jsonschema:"present when the content was cut; pass it as offset"`
 	Notes     []string `json:"notes,omitempty"`
+
+	// firstLine is the number of Content's first line, or 0 if its lines are not a file's or their numbers are unknown.
+	firstLine int
+	image     *sdk.ImageContent
 }
+
+func (c content) picture() *sdk.ImageContent { return c.image }
 
 func (v view) read(ctx context.Context, in readInput) (content, error) {
 	found, err := v.find(ctx, in.where, in.Path)
@@ -63,14 +79,26 @@ func (v view) read(ctx context.Context, in readInput) (content, error) {
 		Path: entryOf(item).Path, Size: read.Size,
 		Notes: append(inexact(in.Path, found), in.notes(read.Shared, capabilities.Freshness{})...),
 	}
+	if read.Binary && slices.Contains(imageTypes, read.Mime) && read.Size <= maxImageBytes {
+		out.image = &sdk.ImageContent{MIMEType: read.Mime}
+		out.image.Data, err = v.readWhole(ctx, params)
+		return out, err
+	}
 	if read.Binary {
 		out.Notes = append(out.Notes, fmt.Sprintf("It is binary (%s), and is not shown.", cmp.Or(read.Mime, "of no known type")))
 		return out, nil
 	}
 	out.Content = read.Content
+	if read.Redactions > 0 {
+		out.Notes = append(out.Notes, "Secrets in it are masked with *.")
+	}
 	whole := false
 	if r := params.Range; r != nil {
-		out.StartLine, whole = r.StartLine, strings.Count(read.Content, "\n") > r.EndLine-r.StartLine || read.Bytes < readLimit/2
+		out.StartLine = r.StartLine
+		whole = strings.Count(read.Content, "\n") > r.EndLine-r.StartLine || read.Bytes < readLimit/2
+	}
+	if item.Path != "" && params.Offset == 0 {
+		out.firstLine = max(out.StartLine, 1)
 	}
 	if end := read.Offset + read.Bytes; end < read.Size && !whole {
 		out.Next = end
@@ -78,64 +106,53 @@ func (v view) read(ctx context.Context, in readInput) (content, error) {
 	return out, nil
 }
 
+// readWhole returns all the bytes of a binary item, which may take several windows.
+func (v view) readWhole(ctx context.Context, params capabilities.ReadParams) ([]byte, error) {
+	var data []byte
+	for len(data) <= maxImageBytes {
+		params.Window = capabilities.Window{Offset: int64(len(data))}
+		read, err := v.Read(ctx, params)
+		if err != nil {
+			return nil, err
+		}
+		if !read.Binary {
+			break
+		}
+		if data, err = base64.StdEncoding.AppendDecode(data, []byte(read.Content)); err != nil {
+			return nil, fmt.Errorf("decoding the image: %w", err)
+		}
+		if int64(len(data)) >= read.Size {
+			return data, nil
+		}
+	}
+	return nil, capabilities.Errorf(capabilities.SourceFailed, "the image changed while it was read; try again")
+}
+
 // text puts every remark before the content, so that no content can pass for one.
 func (c content) text() string {
 	head := fmt.Sprintf("%s (%d bytes)", oneLine(c.Path), c.Size)
-	if c.StartLine > 0 {
-		head += fmt.Sprintf(" from line %d", c.StartLine)
-	}
-	if c.Next > 0 {
+	body := c.Content
+	// A cut file is shown to the end of a line, so that the next part has line numbers too.
+	wholeLines := body[:strings.LastIndexByte(body, '\n')+1]
+	switch {
+	case c.Next > 0 && c.firstLine > 0 && wholeLines != "":
+		body = wholeLines
+		head += fmt.Sprintf(", cut: go on with startLine=%d", c.firstLine+strings.Count(body, "\n"))
+	case c.Next > 0:
 		head += fmt.Sprintf(", cut: go on with offset=%d", c.Next)
 	}
-	return strings.Join(append([]string{head}, c.Notes...), "\n") + "\n\n" + c.Content
+	if c.firstLine > 0 {
+		body = numbered(body, c.firstLine)
+	}
+	return strings.Join(append([]string{head}, c.Notes...), "\n") + "\n\n" + body
 }
 
-type expandInput struct {
-	Text   string `json:"text" jsonschema:"a text with @-mentions"`
-	Budget *int   `json:"budget,omitempty" jsonschema:"most tokens of attached content; default 12000"`
-	From   string `json:"from,omitempty" jsonschema:"the file that the text came from"`
-	where
-}
-
-type receipt struct {
-	Mention string              `json:"mention"`
-	Status  capabilities.Status `json:"status"`
-	Path    string              `json:"path,omitempty"`
-	Reason  string              `json:"reason,omitempty"`
-}
-
-type expansion struct {
-	Text     string    `json:"text"`
-	Tokens   int       `json:"tokens"`
-	Receipts []receipt `json:"receipts"`
-	Notes    []string  `json:"notes,omitempty"`
-}
-
-func (v view) expand(ctx context.Context, in expandInput) (expansion, error) {
-	budget := cmp.Or(in.Budget, new(12_000))
-	expanded, err := v.Expand(ctx, capabilities.ExpandParams{Common: in.common(), Text: in.Text, From: in.From, Budget: budget})
-	out := expansion{
-		Text: expanded.Text, Tokens: expanded.Tokens,
-		Receipts: make([]receipt, len(expanded.Attachments)), Notes: in.notes(expanded.Shared, capabilities.Freshness{}),
+// numbered puts its number and a tab before each line.
+func numbered(text string, number int) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		fmt.Fprintf(&out, "%d\t%s", number, line)
+		number++
 	}
-	for i, a := range expanded.Attachments {
-		out.Receipts[i] = receipt{Mention: a.Mention, Status: a.Status, Path: pathIn(a.Root, a.Path), Reason: a.Reason}
-	}
-	return out, err
-}
-
-func (e expansion) text() string {
-	var head []string
-	for _, r := range e.Receipts {
-		if r.Status != capabilities.StatusFull {
-			head = append(head, strings.TrimSpace(fmt.Sprintf("%s: %s. %s", oneLine(cmp.Or(r.Path, r.Mention)), r.Status, r.Reason)))
-		}
-	}
-	if len(e.Receipts) == 0 {
-		head = append(head, "The text holds no mention.")
-	}
-	if head = append(head, e.Notes...); len(head) == 0 {
-		return e.Text
-	}
-	return strings.Join(head, "\n") + "\n\n" + e.Text
+	return out.String()
 }

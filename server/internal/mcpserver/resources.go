@@ -32,6 +32,56 @@ func addResources(server *sdk.Server, w *workspace) {
 	}, w.resourceHandler(view.readGroup))
 }
 
+// listResources answers resources/list with the groups of the workspace as it is now,
+// because Claude Code reads a mentioned resource only if this list holds its URI.
+func (w *workspace) listResources(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, request)
+		list, ok := result.(*sdk.ListResourcesResult)
+		if err != nil || !ok {
+			return result, err
+		}
+		v, release, err := w.acquire(ctx)
+		if err != nil {
+			return nil, wireError(err)
+		}
+		defer release()
+		if list.Resources, err = v.groups(ctx); err != nil {
+			return nil, wireError(err)
+		}
+		return list, nil
+	}
+}
+
+// groups lists git's groups and the sets. An outside source is left out: an agent can connect to that server itself.
+func (v view) groups(ctx context.Context) ([]*sdk.Resource, error) {
+	resources := []*sdk.Resource{}
+	listed, err := v.Sources(ctx, capabilities.SourcesParams{})
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range listed.Sources {
+		if source.ID != "git" && source.ID != "sets" {
+			continue
+		}
+		params := capabilities.ChildrenParams{Common: where{}.common(), Ref: &capabilities.Ref{Source: source.ID}}
+		params.Kinds = []capabilities.Kind{capabilities.KindGroup}
+		for more := true; more; more = params.After != "" {
+			page, err := v.Children(ctx, params)
+			if err != nil {
+				return nil, err
+			}
+			for _, item := range page.Items {
+				resources = append(resources, &sdk.Resource{
+					URI: mention.GroupURI(item.Ref), Name: strings.TrimPrefix(item.InsertText, "@"), Description: item.Detail, MIMEType: "text/plain",
+				})
+			}
+			params.After = page.Cursor
+		}
+	}
+	return resources, nil
+}
+
 func (w *workspace) resourceHandler(read func(view, context.Context, string) (*sdk.ResourceContents, error)) sdk.ResourceHandler {
 	return func(ctx context.Context, request *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
 		if missing := w.missingInput(request, request.Params.InputResponses); missing != nil {

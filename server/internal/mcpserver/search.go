@@ -9,7 +9,12 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-const searchLimit = 10
+const (
+	searchLimit = 10
+	// maxPageBytes bounds the matching lines of one page, at about 4,000 tokens. hitOverhead counts what stands around each.
+	maxPageBytes = 16 << 10
+	hitOverhead  = 24
+)
 
 type searchInput struct {
 	Query          string            `json:"query"`
@@ -38,7 +43,7 @@ type matchingFile struct {
 type matches struct {
 	Total   int            `json:"total" jsonschema:"matching lines over all pages"`
 	Files   int            `json:"files" jsonschema:"matching files over all pages"`
-	Partial bool           `json:"partial,omitempty" jsonschema:"the counts are floors"`
+	Partial bool           `json:"partial,omitempty" jsonschema:"there may be more than the counts say"`
 	Groups  []matchingFile `json:"groups"`
 	footer
 }
@@ -59,7 +64,31 @@ func (v view) search(ctx context.Context, in searchInput) (matches, error) {
 			out.Groups[i].Hits[j] = hit{Line: h.Line, Text: strings.TrimSpace(h.Text), In: h.Context}
 		}
 	}
+	if shorten(out.Groups) {
+		out.Notes = append(out.Notes, "Some lines are left out. To see more of one file, repeat with its path as include.")
+	}
 	return out, err
+}
+
+// shorten fits a page into maxPageBytes, and reports whether that dropped any line.
+// The files take turns, so each keeps its first lines and none crowds out the others.
+func shorten(files []matchingFile) (dropped bool) {
+	size := 0
+	for turn, more := 0, true; more; turn++ {
+		more = false
+		for i := range files {
+			file := &files[i]
+			if turn >= len(file.Hits) {
+				continue
+			}
+			size += len(file.Hits[turn].Text) + len(file.Hits[turn].In) + hitOverhead
+			if size > maxPageBytes && turn > 0 {
+				file.Hits, file.Capped, dropped = file.Hits[:turn], true, true
+			}
+			more = true
+		}
+	}
+	return dropped
 }
 
 func remarks(found capabilities.SearchResult) []string {

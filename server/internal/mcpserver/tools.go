@@ -24,15 +24,17 @@ func addTools(server *sdk.Server, w *workspace) {
 		"Turn a path from a log, a stack trace, a diff or memory into the workspace's real path and lines. "+
 			"It never guesses: an ambiguous or missing path gives candidates.")
 	addTool(server, w, view.read, "read", "Read content",
-		"Read a file, some of its lines, one definition (a.go#Name), or a mention such as @git:changes. Secret files are refused.")
+		"Read a file with line numbers, some of its lines, one definition (a.go#Name), an image, or a mention such as @git:changes. Secret files are refused.")
 	addTool(server, w, view.expand, "expand", "Expand mentions",
 		"Fetch everything that a text @-mentions in one call, within a token budget: @a.go, @a.go#L5-10, @dir/, @sym:Name, @git:changes, @set:NAME. "+
 			"A file that does not fit becomes its outline, and each mention gets a receipt.")
 }
 
-// output is a tool's structured result. Some clients show a model that, and
-// others the text, so both are compact and both say everything.
+// output is a tool's structured result, which is for programs. Its text says the same for a model.
 type output interface{ text() string }
+
+// illustrated is an output that may have a picture to show after its text.
+type illustrated interface{ picture() *sdk.ImageContent }
 
 func addTool[In any, Out output](server *sdk.Server, w *workspace, run func(view, context.Context, In) (Out, error), name, title, description string) {
 	tool := &sdk.Tool{
@@ -53,7 +55,11 @@ func addTool[In any, Out output](server *sdk.Server, w *workspace, run func(view
 		if err != nil {
 			return nil, none, withCode(err)
 		}
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: out.text()}}}, out, nil
+		result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: out.text()}}}
+		if shown, ok := any(out).(illustrated); ok && shown.picture() != nil {
+			result.Content = append(result.Content, shown.picture())
+		}
+		return result, out, nil
 	})
 }
 

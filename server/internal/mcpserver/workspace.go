@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// rootsPatience bounds the wait for a client that offers roots and does not name them.
-	rootsPatience = 5 * time.Second
+	// rootsTimeout bounds the wait for a client that offers roots and does not name them.
+	rootsTimeout = 5 * time.Second
 	// statelessSince is the first version of MCP in which a server may ask a client only by way of a reply.
 	statelessSince = "2026-07-28"
 	rootsInput     = "roots"
@@ -71,11 +71,19 @@ func (w *workspace) acquire(ctx context.Context) (v view, release func(), err er
 }
 
 func (w *workspace) roots() ([]string, error) {
-	switch {
-	case len(w.config.Defaults.Roots) > 0:
+	if len(w.config.Defaults.Roots) > 0 {
 		return w.config.Defaults.Roots, nil
-	case len(w.clientRoots) > 0:
-		return w.clientRoots, nil
+	}
+	if len(w.clientRoots) > 0 {
+		// A client goes on naming a folder after it has been removed. That must not fail the calls for the others.
+		present := slices.DeleteFunc(slices.Clone(w.clientRoots), func(root string) bool {
+			info, err := os.Stat(root)
+			return err != nil || !info.IsDir()
+		})
+		if len(present) == 0 {
+			return nil, capabilities.Errorf(capabilities.NotFound, "none of the client's roots is a folder: %q", w.clientRoots)
+		}
+		return present, nil
 	}
 	dir, err := os.Getwd()
 	if err != nil {
@@ -111,7 +119,7 @@ func (w *workspace) follows(client *sdk.ClientCapabilities) bool {
 // first request. It runs in a notification's handler, which later requests wait for.
 func (w *workspace) refresh(ctx context.Context, peer *sdk.ServerSession, client *sdk.ClientCapabilities) {
 	if w.follows(client) {
-		asking, cancel := context.WithTimeout(ctx, rootsPatience)
+		asking, cancel := context.WithTimeout(ctx, rootsTimeout)
 		defer cancel()
 		if listed, err := peer.ListRoots(asking, nil); err != nil {
 			w.config.Log.Warn("asking the client for its roots", zap.Error(err))

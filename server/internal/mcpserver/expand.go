@@ -1,0 +1,60 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/mentionls/mentionls/capabilities"
+)
+
+type expandInput struct {
+	Text   string `json:"text" jsonschema:"a text with @-mentions"`
+	Budget *int   `json:"budget,omitempty" jsonschema:"most tokens of attached content; default 12000"`
+	From   string `json:"from,omitempty" jsonschema:"the file that the text came from"`
+	where
+}
+
+type receipt struct {
+	Mention string              `json:"mention"`
+	Status  capabilities.Status `json:"status"`
+	Path    string              `json:"path,omitempty"`
+	Reason  string              `json:"reason,omitempty"`
+}
+
+type expansion struct {
+	Text     string    `json:"text"`
+	Tokens   int       `json:"tokens"`
+	Receipts []receipt `json:"receipts"`
+	Notes    []string  `json:"notes,omitempty"`
+}
+
+func (v view) expand(ctx context.Context, in expandInput) (expansion, error) {
+	budget := cmp.Or(in.Budget, new(12_000))
+	expanded, err := v.Expand(ctx, capabilities.ExpandParams{Common: in.common(), Text: in.Text, From: in.From, Budget: budget})
+	out := expansion{
+		Text: expanded.Text, Tokens: expanded.Tokens,
+		Receipts: make([]receipt, len(expanded.Attachments)), Notes: in.notes(expanded.Shared, capabilities.Freshness{}),
+	}
+	for i, a := range expanded.Attachments {
+		out.Receipts[i] = receipt{Mention: a.Mention, Status: a.Status, Path: pathIn(a.Root, a.Path), Reason: a.Reason}
+	}
+	return out, err
+}
+
+func (e expansion) text() string {
+	var head []string
+	for _, r := range e.Receipts {
+		if r.Status != capabilities.StatusFull {
+			head = append(head, strings.TrimSpace(fmt.Sprintf("%s: %s. %s", oneLine(cmp.Or(r.Path, r.Mention)), r.Status, r.Reason)))
+		}
+	}
+	if len(e.Receipts) == 0 {
+		head = append(head, "The text holds no mention.")
+	}
+	if head = append(head, e.Notes...); len(head) == 0 {
+		return e.Text
+	}
+	return strings.Join(head, "\n") + "\n\n" + e.Text
+}
