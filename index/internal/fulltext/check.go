@@ -22,13 +22,13 @@ import (
 // catalogFile is where scorch lists its segments.
 const catalogFile = "root.bolt"
 
-// survivalHook names a callback that scorch runs on its persister and its merger.
-// Both recover from a panic and count it as an error, so the callback has a
-// fault in a file that was cut short under them become one.
-const survivalHook = "mentionls-panic-on-fault"
+// faultHook names a callback that scorch runs on its persister and its merger.
+// A mapped file that is cut short under them would fault and end the process. The
+// callback turns that fault into a panic, which both recover from and count as an error.
+const faultHook = "mentionls-panic-on-fault"
 
 func init() {
-	scorch.RegistryEventCallbacks[survivalHook] = func(event scorch.Event) bool {
+	scorch.RegistryEventCallbacks[faultHook] = func(event scorch.Event) bool {
 		if event.Kind == scorch.EventKindPurgerCheck || event.Kind == scorch.EventKindPreMergeCheck {
 			debug.SetPanicOnFault(true)
 		}

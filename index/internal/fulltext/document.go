@@ -40,7 +40,7 @@ const omitted = "\x00"
 
 const (
 	openingBytes = 1536
-	longestName  = 128
+	maxNameBytes = 128
 )
 
 // File is one state of a file.
@@ -109,7 +109,7 @@ func Omitted(file File) *Document {
 	return newDocument(file, whole)
 }
 
-func nameTerm(name string) string { return name[:min(len(name), longestName)] }
+func nameTerm(name string) string { return name[:min(len(name), maxNameBytes)] }
 
 // document and field are the least that scorch needs. Bleve's own would
 // allocate a token for each word of each file.

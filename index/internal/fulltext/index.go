@@ -29,8 +29,8 @@ const (
 	versionFile = "version"
 	// pollInterval is how often scorch's counters are read while it works. It
 	// reports trouble in the background only there, or through a global registry.
-	pollInterval  = 20 * time.Millisecond
-	closePatience = 2 * time.Second
+	pollInterval = 20 * time.Millisecond
+	closeTimeout = 2 * time.Second
 )
 
 // ErrDamaged says that an index's files cannot be trusted.
@@ -100,7 +100,7 @@ func (x *Index) start() error {
 	engine, err := scorch.NewScorch(scorch.Name, map[string]any{
 		"path":              x.dir,
 		"bolt_timeout":      "1s",
-		"eventCallbackName": survivalHook,
+		"eventCallbackName": faultHook,
 		// A safe batch waits for ever on a persister that has panicked; awaitSaved does not.
 		"unsafe_batch": true,
 		// The default floor is far above a batch, which has the same documents merged again and again.
@@ -170,7 +170,7 @@ func (x *Index) Commit(ctx context.Context, documents []*Document, removed []str
 	if err := x.checkFiles(); err != nil {
 		return err
 	}
-	batch := x.stage(documents, removed)
+	batch := x.newBatch(documents, removed)
 	if len(batch.IndexOps) == 0 {
 		return nil
 	}
@@ -185,7 +185,7 @@ func (x *Index) Commit(ctx context.Context, documents []*Document, removed []str
 	return nil
 }
 
-func (x *Index) stage(documents []*Document, removed []string) *index.Batch {
+func (x *Index) newBatch(documents []*Document, removed []string) *index.Batch {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	batch := index.NewBatch()
@@ -267,8 +267,8 @@ func (x *Index) withSnapshot(use func(*scorch.IndexSnapshot) error) error {
 // It first sees that nothing else has written to the index's files.
 func (x *Index) Read(use func(*Reader) error) error { return x.read(0, use) }
 
-// Glance is Read for those in a hurry. It looks at the files only if nobody has lately.
-func (x *Index) Glance(use func(*Reader) error) error { return x.read(time.Second, use) }
+// ReadQuickly is Read, except that it checks the files at most once a second.
+func (x *Index) ReadQuickly(use func(*Reader) error) error { return x.read(time.Second, use) }
 
 func (x *Index) read(trust time.Duration, use func(*Reader) error) error {
 	if !x.open.TryRLock() {
@@ -305,7 +305,7 @@ func (x *Index) Close() error {
 	if x.engine == nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), closePatience)
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	_ = x.awaitSaved(ctx) // whatever is lost is indexed again
 	closed := make(chan error, 1)
@@ -314,7 +314,7 @@ func (x *Index) Close() error {
 		select {
 		case err := <-closed:
 			return err
-		case <-time.After(closePatience):
+		case <-time.After(closeTimeout):
 			// A panic may have left one of bolt's locks held, and then only giving up ends the wait.
 			if atomic.LoadUint64(&x.stats().TotOnErrors) > 0 {
 				return errors.New("the index did not close after an error")

@@ -78,7 +78,7 @@ func decodeOutline(data []byte) ([]outline.Symbol, error) {
 	return all, nil
 }
 
-// decoder reads on after a failure, with nothing left, so that it is checked once.
+// decoder returns zero values after a failure, so its caller checks for one only at the end.
 type decoder struct {
 	data   []byte
 	failed bool
@@ -98,8 +98,8 @@ func (d *decoder) number() int {
 	return int(n)
 }
 
-func (d *decoder) length(most int) int {
-	if n := d.number(); n >= 0 && n <= most {
+func (d *decoder) length(limit int) int {
+	if n := d.number(); n >= 0 && n <= limit {
 		return n
 	}
 	return d.fail()

@@ -85,13 +85,14 @@ type scored struct {
 
 func byScore(a, b scored) int { return cmp.Compare(b.score, a.score) }
 
-// tallies holds a positive number for some of an index's documents.
-type tallies struct {
+// accumulator holds a positive number for some of an index's documents. It is a
+// dense array with a list of the places in use, so clearing it costs no more than filling it did.
+type accumulator struct {
 	values []float32
 	held   []uint32
 }
 
-func (t *tallies) at(number uint32) *float32 {
+func (t *accumulator) at(number uint32) *float32 {
 	if t.values[number] == 0 {
 		t.held = append(t.held, number)
 	}
@@ -99,7 +100,7 @@ func (t *tallies) at(number uint32) *float32 {
 }
 
 // drain visits the numbers, and forgets them.
-func (t *tallies) drain(visit func(number uint32, value float64)) {
+func (t *accumulator) drain(visit func(number uint32, value float64)) {
 	for _, number := range t.held {
 		visit(number, float64(t.values[number]))
 		t.values[number] = 0
@@ -114,8 +115,8 @@ func (r *Reader) Rank(ctx context.Context, request Request) (Ranking, error) {
 	for _, s := range r.snapshot.Segments() {
 		size, live = size+s.FullSize(), live+s.LiveSize()
 	}
-	newTallies := func() *tallies { return &tallies{values: make([]float32, size)} }
-	frequencies, best, totals := newTallies(), newTallies(), newTallies()
+	newAccumulator := func() *accumulator { return &accumulator{values: make([]float32, size)} }
+	frequencies, best, totals := newAccumulator(), newAccumulator(), newAccumulator()
 	ranking := Ranking{Rarity: make([]float64, len(request.Concepts))}
 	met := make([]uint8, size) // how many concepts each document has
 	for i, concept := range request.Concepts {
@@ -152,7 +153,7 @@ func (r *Reader) Rank(ctx context.Context, request Request) (Ranking, error) {
 	return ranking, err
 }
 
-func (r *Reader) count(ctx context.Context, stem string, fields []Field, frequencies *tallies) error {
+func (r *Reader) count(ctx context.Context, stem string, fields []Field, frequencies *accumulator) error {
 	for _, field := range fields {
 		w := field.weighting()
 		err := r.each(ctx, field, stem, func(posting *index.TermFieldDoc) bool {
@@ -198,9 +199,9 @@ func splitBest(keys []uint64, count int) (best, rest []uint64) {
 			sample = append(sample, keys[i])
 		}
 		slices.Sort(sample)
-		least := sample[len(sample)-1-count/stride]
+		threshold := sample[len(sample)-1-count/stride]
 		for i, key := range keys {
-			if key < least {
+			if key < threshold {
 				keys[i], keys[cut] = keys[cut], key
 				cut++
 			}

@@ -61,7 +61,7 @@ func (r *Reader) Outline(file File) (all []outline.Symbol, found bool, err error
 // that say most about them first. It compares only the first few that it finds,
 // so that common words cost no more than rare ones.
 func (r *Reader) Holding(ctx context.Context, field Field, terms []string, limit int) ([]File, error) {
-	const compared = 256
+	const maxCompared = 256
 	lists := make([]index.TermFieldReader, len(terms))
 	for i, term := range terms {
 		postings, err := r.postings(ctx, field, term)
@@ -74,7 +74,7 @@ func (r *Reader) Holding(ctx context.Context, field Field, terms []string, limit
 		}
 	}
 	slices.SortFunc(lists, func(a, b index.TermFieldReader) int { return cmp.Compare(a.Count(), b.Count()) })
-	found, err := intersect(lists, field.weighting(), max(limit, compared))
+	found, err := intersect(lists, field.weighting(), max(limit, maxCompared))
 	if err != nil {
 		return nil, err
 	}
@@ -89,13 +89,13 @@ func (r *Reader) Holding(ctx context.Context, field Field, terms []string, limit
 }
 
 // intersect lets each list in turn skip to the furthest document that any has reached.
-func intersect(lists []index.TermFieldReader, w weighting, most int) (found []scored, err error) {
+func intersect(lists []index.TermFieldReader, w weighting, limit int) (found []scored, err error) {
 	if len(lists) == 0 {
 		return nil, nil
 	}
 	at := make([]index.TermFieldDoc, len(lists))
 	var target index.IndexInternalID
-	for next := (scored{}); len(found) < most; {
+	for next := (scored{}); len(found) < limit; {
 		agreed := true
 		next.score = 0
 		for i := 0; agreed && i < len(lists); i++ {

@@ -13,10 +13,10 @@ import (
 
 const (
 	// A longer word is a hash or encoded data; a longer number is seldom asked for.
-	longestWord   = 40
-	longestNumber = 5
-	// mostRemembered bounds an Analyzer's memory.
-	mostRemembered = 1 << 16
+	maxWordBytes    = 40
+	maxNumberDigits = 5
+	// maxRemembered bounds an Analyzer's memory.
+	maxRemembered = 1 << 16
 )
 
 // class is a character's part in splitting words.
@@ -83,13 +83,13 @@ func Split(text []byte, visit func(start, end int)) {
 			continue
 		case digit:
 			var plain bool
-			if at, plain = endOfNumber(text, at); !plain || at-start > longestNumber {
+			if at, plain = endOfNumber(text, at); !plain || at-start > maxNumberDigits {
 				continue
 			}
 		case small, capital:
 			at = endOfWord(text, start, at, first)
 		}
-		if at-start > 1 && at-start <= longestWord {
+		if at-start > 1 && at-start <= maxWordBytes {
 			visit(start, at)
 		}
 	}
@@ -149,19 +149,19 @@ func Stem(word string) string {
 // Analyzer makes documents. It remembers the stems of the words that it has
 // met, and is for one goroutine at a time. The zero value is ready to use.
 type Analyzer struct {
-	byWord map[string]*tally
-	byStem map[string]*tally
-	seen   []*tally // those of the field at hand
+	byWord map[string]*stemCount
+	byStem map[string]*stemCount
+	seen   []*stemCount // those of the field at hand
 }
 
-type tally struct {
+type stemCount struct {
 	stem  string
 	count int
 }
 
 func (a *Analyzer) field(name Field, text []byte) *field {
-	if a.byWord == nil || len(a.byWord) > mostRemembered {
-		a.byWord, a.byStem = map[string]*tally{}, map[string]*tally{}
+	if a.byWord == nil || len(a.byWord) > maxRemembered {
+		a.byWord, a.byStem = map[string]*stemCount{}, map[string]*stemCount{}
 	}
 	f := &field{name: name, options: index.IndexField}
 	Split(text, func(start, end int) {
@@ -184,11 +184,11 @@ func (a *Analyzer) field(name Field, text []byte) *field {
 	return f
 }
 
-func (a *Analyzer) learn(word string) *tally {
+func (a *Analyzer) learn(word string) *stemCount {
 	stem := Stem(word)
 	t := a.byStem[stem]
 	if t == nil {
-		t = &tally{stem: stem}
+		t = &stemCount{stem: stem}
 		a.byStem[stem] = t
 	}
 	a.byWord[word] = t

@@ -128,7 +128,7 @@ func (b *Builder) endGroup(count int) {
 	b.groups = append(b.groups, g)
 }
 
-// rowsFor rounds a filter's length to three binary digits, so that a shelf has few racks.
+// rowsFor rounds a filter's length to three binary digits, so that a pack has few panels.
 func rowsFor(trigrams int) int {
 	rows := int(float64(trigrams)*bitsPerTrigram/64) + 1
 	step := 1 << max(0, bits.Len(uint(rows))-3)

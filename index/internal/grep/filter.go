@@ -18,8 +18,8 @@ type Filter struct {
 	groups []group
 	// blocks is nil for a file of one block, as most are.
 	blocks []block
-	// shelf is where [Shelve] has put the filter, if it has, and place its number there.
-	shelf *shelf
+	// pack is where [Pack] has put the filter, if it has, and place its number there.
+	pack  *pack
 	place uint32
 	// Sum is the [Checksum] of the file's text.
 	Sum    uint32

@@ -113,13 +113,13 @@ func shelved(t failer, pattern *Pattern, filter Filter) *Filter {
 		filters = append(filters, &nothing)
 	}
 	filters = slices.Insert(filters, 66, new(filter))
-	Shelve(filters)
-	screen := Screen{Pattern: pattern}
+	Pack(filters)
+	screen := PackMatcher{Pattern: pattern}
 	if screen.MayMatch(filters[66]) != filter.MayMatch(pattern) || screen.MayMatch(filters[67]) != filters[67].MayMatch(pattern) {
-		t.Fatalf("a shelf changes a filter's answer")
+		t.Fatalf("a pack changes a filter's answer")
 	}
 	if !slices.Equal(filters[66].Append(nil), filter.Append(nil)) {
-		t.Fatalf("a shelf changes how a filter is stored")
+		t.Fatalf("a pack changes how a filter is stored")
 	}
 	return filters[66]
 }

@@ -1,9 +1,10 @@
 // Package grep finds the lines of a file that match a pattern, and keeps most
 // files from being read at all.
 //
-// Three sieves run in turn, each dearer than the last and none able to lose a
-// match: a trigram [Filter] for each block of a file, a search for text that
-// every match must hold, and an automaton that decides a line.
+// Three tests run in turn. Each costs more than the one before, and none can
+// lose a match. A trigram [Filter] rules out blocks of a file without reading
+// them. A prefilter then looks for text that every match must hold. Only the
+// lines that pass go to an automaton, which decides.
 package grep
 
 import (
@@ -29,7 +30,7 @@ type Pattern struct {
 	word     bool
 	trigrams *trigramQuery // nil if any block may match
 	needles  []needle
-	stencil  *stencil // used if there are no needles
+	sequence *classSequence // used if there are no needles
 	automata sync.Pool
 }
 
@@ -61,7 +62,7 @@ func Compile(text string, options Options) (*Pattern, error) {
 	required := analyze(tree).requirement()
 	p.trigrams = required.trigrams()
 	texts := required.needles()
-	if p.stencil = bestStencil(tree, shortest(texts)); p.stencil == nil {
+	if p.sequence = bestSequence(tree, shortest(texts)); p.sequence == nil {
 		for _, text := range texts {
 			p.needles = append(p.needles, newNeedle(text))
 		}

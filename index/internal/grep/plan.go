@@ -95,14 +95,14 @@ func analyzeAll(parts []*syntax.Regexp) []shape {
 
 // spellClass lists the folded members of a small class, given as pairs of bounds.
 func spellClass(bounds []rune) []string {
-	const most = 4
+	const maxMembers = 4
 	var members []string
 	for pair := range slices.Chunk(bounds, 2) {
 		for r := pair[0]; r <= pair[1]; r++ {
 			if member := string(fold(r)); !slices.Contains(members, member) {
 				members = append(members, member)
 			}
-			if len(members) > most {
+			if len(members) > maxMembers {
 				return nil
 			}
 		}
@@ -177,7 +177,7 @@ func (r *requirement) needles() []string {
 	return chosen
 }
 
-// worth prefers long needles, up to a point, and then few.
+// worth scores a set of needles. Longer ones are better up to a point, and then fewer.
 func worth(texts []string) int {
 	if texts == nil {
 		return 0

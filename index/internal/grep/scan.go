@@ -156,12 +156,12 @@ func (s *scanner) feedPart(part []byte, unfinished bool) (state, int) {
 }
 
 func (s *scanner) scanLines(text []byte) {
-	sieve := s.pattern.sieve(text, s.reader.format.plain)
+	prefilter := s.pattern.prefilter(text, s.reader.format.plain)
 	counted := 0
 	for from := 0; from < len(text) && !s.full(); {
 		to := len(text)
-		if sieve.active {
-			at := sieve.next(from)
+		if prefilter.active {
+			at := prefilter.next(from)
 			if at == len(text) {
 				break
 			}
@@ -211,22 +211,22 @@ func around(line []byte, at int) []byte {
 	return line[from:to]
 }
 
-// sieve finds the places in one text that a match may be near.
-type sieve struct {
+// prefilter finds the places in one text that a match may be near.
+type prefilter struct {
 	active  bool
 	pattern *Pattern
 	text    []byte
 	ahead   [maxNeedles]int // one more than where each needle is next
 }
 
-func (p *Pattern) sieve(text []byte, plain bool) sieve {
-	return sieve{active: (p.stencil != nil || p.needles != nil) && (plain || !foldsToASCII(text)), pattern: p, text: text}
+func (p *Pattern) prefilter(text []byte, plain bool) prefilter {
+	return prefilter{active: (p.sequence != nil || p.needles != nil) && (plain || !foldsToASCII(text)), pattern: p, text: text}
 }
 
 // next returns the first such place at or after from, or the text's length.
-func (s *sieve) next(from int) int {
-	if s.pattern.stencil != nil {
-		return s.pattern.stencil.index(s.text, from)
+func (s *prefilter) next(from int) int {
+	if s.pattern.sequence != nil {
+		return s.pattern.sequence.index(s.text, from)
 	}
 	first := len(s.text)
 	for i, n := range s.pattern.needles {

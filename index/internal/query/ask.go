@@ -8,20 +8,22 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
+	"github.com/mentionls/mentionls/index/internal/indexer"
 )
 
 const (
-	// mostRanked is how many files each source of evidence may put forward.
-	mostRanked = 150
-	// mostExactLines is how far the lines that hold the query as it stands are counted.
-	mostExactLines = 2000
+	// maxRanked is how many files each source of evidence may put forward.
+	maxRanked = 150
+	// maxExactLines is how far the lines that hold the query as it stands are counted.
+	maxExactLines = 2000
 )
 
 // evidence is what speaks for a file before it is read. Each measure is from 0 to 1.
 type evidence struct {
-	entry *entry
+	file *indexer.File
 	// words and symbols are BM25 scores, as a share of the best file's.
 	words, symbols float64
 	// defines is for a symbol that the query names, and named for a path that it matches.
@@ -32,9 +34,9 @@ type evidence struct {
 	unindexed bool
 }
 
-// inquiry is one search in mode q.
-type inquiry struct {
-	*Engine
+// asking is one search in mode q.
+type asking struct {
+	*Searcher
 	*question
 	query Query
 	view  *view
@@ -49,16 +51,16 @@ type inquiry struct {
 	skipped []string
 }
 
-func (e *Engine) ask(ctx context.Context, q Query) (*listing, error) {
-	question := parseQuestion(q.Text)
+func (e *Searcher) ask(ctx context.Context, q Query) (*listing, error) {
+	question := parseQuestion(q.Query)
 	if l, err := e.askAsPattern(ctx, q, question); l != nil || err != nil {
 		return l, err
 	}
-	if err := e.prepareRanked(ctx, q.Wait); err != nil {
+	if err := e.index.Prepare(ctx, q.waits()); err != nil {
 		return nil, err
 	}
-	progress := e.progress(symbolStage)
-	in := &inquiry{Engine: e, question: question, query: q, view: e.view(q), files: map[string]*evidence{}}
+	progress := e.index.Progress(indexer.Symbols)
+	in := &asking{Searcher: e, question: question, query: q, view: e.view(q), files: map[string]*evidence{}}
 	if err := in.gather(ctx); err != nil {
 		return nil, err
 	}
@@ -69,7 +71,7 @@ func (e *Engine) ask(ctx context.Context, q Query) (*listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.about.Progress, l.about.Skipped = progress, in.skipped
+	l.about.Freshness, l.about.Features = progress.Freshness(), in.skipped
 	if question.form == formPattern {
 		l.about.Note = "no line matches the query as text or as a pattern, so its words were searched for"
 	}
@@ -79,9 +81,9 @@ func (e *Engine) ask(ctx context.Context, q Query) (*listing, error) {
 
 // askAsPattern answers as find does if the query is a pattern or fixed text that
 // some line matches. Otherwise it returns nil, and the query's words are tried.
-func (e *Engine) askAsPattern(ctx context.Context, q Query, question *question) (*listing, error) {
+func (e *Searcher) askAsPattern(ctx context.Context, q Query, question *question) (*listing, error) {
 	if text := question.text; len(text) > 2 && text[0] == '"' && strings.IndexByte(text[1:], '"') == len(text)-2 && !q.Literal {
-		q.Text, q.Literal = text[1:len(text)-1], true
+		q.Query, q.Literal = text[1:len(text)-1], true
 	}
 	if q.Literal {
 		return e.find(ctx, q)
@@ -95,16 +97,16 @@ func (e *Engine) askAsPattern(ctx context.Context, q Query, question *question) 
 		if err != nil {
 			return nil, err
 		}
-		if matches, _, err := l.reach(ctx, q.Limit); err != nil || len(matches) > 0 {
+		if matches, _, err := l.reach(ctx, q.limit()); err != nil || len(matches) > 0 {
 			return l, err
 		}
 	}
 	return nil, nil
 }
 
-func (in *inquiry) gather(ctx context.Context) error {
+func (in *asking) gather(ctx context.Context) error {
 	steps := [...]func(context.Context) error{in.gatherExact, in.gatherWords, in.gatherSymbols, in.gatherNamed}
-	if err := inParallel(ctx, len(steps), len(steps), func(_, i int) error { return steps[i](ctx) }); err != nil {
+	if err := cores.Each(ctx, len(steps), len(steps), func(_, i int) error { return steps[i](ctx) }); err != nil {
 		return err
 	}
 	slices.Sort(in.skipped)
@@ -112,63 +114,63 @@ func (in *inquiry) gather(ctx context.Context) error {
 	return in.gatherUnindexed(ctx)
 }
 
-func (in *inquiry) about(en *entry) *evidence {
-	if in.files[en.path] == nil {
-		in.files[en.path] = &evidence{entry: en}
+func (in *asking) about(file *indexer.File) *evidence {
+	if in.files[file.Path] == nil {
+		in.files[file.Path] = &evidence{file: file}
 	}
-	return in.files[en.path]
+	return in.files[file.Path]
 }
 
-func (in *inquiry) gatherExact(ctx context.Context) (err error) {
+func (in *asking) gatherExact(ctx context.Context) (err error) {
 	options := grep.Options{Word: in.query.Word, CaseSensitive: in.query.CaseSensitive}
 	if in.exact, err = compileText(strings.TrimRight(in.text, "?"), options); err != nil || len(in.concepts) > 0 && in.form == formPattern {
 		return err
 	}
-	s := in.grep(in.view, in.exact, in.view.byRank())
-	matches, err := s.wave(ctx, new(tally), func(t tally) bool { return t.lines > mostExactLines && t.files > in.query.Limit })
+	s := in.grep(in.view, in.exact, in.view.ByRank())
+	matches, err := s.wave(ctx, new(tally), func(t tally) bool { return t.lines > maxExactLines && t.files > in.query.limit() })
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	for _, m := range matches {
-		in.about(m.entry).exact = m
+		in.about(m.file).exact = m
 	}
 	in.cut = in.cut || len(s.rest) > 0
 	return err
 }
 
-// rankBy records each file's BM25 score over some fields of a store, or else that the named engine was skipped.
-func (in *inquiry) rankBy(ctx context.Context, engine string, s *store, fields []fulltext.Field, record func(*evidence, float64)) (fulltext.Ranking, bool) {
+// rankBy records each file's BM25 score over some fields of a store, or else that the named stage was skipped.
+func (in *asking) rankBy(ctx context.Context, name string, stage indexer.Stage, fields []fulltext.Field, record func(*evidence, float64)) (fulltext.Ranking, bool) {
 	var ranking fulltext.Ranking
-	ok := in.read(s, func(r *fulltext.Reader) (err error) {
+	ok := in.index.Read(stage, func(r *fulltext.Reader) (err error) {
 		ranking, err = r.Rank(ctx, fulltext.Request{
-			Concepts: in.concepts, All: in.needsAll(), Fields: fields, Keep: in.view.keeps, Limit: max(mostRanked, in.query.Limit+1),
+			Concepts: in.concepts, All: in.needsAll(), Fields: fields, Keep: in.view.keeps, Limit: max(maxRanked, in.query.limit()+1),
 		})
 		return err
 	})
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if !ok {
-		in.skipped = append(in.skipped, engine)
+		in.skipped = append(in.skipped, name)
 		return ranking, false
 	}
 	for _, file := range ranking.Files {
-		record(in.about(in.view.get(file.Path)), file.Score/ranking.Files[0].Score)
+		record(in.about(in.view.Get(file.Path)), file.Score/ranking.Files[0].Score)
 	}
 	in.cut = in.cut || ranking.More
 	return ranking, true
 }
 
-func (in *inquiry) gatherWords(ctx context.Context) error {
+func (in *asking) gatherWords(ctx context.Context) error {
 	fields := []fulltext.Field{fulltext.Body, fulltext.Opening, fulltext.FileName, fulltext.Folders}
-	if ranking, ok := in.rankBy(ctx, tagBM25, in.cache.words, fields, func(e *evidence, score float64) { e.words = score }); ok {
+	if ranking, ok := in.rankBy(ctx, tagBM25, indexer.Words, fields, func(e *evidence, score float64) { e.words = score }); ok {
 		in.setRarity(ranking.Rarity)
 	}
 	return ctx.Err()
 }
 
-func (in *inquiry) gatherSymbols(ctx context.Context) error {
+func (in *asking) gatherSymbols(ctx context.Context) error {
 	fields := []fulltext.Field{fulltext.NameWords}
-	in.rankBy(ctx, "symbols", in.cache.symbols, fields, func(e *evidence, score float64) { e.symbols = score })
-	var definers []*entry
+	in.rankBy(ctx, "symbols", indexer.Symbols, fields, func(e *evidence, score float64) { e.symbols = score })
+	var definers []*indexer.File
 	for _, name := range in.names {
 		_, own := splitName(name)
 		found, _ := in.definers(ctx, in.view, own)
@@ -176,31 +178,31 @@ func (in *inquiry) gatherSymbols(ctx context.Context) error {
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	for _, en := range definers {
-		in.about(en).defines = 1
+	for _, file := range definers {
+		in.about(file).defines = 1
 	}
 	return ctx.Err()
 }
 
-func (in *inquiry) gatherNamed(context.Context) error {
-	const most = 10
-	if in.query.Named == nil || len(strings.Fields(in.text)) > 3 {
+func (in *asking) gatherNamed(ctx context.Context) error {
+	const maxWords, maxNamed = 3, 10
+	if in.query.Names == nil || len(strings.Fields(in.text)) > maxWords {
 		return nil
 	}
-	named := in.query.Named(in.text, most)
+	named := in.query.Names.Convincing(ctx, in.text, maxNamed)
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	for place, path := range named {
-		if en := in.view.get(path); en != nil && in.view.includes(path) {
-			in.about(en).named = 1 / (1 + float64(place)/2)
+		if file := in.view.Get(path); file != nil && in.view.includes(path) {
+			in.about(file).named = 1 / (1 + float64(place)/2)
 		}
 	}
 	return nil
 }
 
 // gatherUnindexed looks for the question's words in the files that the index does not hold.
-func (in *inquiry) gatherUnindexed(ctx context.Context) error {
-	if len(in.concepts) == 0 || in.query.Ignored == nil && in.fresh(wordStage) {
+func (in *asking) gatherUnindexed(ctx context.Context) error {
+	if len(in.concepts) == 0 || in.query.Ignored == nil && in.index.Fresh(indexer.Words) {
 		return nil
 	}
 	var stems []string
@@ -216,17 +218,17 @@ func (in *inquiry) gatherUnindexed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s := in.grep(in.view, pattern, in.view.unindexed(in.cache.words))
-	matches, err := s.wave(ctx, new(tally), func(t tally) bool { return t.files > 10*mostRanked })
+	s := in.grep(in.view, pattern, in.index.Unindexed(in.view.View, indexer.Words))
+	matches, err := s.wave(ctx, new(tally), func(t tally) bool { return t.files > 10*maxRanked })
 	in.cut = in.cut || len(s.rest) > 0
 	spotter := newSpotter(in.question)
 	for _, m := range matches {
-		concepts := spotter.concepts(m.entry.path)
-		for _, hit := range m.hits {
-			concepts |= spotter.concepts(hit.Text)
+		concepts := spotter.concepts(m.file.Path)
+		for _, h := range m.hits {
+			concepts |= spotter.concepts(h.Text)
 		}
-		if concepts != 0 && (!in.needsAll() || concepts == 1<<len(in.concepts)-1 || m.count > mostHits) {
-			e := in.about(m.entry)
+		if concepts != 0 && (!in.needsAll() || concepts == 1<<len(in.concepts)-1 || m.count > maxHits) {
+			e := in.about(m.file)
 			e.words, e.unindexed = in.coverage(concepts), true
 		}
 	}

@@ -8,6 +8,10 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index/internal/indexer"
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 func noise(size int) []byte {
@@ -78,12 +82,6 @@ func TestDamageWhileInUse(t *testing.T) {
 	}
 }
 
-func (w *workspace) settle() {
-	for _, s := range w.cache.stores() {
-		check(s.index.Load().Settle(w.t.Context()))
-	}
-}
-
 func TestCacheFolderDeletedWhileInUse(t *testing.T) {
 	w := newWorkspace(t, project()).wait()
 	w.settle()
@@ -102,11 +100,14 @@ func TestCacheThatCannotBeWritten(t *testing.T) {
 		check(os.WriteFile(name, nil, 0o600))
 		w.wait().expectProblem("there is no content index")
 		r := w.search("q", "where are leases renewed?")
-		if !r.Progress.Unavailable || r.Groups[0].Path != "lease/store.go" || !slices.Contains(r.Skipped, "bm25") {
+		if r.Freshness.State != capabilities.Stale || r.Groups[0].Path != "lease/store.go" || !slices.Contains(r.Features, "bm25") {
 			t.Errorf("%s: got %+v", obstacle, r)
 		}
 		check(os.RemoveAll(w.options.CacheDir))
-		w.cache.failed.Store(new(time.Now()))
+		// The cache is tried again only after a pause.
+		for end := time.Now().Add(waittest.Timeout); w.wait().Status().Progress.Unavailable && time.Now().Before(end); {
+			time.Sleep(20 * time.Millisecond)
+		}
 		expect(t, obstacle+" removed", w.wait().leads("kubernetes"), "docs/guide.md")
 		expect(t, "problems", w.Status().Problems)
 	}
@@ -116,7 +117,7 @@ func TestHeldLockIsTriedAgain(t *testing.T) {
 	holder := newWorkspace(t, project()).wait()
 	w := holder.second(holder.options.CacheDir).wait()
 	w.expectProblem("another process holds it")
-	if status := w.Status(); !status.Progress.Unavailable || status.Filters != (Progress{}) {
+	if status := w.Status(); !status.Progress.Unavailable || w.Progress(indexer.Filters) != (indexer.Progress{}) {
 		t.Errorf("got %+v", status)
 	}
 	w.write("new.txt", "umbrella")

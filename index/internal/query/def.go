@@ -5,25 +5,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
+	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
 )
 
-func (e *Engine) def(ctx context.Context, q Query) (*listing, error) {
+func (e *Searcher) def(ctx context.Context, q Query) (*listing, error) {
 	v := e.view(q)
-	s, err := e.definitionsOf(ctx, v, strings.TrimSpace(q.Text), true)
+	s, err := e.definitionsOf(ctx, v, strings.TrimSpace(q.Query), true)
 	if err != nil {
 		return nil, err
 	}
-	return &listing{engine: e, sweep: s, relate: e.relater(v), about: Result{
-		Progress: e.progress(filterStage),
-		Hint:     "Nothing is defined under exactly that name: try mode sym for similar names, or find for the text.",
+	return &listing{searcher: e, extend: s.extend, relate: e.relater(v), about: capabilities.SearchResult{
+		Freshness: e.index.Progress(indexer.Filters).Freshness(),
+		Hint:      "Nothing is defined under exactly that name: try mode sym for similar names, or find for the text.",
 	}}, nil
 }
 
 // definitionsOf returns a sweep for the definitions of a name, which may be qualified.
-func (e *Engine) definitionsOf(ctx context.Context, v *view, name string, caseSensitive bool) (*sweep, error) {
+func (e *Searcher) definitionsOf(ctx context.Context, v *view, name string, caseSensitive bool) (*sweep, error) {
 	_, own := splitName(name)
 	pattern, err := compileText(own, grep.Options{CaseSensitive: caseSensitive})
 	if err != nil {
@@ -32,35 +34,39 @@ func (e *Engine) definitionsOf(ctx context.Context, v *view, name string, caseSe
 	pick := func(symbols []outline.Symbol) (picked []scoredSymbol) {
 		for _, s := range outline.Select(symbols, name) {
 			if !caseSensitive || strings.HasSuffix(s.Name, own) {
-				picked = append(picked, scoredSymbol{s, standing(s)})
+				picked = append(picked, scoredSymbol{s, symbolWeight(s)})
 			}
 		}
 		return picked
 	}
 	mayDefine := e.mayDefine(ctx, v, own)
 	return &sweep{
-		workers: e.workers, rest: v.byRank(), screen: v.screen(pattern),
-		admits:  func(en *entry) bool { return v.mayMatch(en, pattern) && outline.Outlines(en.path) && mayDefine(en) },
-		examine: func(ctx context.Context, en *entry) outcome { return e.definedIn(ctx, v, en, pattern, pick) },
+		workers: e.workers, rest: v.ByRank(), screen: v.screen(pattern),
+		admits: func(file *indexer.File) bool {
+			return v.mayMatch(file, pattern) && outline.Outlines(file.Path) && mayDefine(file)
+		},
+		examine: func(ctx context.Context, file *indexer.File) outcome { return e.definedIn(ctx, v, file, pattern, pick) },
 	}, nil
 }
 
 // mayDefine returns a test that rules out the files that only use a name, if the index is in a state to tell.
-func (e *Engine) mayDefine(ctx context.Context, v *view, name string) func(*entry) bool {
+func (e *Searcher) mayDefine(ctx context.Context, v *view, name string) func(*indexer.File) bool {
 	var paths map[string]bool
 	look := func(r *fulltext.Reader) (err error) {
 		paths, err = r.MayDefine(ctx, strings.ToLower(name))
 		return err
 	}
 	// Being fresh both before and after proves that what was read is no older than the view.
-	if v.unverified || !e.fresh(symbolStage) || !e.read(e.cache.symbols, look) || !e.fresh(symbolStage) {
-		return func(*entry) bool { return true }
+	if v.Unverified || !e.index.Fresh(indexer.Symbols) || !e.index.Read(indexer.Symbols, look) || !e.index.Fresh(indexer.Symbols) {
+		return func(*indexer.File) bool { return true }
 	}
-	return func(en *entry) bool { return paths[en.path] || !en.known || en.stamp.Size > mostSymbolBytes }
+	return func(file *indexer.File) bool {
+		return paths[file.Path] || !file.Known || file.Stamp.Size > indexer.MaxSymbolBytes
+	}
 }
 
-// standing is how much of a definition a symbol is, from 0 to 1.
-func standing(s outline.Symbol) float64 {
+// symbolWeight is how much of a definition a symbol is, from 0 to 1.
+func symbolWeight(s outline.Symbol) float64 {
 	switch {
 	case s.Declaration, s.Kind == outline.KindHeading:
 		return 0.55
@@ -73,12 +79,12 @@ func standing(s outline.Symbol) float64 {
 }
 
 // definedIn examines a file for the symbols that pick chooses, whose names all match pattern.
-func (e *Engine) definedIn(ctx context.Context, v *view, en *entry, pattern *grep.Pattern, pick func([]outline.Symbol) []scoredSymbol) outcome {
+func (e *Searcher) definedIn(ctx context.Context, v *view, file *indexer.File, pattern *grep.Pattern, pick func([]outline.Symbol) []scoredSymbol) outcome {
 	var symbols []outline.Symbol
 	var picked []scoredSymbol
 	var stored bool
-	if v.trusts(en) {
-		symbols, stored = e.storedOutline(en.file())
+	if v.trusts(file) {
+		symbols, stored = e.index.StoredOutline(file.State())
 	}
 	mustMatch := []*grep.Pattern{pattern}
 	if stored {
@@ -86,27 +92,27 @@ func (e *Engine) definedIn(ctx context.Context, v *view, en *entry, pattern *gre
 			return outcome{}
 		}
 	}
-	return v.withCode(ctx, en, mustMatch, func(text []byte) (o outcome) {
-		if !stored || grep.Checksum(text) != en.filter.Sum {
-			symbols, o.parsed, o.failure = e.outline(ctx, en.path, text)
+	return v.withCode(ctx, file, mustMatch, func(text []byte) (o outcome) {
+		if !stored || grep.Checksum(text) != file.Filter.Sum {
+			symbols, o.parsed, o.failure = e.outline(ctx, file.Path, text)
 			picked = pick(symbols)
 		}
 		if len(picked) > 0 {
-			o.match = matchOfSymbols(en, text, symbols, picked)
+			o.match = matchOfSymbols(file, text, symbols, picked)
 		}
 		return o
 	})
 }
 
-func matchOfSymbols(en *entry, text []byte, symbols []outline.Symbol, picked []scoredSymbol) *match {
+func matchOfSymbols(file *indexer.File, text []byte, symbols []outline.Symbol, picked []scoredSymbol) *match {
 	slices.SortStableFunc(picked, bestSymbolFirst)
 	var marks []mark
 	for _, s := range picked {
 		marks = append(marks, markOf(s.Symbol))
 	}
-	m := &match{entry: en, outlined: true, symbols: picked, score: picked[0].score * placing(en)}
-	m.hits, m.count = hitsOf(text, marks[:min(len(marks), mostHits)])
-	if len(marks) > mostHits {
+	m := &match{file: file, outlined: true, symbols: picked, score: picked[0].score * fileWeight(file)}
+	m.hits, m.count = hitsOf(text, marks[:min(len(marks), maxHits)])
+	if len(marks) > maxHits {
 		_, m.count = hitsOf(text, marks)
 	}
 	setContext(m.hits, symbols)
@@ -114,8 +120,10 @@ func matchOfSymbols(en *entry, text []byte, symbols []outline.Symbol, picked []s
 }
 
 func markOf(s outline.Symbol) mark {
-	return mark{s.Line, Span{s.Column, s.Column + len(s.Name)}, tagsOf(tagDef, s.Heuristic)}
+	return mark{s.Line, span{s.Column, s.Column + len(s.Name)}, tagsOf(tagDef, s.Heuristic)}
 }
 
-// placing is a file's part in a symbol's score. It decides between like names, and seldom more.
-func placing(en *entry) float64 { return (0.7 + 0.3*en.role.weight()) * (0.8 + 0.2*shallowness(en)) }
+// fileWeight is a file's part in a symbol's score. It decides between like names, and seldom more.
+func fileWeight(file *indexer.File) float64 {
+	return (0.7 + 0.3*file.Role.Weight()) * (0.8 + 0.2*shallowness(file))
+}

@@ -9,10 +9,12 @@ import (
 	"regexp/syntax"
 	"strings"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/grep"
+	"github.com/mentionls/mentionls/index/internal/indexer"
 )
 
-func (e *Engine) find(_ context.Context, q Query) (*listing, error) {
+func (e *Searcher) find(_ context.Context, q Query) (*listing, error) {
 	pattern, note, err := compile(q)
 	if err != nil {
 		return nil, err
@@ -22,9 +24,9 @@ func (e *Engine) find(_ context.Context, q Query) (*listing, error) {
 	return l, nil
 }
 
-func (e *Engine) findPattern(v *view, pattern *grep.Pattern) *listing {
+func (e *Searcher) findPattern(v *view, pattern *grep.Pattern) *listing {
 	return &listing{
-		engine: e, sweep: e.grep(v, pattern, v.byRank()), about: Result{Progress: e.progress(filterStage)},
+		searcher: e, extend: e.grep(v, pattern, v.ByRank()).extend, about: capabilities.SearchResult{Freshness: e.index.Progress(indexer.Filters).Freshness()},
 		complete: func(_ context.Context, m *match) *match {
 			markSpans(m.hits, pattern)
 			return m
@@ -35,7 +37,7 @@ func (e *Engine) findPattern(v *view, pattern *grep.Pattern) *listing {
 // compile falls back to fixed text, and then returns a note that says so.
 func compile(q Query) (pattern *grep.Pattern, note string, err error) {
 	options := grep.Options{Literal: q.Literal, Word: q.Word, CaseSensitive: q.CaseSensitive}
-	text := strings.ToValidUTF8(q.Text, "\ufffd")
+	text := strings.ToValidUTF8(q.Query, "\ufffd")
 	if pattern, err = grep.Compile(text, options); err == nil {
 		return pattern, "", nil
 	}
@@ -52,11 +54,11 @@ func compile(q Query) (pattern *grep.Pattern, note string, err error) {
 
 func findHint(q Query) string {
 	switch {
-	case strings.Contains(q.Text, "\n") || !q.Literal && strings.Contains(q.Text, `\n`):
+	case strings.Contains(q.Query, "\n") || !q.Literal && strings.Contains(q.Query, `\n`):
 		return "A match lies within one line: search for a single line of the text."
-	case q.Include != nil:
+	case q.Include != "":
 		return "No line matches in the files that include keeps: try without it."
-	case !q.Literal && strings.ContainsAny(q.Text, `()[]{}*+?|^$`):
+	case !q.Literal && strings.ContainsAny(q.Query, `()[]{}*+?|^$`):
 		return "No line matches the query as a pattern: set literal to search for it as it stands."
 	case q.CaseSensitive || q.Word:
 		return "No line matches: try without caseSensitive and word."
@@ -65,62 +67,64 @@ func findHint(q Query) string {
 }
 
 // grep returns a sweep for the lines of some files that match. Its hits have no spans yet.
-func (e *Engine) grep(v *view, pattern *grep.Pattern, among []*entry) *sweep {
+func (e *Searcher) grep(v *view, pattern *grep.Pattern, among []*indexer.File) *sweep {
 	return &sweep{
 		workers: e.workers, rest: among, screen: v.screen(pattern),
-		admits: func(en *entry) bool { return v.mayMatch(en, pattern) },
-		examine: func(ctx context.Context, en *entry) outcome {
-			return v.scan(ctx, en, pattern, grep.Limits{Keep: mostHits, Count: mostLines + 1})
+		admits: func(file *indexer.File) bool { return v.mayMatch(file, pattern) },
+		examine: func(ctx context.Context, file *indexer.File) outcome {
+			return v.scan(ctx, file, pattern, grep.Limits{Keep: maxHits, Count: maxCountedLines + 1})
 		},
 	}
 }
 
-func (v *view) scan(ctx context.Context, en *entry, pattern *grep.Pattern, limits grep.Limits) outcome {
+func (v *view) scan(ctx context.Context, file *indexer.File, pattern *grep.Pattern, limits grep.Limits) outcome {
 	open := v.disk.Open
-	if en.known && !v.unverified {
+	if file.Known && !v.Unverified {
 		open = v.disk.Reopen
 	}
-	file, err := open(en.path)
+	opened, err := open(file.Path)
 	if err != nil {
 		return outcome{failure: err}
 	}
-	defer file.Close()
+	defer opened.Close()
 	var filter *grep.Filter
-	if en.known && en.stamp == file.Stamp {
-		filter = &en.filter
+	if file.Known && file.Stamp == opened.Stamp {
+		filter = &file.Filter
 	}
-	found, err := pattern.Scan(ctx, file, filter, limits)
+	found, err := pattern.Scan(ctx, opened, filter, limits)
 	if err != nil || found.Count == 0 {
 		return outcome{failure: err}
 	}
-	m := &match{entry: en, count: found.Count, size: file.Stamp.Size, hits: make([]Hit, len(found.Lines))}
+	m := &match{file: file, count: found.Count, size: opened.Stamp.Size, hits: make([]hit, len(found.Lines))}
 	if filter != nil {
-		m.state = en.file()
+		m.state = file.State()
 	}
 	for i, line := range found.Lines {
-		m.hits[i] = Hit{Line: line.Number, Text: line.Text}
+		m.hits[i] = hit{Line: line.Number, Text: line.Text}
 	}
-	m.score = scoreOfCount(en, found.Count)
-	if pattern.Matches(path.Base(en.path)) {
+	m.score = scoreOfCount(file, found.Count)
+	if pattern.Matches(path.Base(file.Path)) {
 		m.score *= 2
 	}
 	return outcome{match: m}
 }
 
 // scoreOfCount is from 0 to 1. It grows slowly with the matches, and falls slowly with the depth.
-func scoreOfCount(en *entry, count int) float64 {
-	many := math.Log1p(float64(min(count, mostHits))) / math.Log1p(mostHits)
-	return en.role.weight() * (0.6 + 0.4*many) * shallowness(en)
+func scoreOfCount(file *indexer.File, count int) float64 {
+	many := math.Log1p(float64(min(count, maxHits))) / math.Log1p(maxHits)
+	return file.Role.Weight() * (0.6 + 0.4*many) * shallowness(file)
 }
 
-func shallowness(en *entry) float64 { return 1 / (1 + 0.02*float64(strings.Count(en.path, "/"))) }
+func shallowness(file *indexer.File) float64 {
+	return 1 / (1 + 0.02*float64(strings.Count(file.Path, "/")))
+}
 
-func markSpans(hits []Hit, pattern *grep.Pattern) {
+func markSpans(hits []hit, pattern *grep.Pattern) {
 	for i := range hits {
 		hits[i].Spans = nil
-		for _, span := range pattern.Spans(hits[i].Text) {
-			hits[i].Spans = append(hits[i].Spans, Span{span[0], span[1]})
+		for _, found := range pattern.Spans(hits[i].Text) {
+			hits[i].Spans = append(hits[i].Spans, span{found[0], found[1]})
 		}
-		hits[i].tag(Tag{Kind: tagText})
+		hits[i].tag(capabilities.Tag{Kind: tagText})
 	}
 }

@@ -15,6 +15,8 @@ import (
 	"unicode/utf16"
 
 	"pgregory.net/rapid"
+
+	"github.com/mentionls/mentionls/index/internal/indexer"
 )
 
 var (
@@ -68,7 +70,7 @@ func (w *workspace) plainFind(pattern, glob string, caseSensitive bool) (places 
 }
 
 func TestFindEqualsPlainScan(t *testing.T) {
-	for name, configure := range map[string]func(*Options){"lazy": func(*Options) {}, "eager": eager, "uncached": uncached} {
+	for name, configure := range map[string]func(*indexer.Options){"lazy": func(*indexer.Options) {}, "eager": eager, "uncached": uncached} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorkspace(t, nil, configure) // each run goes on from the state that the last one left
 			rapid.Check(t, func(t *rapid.T) {
@@ -76,7 +78,7 @@ func TestFindEqualsPlainScan(t *testing.T) {
 				for range 4 {
 					pattern, caseSensitive := rapid.SampledFrom(somePatterns).Draw(t, "pattern"), rapid.Bool().Draw(t, "case")
 					glob := rapid.SampledFrom(slices.Sorted(maps.Keys(someGlobs))).Draw(t, "glob")
-					r := w.search("find", pattern, func(q *Query) { q.CaseSensitive, q.Include = caseSensitive, must(CompileInclude(glob)) })
+					r := w.search("find", pattern, func(q *Query) { q.CaseSensitive, q.Include = caseSensitive, glob })
 					got, want := slices.Sorted(slices.Values(placesOf(r))), w.plainFind(pattern, glob, caseSensitive)
 					if !slices.Equal(got, want) || r.Total != len(want) || r.Partial {
 						t.Fatalf("got %v of %d, want %v", got, r.Total, want)
@@ -89,31 +91,31 @@ func TestFindEqualsPlainScan(t *testing.T) {
 
 func TestFindPagesPastTheCount(t *testing.T) {
 	files := map[string]string{}
-	for i := range leastToShelve + 100 {
+	for i := range 612 {
 		files[fmt.Sprintf("d%d/%d.txt", i%7, i)] = strings.Repeat("needle\n", 40) + fmt.Sprintf("only%dhere\n", i)
 	}
 	w := newWorkspace(t, files).wait()
-	if !w.table.byPath[0].filter.Shelved() {
-		t.Fatal("the filters are not shelved")
+	if !w.View(nil).ByRank()[0].Filter.Packed() {
+		t.Fatal("the filters are not packed")
 	}
 	expect(t, "one of many", placesOf(w.search("find", "only77here")), "d0/77.txt:41")
 	r := w.search("find", "needle")
-	if !r.Partial || r.Total <= mostLines || r.Total > mostLines+40 || len(r.Candidates) != mostCandidates {
+	if !r.Partial || r.Total <= maxCountedLines || r.Total > maxCountedLines+40 || len(r.Candidates) != maxCandidates {
 		t.Errorf("got %d lines, partial %t, candidates %v", r.Total, r.Partial, r.Candidates)
 	}
 	second := r.Next
-	firstTime := must(second(t.Context(), 90))
+	firstTime := second(90)
 	w.write("d0/new.txt", "needle")
 	seen := pathsOf(r)
 	for r.Next != nil {
-		r = must(r.Next(t.Context(), 90))
+		r = r.Next(90)
 		seen = append(seen, pathsOf(r)...)
 	}
 	expect(t, "all pages", slices.Sorted(slices.Values(seen)), slices.Sorted(maps.Keys(files))...)
 	if r.Partial || r.Total != 40*len(files) {
 		t.Errorf("the last page counts %d lines, partial %t", r.Total, r.Partial)
 	}
-	if again := must(second(t.Context(), 90)); !reflect.DeepEqual(again.Groups, firstTime.Groups) || again.Total != firstTime.Total {
+	if again := second(90); !reflect.DeepEqual(again.Groups, firstTime.Groups) || again.Total != firstTime.Total {
 		t.Error("a page differs when it is asked for again")
 	}
 }
@@ -123,12 +125,13 @@ func TestFindShapesItsHits(t *testing.T) {
 	files["rows.txt"] = strings.Repeat("row 1\n", 70)
 	files["min.js"] = strings.Repeat("🧵", 9000) + "minified" + strings.Repeat("é", 9000)
 	inEveryState(t, files, func(t *testing.T, w *workspace) {
-		if r := w.search("find", `row \d`); len(r.Groups[0].Hits) != mostHits || !r.Groups[0].Capped || !r.Partial {
+		if r := w.search("find", `row \d`); len(r.Groups[0].Hits) != maxHits || !r.Groups[0].Capped || !r.Partial {
 			t.Errorf("got %+v", r)
 		}
 		hit := w.search("find", "minified").Groups[0].Hits[0]
-		if units := len(utf16.Encode([]rune(hit.Text))); units != longestHit || hit.Text[hit.Spans[0].Start:hit.Spans[0].End] != "minified" {
-			t.Errorf("got %d units, spans %v", units, hit.Spans)
+		units := utf16.Encode([]rune(hit.Text))
+		if len(units) != maxHitUnits || string(utf16.Decode(units[hit.Spans[0].Start:hit.Spans[0].End])) != "minified" {
+			t.Errorf("got %d units, spans %v", len(units), hit.Spans)
 		}
 		if r := w.search("find", "log(total("); r.Total != 1 || !strings.Contains(r.Note, "missing closing )") {
 			t.Errorf("got %+v", r)
@@ -144,7 +147,7 @@ func TestHugeLineInEveryMode(t *testing.T) {
 	half := strings.Repeat("a = b; ", 25<<20/7)
 	w := newWorkspace(t, map[string]string{"min.js": half + "renewLease();" + half}).wait()
 	for _, mode := range []string{"find", "q"} {
-		if hit := w.search(mode, "renewLease").Groups[0].Hits[0]; len(hit.Text) != longestHit || len(hit.Spans) != 1 {
+		if hit := w.search(mode, "renewLease").Groups[0].Hits[0]; len(hit.Text) != maxHitUnits || len(hit.Spans) != 1 {
 			t.Errorf("%s: got %d bytes, spans %v", mode, len(hit.Text), hit.Spans)
 		}
 	}
@@ -202,11 +205,13 @@ func TestCancelledSearchStops(t *testing.T) {
 	for _, mode := range []string{"find", "def", "refs", "ast", "sym", "q"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		asked := make(chan struct{}, 10*len(files))
-		_, err := w.Search(ctx, Query{Mode: mode, Text: "RenewLease", Limit: 5, Include: func(string) bool {
+		q := queryOf(mode, "RenewLease")
+		q.include = func(string) bool {
 			asked <- struct{}{}
 			cancel()
 			return true
-		}})
+		}
+		_, err := w.Search(ctx, q)
 		if !errors.Is(err, context.Canceled) || len(asked) > w.workers {
 			t.Errorf("%s: got %v after %d files", mode, err, len(asked))
 		}
@@ -215,7 +220,7 @@ func TestCancelledSearchStops(t *testing.T) {
 }
 
 func TestIncludeRefusesABadGlob(t *testing.T) {
-	if _, err := CompileInclude("src, [a"); err == nil || !strings.Contains(err.Error(), `"[a"`) {
+	if _, err := compileInclude("src, [a"); err == nil || !strings.Contains(err.Error(), `"[a"`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -224,7 +229,7 @@ func FuzzInclude(f *testing.F) {
 	f.Add("src, *.{md,txt}, ./a[,]", "src/a.go")
 	f.Add("**/**/x", "a/b/x")
 	f.Fuzz(func(t *testing.T, include, path string) {
-		keeps, err := CompileInclude(include)
+		keeps, err := compileInclude(include)
 		if err != nil || strings.ContainsAny(include, "!\\") || path == "" {
 			return
 		}
@@ -238,9 +243,9 @@ func FuzzShorten(f *testing.F) {
 	f.Add(300, 400, 5)
 	f.Fuzz(func(t *testing.T, before, length, after int) {
 		head, match := strings.Repeat("🧵", before&1023), strings.Repeat("é", 1+length&1023)
-		hit := Hit{Text: head + match + strings.Repeat("a", after&1023), Spans: []Span{{len(head), len(head + match)}}}
+		hit := hit{Text: head + match + strings.Repeat("a", after&1023), Spans: []span{{len(head), len(head + match)}}}
 		hit.shorten()
-		if len(utf16.Encode([]rune(hit.Text))) > longestHit || !strings.HasPrefix(hit.Text[hit.Spans[0].Start:hit.Spans[0].End], "é") {
+		if len(utf16.Encode([]rune(hit.Text))) > maxHitUnits || !strings.HasPrefix(hit.Text[hit.Spans[0].Start:hit.Spans[0].End], "é") {
 			t.Errorf("got %+v", hit)
 		}
 	})

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"maps"
@@ -12,8 +13,11 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 func TestMain(m *testing.M) {
@@ -33,20 +37,21 @@ func check(err error) {
 	}
 }
 
-// workspace stands in for the index that owns an engine: it writes files and reports them.
+// workspace stands in for the index that owns an indexer: it writes files and reports them.
 type workspace struct {
-	*Engine
+	*indexer.Indexer
+	*Searcher
 	t       *testing.T
 	root    string
-	options Options
+	options indexer.Options
 	files   map[string]string
 }
 
-// newWorkspace writes files and opens an engine on them. A lazy one indexes only in Wait, so tests know its state.
-func newWorkspace(t *testing.T, files map[string]string, configure ...func(*Options)) *workspace {
+// newWorkspace writes files and opens an indexer on them. A lazy one indexes only in Wait, so tests know its state.
+func newWorkspace(t *testing.T, files map[string]string, configure ...func(*indexer.Options)) *workspace {
 	t.Helper()
 	w := &workspace{t: t, root: must(filepath.EvalSymlinks(t.TempDir())), files: map[string]string{}}
-	w.options = Options{Disk: disk.New(w.root, nil, nil), Parser: outline.NewParser(false), CacheDir: filepath.Join(t.TempDir(), "cache"), Lazy: true}
+	w.options = indexer.Options{Disk: disk.New(w.root, nil, nil), CacheDir: filepath.Join(t.TempDir(), "cache"), Lazy: true}
 	for _, change := range configure {
 		change(&w.options)
 	}
@@ -54,19 +59,16 @@ func newWorkspace(t *testing.T, files map[string]string, configure ...func(*Opti
 		w.writeQuietly(path, text)
 	}
 	w.open()
-	t.Cleanup(func() {
-		check(w.Close())
-		w.options.Parser.Close()
-	})
+	t.Cleanup(func() { check(w.Close()) })
 	return w
 }
 
-func eager(o *Options)    { o.Lazy = false }
-func uncached(o *Options) { o.CacheDir = "" }
+func eager(o *indexer.Options)    { o.Lazy = false }
+func uncached(o *indexer.Options) { o.CacheDir = "" }
 
 // notify has each change of status fill a channel that holds one value.
-func notify(changed chan<- struct{}) func(*Options) {
-	return func(o *Options) {
+func notify(changed chan<- struct{}) func(*indexer.Options) {
+	return func(o *indexer.Options) {
 		o.OnChange = func() {
 			select {
 			case changed <- struct{}{}:
@@ -77,7 +79,10 @@ func notify(changed chan<- struct{}) func(*Options) {
 }
 
 func (w *workspace) open() {
-	w.Engine = Open(w.options)
+	parser := outline.NewParser(false)
+	w.t.Cleanup(parser.Close)
+	w.Indexer = indexer.Open(w.options)
+	w.Searcher = NewSearcher(w.Indexer, w.options.Disk, parser)
 	w.rescanFiles()
 }
 
@@ -86,7 +91,7 @@ func (w *workspace) restart() {
 	w.open()
 }
 
-// second opens another engine on the same files.
+// second opens another indexer on the same files.
 func (w *workspace) second(cacheDir string) *workspace {
 	other := *w
 	other.options.CacheDir = cacheDir
@@ -95,7 +100,7 @@ func (w *workspace) second(cacheDir string) *workspace {
 	return &other
 }
 
-func (w *workspace) list() Files {
+func (w *workspace) list() indexer.Paths {
 	return slices.Values(slices.DeleteFunc(slices.Collect(maps.Keys(w.files)), w.options.Disk.Restricted))
 }
 
@@ -120,16 +125,53 @@ func (w *workspace) remove(path string) {
 }
 
 func (w *workspace) wait() *workspace {
-	check(w.Wait(w.t.Context()))
+	ctx, cancel := context.WithTimeout(w.t.Context(), waittest.Timeout)
+	defer cancel()
+	check(w.Wait(ctx))
 	return w
 }
 
-func (w *workspace) search(mode, text string, configure ...func(*Query)) Result {
-	q := Query{Mode: mode, Text: text, Limit: 20}
+// settle waits until the stores have stopped writing.
+func (w *workspace) settle() {
+	ctx, cancel := context.WithTimeout(w.t.Context(), waittest.Timeout)
+	defer cancel()
+	check(w.Settle(ctx))
+}
+
+// result is a page whose errors fail the test.
+type result struct {
+	capabilities.SearchResult
+	Next func(limit int) result
+}
+
+func (w *workspace) resultOf(page Page) result {
+	r := result{SearchResult: page.Result}
+	if page.Next != nil {
+		r.Next = func(limit int) result { return w.resultOf(must(page.Next(w.t.Context(), limit))) }
+	}
+	return r
+}
+
+func queryOf(mode, text string) Query {
+	return Query{SearchParams: capabilities.SearchParams{Mode: capabilities.Mode(mode), Query: text}}
+}
+
+func (w *workspace) search(mode, text string, configure ...func(*Query)) result {
+	q := queryOf(mode, text)
 	for _, change := range configure {
 		change(&q)
 	}
-	return must(w.Search(w.t.Context(), q))
+	return w.resultOf(must(w.Search(w.t.Context(), q)))
+}
+
+// fixedNames matches the same paths to every text.
+type fixedNames []string
+
+func (n fixedNames) Convincing(context.Context, string, int) []string { return n }
+
+func (n fixedNames) All(_ context.Context, _ string, keep func(string) bool, limit int) ([]string, error) {
+	kept := slices.DeleteFunc(slices.Clone(n), func(path string) bool { return !keep(path) })
+	return kept[:min(limit, len(kept))], nil
 }
 
 func (w *workspace) leads(query string) (paths []string) {
@@ -142,14 +184,14 @@ func (w *workspace) leads(query string) (paths []string) {
 	return paths
 }
 
-func pathsOf(r Result) (paths []string) {
+func pathsOf(r result) (paths []string) {
 	for _, g := range r.Groups {
 		paths = append(paths, g.Path)
 	}
 	return paths
 }
 
-func placesOf(r Result) (places []string) {
+func placesOf(r result) (places []string) {
 	for _, g := range r.Groups {
 		for _, h := range g.Hits {
 			places = append(places, fmt.Sprintf("%s:%d", g.Path, h.Line))
@@ -158,7 +200,7 @@ func placesOf(r Result) (places []string) {
 	return places
 }
 
-func kindsOf(h Hit) (kinds []string) {
+func kindsOf(h capabilities.Hit) (kinds []string) {
 	for _, tag := range h.Tags {
 		kinds = append(kinds, tag.Kind)
 	}

@@ -7,10 +7,10 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// CompileInclude reads VS Code's files-to-include: globs between commas, each at
+// compileInclude reads VS Code's files-to-include: globs between commas, each at
 // any depth unless it starts with "./". A folder stands for all below it, and
 // "!" excludes. The function that it returns reports whether a path is kept.
-func CompileInclude(include string) (func(path string) bool, error) {
+func compileInclude(include string) (func(path string) bool, error) {
 	var kept, excluded []string
 	for _, written := range splitGlobs(include) {
 		glob, negated := strings.CutPrefix(strings.TrimSpace(written), "!")

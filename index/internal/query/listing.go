@@ -6,23 +6,30 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index/internal/cores"
+	"github.com/mentionls/mentionls/index/internal/indexer"
 )
 
-// mostCandidates is how many places beyond a page are named.
-const mostCandidates = 10
+// maxCandidates is how many places beyond a page are named.
+const maxCandidates = 10
 
 // listing is the whole answer to a query, found as far as its pages have needed.
 type listing struct {
-	engine *Engine
+	searcher *Searcher
 	// about holds what every page says. Its hint is for an empty answer only.
-	about Result
+	about capabilities.SearchResult
 	// complete, if set, gives a match that is about to be shown its final hits.
+	// It returns nil if the file no longer matches.
 	complete func(context.Context, *match) *match
 	// relate, if set, finds what is related to the first page's best match.
-	relate func(context.Context, *match) []Related
+	relate func(context.Context, *match) []capabilities.Related
 
-	mu      sync.Mutex
-	sweep   *sweep // guarded by mu; nil if matches is all there is
+	// extend, if set, finds further matches until there are more than count in all, and adds them to total.
+	extend func(ctx context.Context, total *tally, count int) (found []*match, more bool, err error)
+
+	mu      sync.Mutex // guards the fields below, and is held while extend runs
 	matches []*match
 	waves   []waveEnd
 }
@@ -35,30 +42,28 @@ type waveEnd struct {
 }
 
 // listOf returns the listing of matches that are all found and in order.
-func (e *Engine) listOf(matches []*match) *listing {
+func (e *Searcher) listOf(matches []*match) *listing {
 	var total tally
 	for _, m := range matches {
-		total.add(m.entry, outcome{match: m})
+		total.add(m.file, outcome{match: m})
 	}
-	return &listing{engine: e, matches: matches, waves: []waveEnd{{tally: total}}}
+	return &listing{searcher: e, matches: matches, waves: []waveEnd{{tally: total}}}
 }
 
 // reach finds more than count matches, if there are that many.
 func (l *listing) reach(ctx context.Context, count int) ([]*match, waveEnd, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.sweep != nil && (l.waves == nil || len(l.matches) <= count && len(l.sweep.rest) > 0) {
+	if l.waves == nil || len(l.matches) <= count && l.waves[len(l.waves)-1].unfinished {
 		var end waveEnd
 		if l.waves != nil {
 			end = l.waves[len(l.waves)-1]
 		}
-		found, err := l.sweep.wave(ctx, &end.tally, func(t tally) bool {
-			return len(l.matches)+t.files > count && (t.lines > mostLines || t.parsed > mostParsed)
-		})
+		found, more, err := l.extend(ctx, &end.tally, count)
 		if err != nil {
 			return nil, waveEnd{}, err
 		}
-		end.unfinished = len(l.sweep.rest) > 0
+		end.unfinished = more
 		l.matches, l.waves = append(l.matches, found...), append(l.waves, end)
 	}
 	end := l.waves[len(l.waves)-1]
@@ -68,52 +73,101 @@ func (l *listing) reach(ctx context.Context, count int) ([]*match, waveEnd, erro
 	return l.matches[:end.files], end, nil
 }
 
-func (l *listing) page(ctx context.Context, from, limit int) (Result, error) {
-	limit = max(limit, 1)
-	matches, counts, err := l.reach(ctx, from+limit)
-	if err != nil {
-		return Result{}, err
-	}
-	to := min(from+limit, len(matches))
-	shown, err := l.finish(ctx, matches[from:to])
-	if err != nil {
-		return Result{}, err
-	}
+// page returns up to limit matches, starting at a position in the listing.
+func (l *listing) page(ctx context.Context, from, limit int) (Page, error) {
 	result := l.about
-	result.Total, result.Files = counts.lines, counts.files
+	result.Groups = []capabilities.Group{}
+	var (
+		matches, shown []*match
+		counts         waveEnd
+	)
+	to, gone := from, 0
+	// Files that no longer match are left out, and the next ones take their places.
+	for more := true; more; more = len(shown) < limit && to < len(matches) {
+		var err error
+		if matches, counts, err = l.reach(ctx, to+limit-len(shown)); err != nil {
+			return Page{}, err
+		}
+		batch := matches[to:min(to+limit-len(shown), len(matches))]
+		finished, err := l.finish(ctx, batch)
+		if err != nil {
+			return Page{}, err
+		}
+		for i, m := range finished {
+			result.Total -= batch[i].count
+			if m == nil {
+				gone++
+				continue
+			}
+			result.Total += m.count
+			shown = append(shown, m)
+		}
+		to += len(batch)
+	}
+	result.Total, result.Files = result.Total+counts.lines, counts.files-gone
 	result.Partial = result.Partial || counts.unfinished || counts.capped || counts.failures > 0
 	if counts.failures > 0 {
-		result.Note = joinNotes(result.Note, fmt.Sprintf("%s could not be searched: %v", andOthers(counts.firstFailed, counts.failures), counts.firstFailure))
+		failed := indexer.AndOthers(counts.firstFailed, counts.failures)
+		result.Note = joinNotes(result.Note, fmt.Sprintf("%s could not be searched: %v", failed, counts.firstFailure))
 	}
-	for i, m := range shown {
-		result.Total += m.count - matches[from+i].count
-		result.Groups = append(result.Groups, Group{Path: m.entry.path, Score: rounded(m.score), Capped: m.count > mostHits, Hits: m.hits})
+	for _, m := range shown {
+		result.Groups = append(result.Groups, m.group())
+		result.Shown += len(m.hits)
 	}
-	if len(matches) > 0 {
+	if len(matches) > gone {
 		result.Hint = ""
 	}
-	if from == 0 && len(shown) > 0 && l.relate != nil {
+	if from > 0 {
+		l.noteChanges(&result.Freshness, matches[from:to])
+	} else if len(shown) > 0 && l.relate != nil {
 		result.Related = l.relate(ctx, shown[0])
 	}
+	page := Page{Result: result}
 	if to < len(matches) {
-		result.Candidates = candidatesOf(matches[to:])
-		result.Next = func(ctx context.Context, limit int) (Result, error) { return l.page(ctx, to, limit) }
+		page.Result.Candidates, page.Result.Truncated = candidatesOf(matches[to:]), true
+		page.Next = func(ctx context.Context, limit int) (Page, error) { return l.page(ctx, to, max(limit, 1)) }
 	}
-	return result, ctx.Err()
+	return page, ctx.Err()
+}
+
+// noteChanges marks a later page as stale if some of its files were written after the search began.
+func (l *listing) noteChanges(freshness *capabilities.Freshness, matches []*match) {
+	for _, m := range matches {
+		if !m.file.Known {
+			continue
+		}
+		if _, stamp, err := l.searcher.disk.Stat(m.file.Path); err != nil || stamp != m.file.Stamp {
+			freshness.Behind++
+		}
+	}
+	if freshness.Behind > 0 && freshness.State == capabilities.Fresh {
+		freshness.State = capabilities.Stale
+	}
+}
+
+func (m *match) group() capabilities.Group {
+	hits := make([]capabilities.Hit, len(m.hits))
+	for i := range m.hits {
+		hits[i] = m.hits[i].public()
+	}
+	return capabilities.Group{Path: m.file.Path, Score: rounded(m.score), Capped: m.count > maxHits, Hits: hits}
 }
 
 // finish does the work that only the matches on show deserve. It works on copies.
 func (l *listing) finish(ctx context.Context, matches []*match) ([]*match, error) {
 	shown := make([]*match, len(matches))
 	parse := affordable(matches)
-	err := inParallel(ctx, l.engine.workers, len(matches), func(_, i int) error {
+	err := cores.Each(ctx, l.searcher.workers, len(matches), func(_, i int) error {
 		m := new(*matches[i])
 		m.hits = slices.Clone(m.hits)
 		if l.complete != nil {
 			m = l.complete(ctx, m)
 		}
+		if m == nil {
+			return nil
+		}
 		if !m.outlined && len(m.hits) > 0 {
-			setContext(m.hits, l.engine.cheapOutline(ctx, m, i < parse))
+			setContext(m.hits, l.searcher.cheapOutline(ctx, m, i < parse))
 		}
 		for h := range m.hits {
 			m.hits[h].shorten()
@@ -125,17 +179,17 @@ func (l *listing) finish(ctx context.Context, matches []*match) ([]*match, error
 }
 
 func candidatesOf(matches []*match) (places []string) {
-	for _, m := range matches[:min(len(matches), mostCandidates)] {
+	for _, m := range matches[:min(len(matches), maxCandidates)] {
 		line := 1
 		if len(m.hits) > 0 {
 			line = m.hits[0].Line
 		}
-		places = append(places, fmt.Sprintf("%s:%d", m.entry.path, line))
+		places = append(places, fmt.Sprintf("%s:%d", m.file.Path, line))
 	}
 	return places
 }
 
-func rounded(score float64) float64 { return math.Round(score*1000) / 1000 }
+func rounded(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
 func joinNotes(first, second string) string {
 	if first == "" {

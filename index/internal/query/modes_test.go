@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/outline"
 )
 
@@ -23,13 +24,17 @@ func TestDefAndRefs(t *testing.T) {
 		if hit := def.Groups[0].Hits[0]; hit.Text[hit.Spans[0].Start:hit.Spans[0].End] != "RenewLease" || hit.Tags[0].Kind != "def" {
 			t.Errorf("got %+v", hit)
 		}
-		want := []Related{{"def", "RenewLease", "lease/store.go", 6}, {"call", "RenewLease", "cmd/run.go", 6}, {"call", "RenewLease", "lease/store_test.go", 5}}
+		want := []capabilities.Related{
+			{Kind: "def", Name: "RenewLease", Path: "lease/store.go", Line: 6},
+			{Kind: "call", Name: "RenewLease", Path: "cmd/run.go", Line: 6},
+			{Kind: "call", Name: "RenewLease", Path: "lease/store_test.go", Line: 5},
+		}
 		if !slices.Equal(def.Related, want) {
 			t.Errorf("related: got %v, want %v", def.Related, want)
 		}
 		expect(t, "qualified", placesOf(w.search("def", "Report.render")), "tools/report.py:2")
 		for _, near := range []string{"Renew", "renewlease"} {
-			if r := w.search("def", near); r.Groups != nil || r.Hint == "" {
+			if r := w.search("def", near); len(r.Groups) > 0 || r.Hint == "" {
 				t.Errorf("def %s: got %+v", near, r)
 			}
 		}
@@ -45,12 +50,12 @@ func TestAST(t *testing.T) {
 	inEveryState(t, project(), func(t *testing.T, w *workspace) {
 		one, many := w.search("ast", "console.log($X)"), w.search("ast", "console.log($$$)")
 		if outline.Lacks() != "" {
-			expect(t, "skipped", one.Skipped, "ast")
+			expect(t, "skipped", one.Features, "ast")
 			return
 		}
 		expect(t, "one argument", placesOf(one), "web/hooks.tsx:2")
 		expect(t, "any", placesOf(many), "web/hooks.tsx:2", "web/hooks.tsx:3")
-		if r := w.search("ast", "console.log(("); r.Groups != nil || r.Hint == "" {
+		if r := w.search("ast", "console.log(("); len(r.Groups) > 0 || r.Hint == "" {
 			t.Errorf("got %+v", r)
 		}
 	})
@@ -131,7 +136,7 @@ func TestAsk(t *testing.T) {
 			}
 		}
 		expect(t, "in another case", pathsOf(w.search("q", "usecart", func(q *Query) { q.CaseSensitive = true })))
-		named := w.search("q", "hks", func(q *Query) { q.Named = func(string, int) []string { return []string{"web/hooks.tsx", ".env"} } })
+		named := w.search("q", "hks", func(q *Query) { q.Names = fixedNames{"web/hooks.tsx", ".env"} })
 		expect(t, "by path", pathsOf(named), "web/hooks.tsx")
 		expect(t, "its tags", kindsOf(named.Groups[0].Hits[0]), "path")
 	})
@@ -145,7 +150,7 @@ func TestEveryModeHonoursIncludeAndIgnored(t *testing.T) {
 				t.Errorf("%s found an ignored file", mode)
 			}
 			r := w.search(mode, "RenewLease", func(q *Query) {
-				q.Ignored, q.Include = slices.Values([]string{"out/copy.go", ".env"}), must(CompileInclude("out, .env"))
+				q.Ignored, q.Include = slices.Values([]string{"out/copy.go", ".env"}), "out, .env"
 			})
 			expect(t, mode, pathsOf(r), "out/copy.go")
 		}
@@ -154,12 +159,12 @@ func TestEveryModeHonoursIncludeAndIgnored(t *testing.T) {
 
 func TestRankedPagesReachEveryFileOnce(t *testing.T) {
 	files := map[string]string{}
-	for i := range closelyRead + 15 {
+	for i := range maxRead + 15 {
 		files[fmt.Sprintf("notes/%d.txt", i)] = strings.Repeat("filler\n", i) + "The leases were renewed.\n"
 	}
 	w := newWorkspace(t, files)
 	seen, last := map[string]bool{}, 1e9
-	for r := w.search("q", "renew a lease", func(q *Query) { q.Wait = true }); ; r = must(r.Next(t.Context(), 7)) {
+	for r := w.search("q", "renew a lease", func(q *Query) { q.Wait = new(true) }); ; r = r.Next(7) {
 		for _, g := range r.Groups {
 			if seen[g.Path] || len(g.Hits) != 1 || g.Score > last {
 				t.Errorf("got %+v", g)
@@ -172,6 +177,36 @@ func TestRankedPagesReachEveryFileOnce(t *testing.T) {
 	}
 	if len(seen) != len(files) {
 		t.Errorf("saw %d files of %d", len(seen), len(files))
+	}
+}
+
+func TestLaterPageLeavesOutRewrittenFiles(t *testing.T) {
+	files := map[string]string{}
+	for i := range maxRead + 10 {
+		files[fmt.Sprintf("notes/%02d.txt", i)] = strings.Repeat("filler\n", 50*i) + "The leases were renewed.\n"
+	}
+	w := newWorkspace(t, files).wait()
+	first := w.search("q", "renew a lease", func(q *Query) { q.Limit = new(maxRead) })
+	rest := pathsOf(first.Next(10))
+	for _, path := range rest[:7] {
+		w.write(path, "Something else.\n")
+	}
+	second := first.Next(2)
+	expect(t, "the files that still match", pathsOf(second), rest[7:9]...)
+	if second.Freshness.State != capabilities.Stale || second.Shown != 2 {
+		t.Errorf("got %+v", second)
+	}
+}
+
+func TestFilesPagesThroughTheNames(t *testing.T) {
+	w := newWorkspace(t, nil)
+	r := w.search("files", "any", func(q *Query) {
+		q.Names, q.Include, q.Limit = fixedNames{"b.go", "a.md", "c.go", "a.go"}, "*.go", new(2)
+	})
+	expect(t, "the first page", pathsOf(r), "b.go", "c.go")
+	expect(t, "the candidates", r.Candidates, "a.go:1")
+	if last := r.Next(2); r.Files != 3 || r.Partial || last.Next != nil || len(last.Groups) != 1 {
+		t.Errorf("got %+v, and then %+v", r, last)
 	}
 }
 

@@ -10,22 +10,14 @@ import (
 )
 
 const (
-	// mostCodeBytes is the largest file that is read whole to be parsed.
-	mostCodeBytes = 16 << 20
-	// contextBudget is how much code a page may parse just to give its hits a context.
-	contextBudget = 64 << 10
+	// maxCodeBytes is the largest file that is read whole to be parsed.
+	maxCodeBytes = 16 << 20
+	// maxContextBytes is how much code a page may parse just to give its hits a context.
+	maxContextBytes = 64 << 10
 )
 
-func (e *Engine) storedOutline(file fulltext.File) (symbols []outline.Symbol, found bool) {
-	e.glance(e.cache.symbols, func(r *fulltext.Reader) (err error) {
-		symbols, found, err = r.Outline(file)
-		return err
-	})
-	return symbols, found
-}
-
 // Outline returns the symbols of a file's text, and parses only one that the index does not hold.
-func (e *Engine) Outline(ctx context.Context, path string, text []byte) ([]outline.Symbol, error) {
+func (e *Searcher) Outline(ctx context.Context, path string, text []byte) ([]outline.Symbol, error) {
 	symbols, _, err := e.outline(ctx, path, text)
 	if errors.Is(err, outline.ErrTooMany) {
 		return symbols, nil // the first ones can still be mentioned
@@ -34,19 +26,19 @@ func (e *Engine) Outline(ctx context.Context, path string, text []byte) ([]outli
 }
 
 // outline returns the symbols of a text, and how many bytes it had to parse for them.
-func (e *Engine) outline(ctx context.Context, path string, text []byte) ([]outline.Symbol, int, error) {
-	if stored, ok := e.storedOutline(fulltext.File{Path: path, Sum: grep.Checksum(text)}); ok {
+func (e *Searcher) outline(ctx context.Context, path string, text []byte) ([]outline.Symbol, int, error) {
+	if stored, ok := e.index.StoredOutline(fulltext.File{Path: path, Sum: grep.Checksum(text)}); ok {
 		return stored, 0, nil
 	}
-	parsed, err := e.options.Parser.Outline(ctx, path, text)
+	parsed, err := e.parser.Outline(ctx, path, text)
 	return parsed, len(text), err
 }
 
 // affordable returns how many of the first matches fit in the budget for context.
 func affordable(matches []*match) int {
-	left := int64(contextBudget)
+	left := int64(maxContextBytes)
 	for i, m := range matches {
-		if !outline.Outlines(m.entry.path) {
+		if !outline.Outlines(m.file.Path) {
 			continue
 		}
 		if left -= m.size; left < 0 {
@@ -57,13 +49,13 @@ func affordable(matches []*match) int {
 }
 
 // cheapOutline returns a match's symbols if they are stored, or if it may parse for them.
-func (e *Engine) cheapOutline(ctx context.Context, m *match, parse bool) []outline.Symbol {
-	path := m.entry.path
+func (e *Searcher) cheapOutline(ctx context.Context, m *match, parse bool) []outline.Symbol {
+	path := m.file.Path
 	if !outline.Outlines(path) {
 		return nil
 	}
 	if m.state.Path != "" {
-		if stored, ok := e.storedOutline(m.state); ok {
+		if stored, ok := e.index.StoredOutline(m.state); ok {
 			return stored
 		}
 	}
@@ -71,7 +63,7 @@ func (e *Engine) cheapOutline(ctx context.Context, m *match, parse bool) []outli
 		return nil
 	}
 	// A hit does without its context sooner than fail, or get that of a later text.
-	text, stamp, err := e.options.Disk.ReadText(path, contextBudget, nil)
+	text, stamp, err := e.disk.ReadText(path, maxContextBytes, nil)
 	if err != nil || stamp.Size != m.size {
 		return nil
 	}

@@ -115,10 +115,10 @@ func (s *spotter) read(text []byte, symbols []outline.Symbol) reading {
 
 func (s *spotter) scorePassages(r *reading) {
 	// A minified line holds every word, and says nothing.
-	const longestLine = 400
+	const maxLineBytes = 400
 	for i := range r.lines {
 		line := &r.lines[i]
-		if line.end-line.start > longestLine {
+		if line.end-line.start > maxLineBytes {
 			line.score = s.question.coverage(line.concepts) / 4
 			continue
 		}
@@ -146,7 +146,7 @@ func (s *spotter) scoreSymbols(r *reading, symbols []outline.Symbol) {
 		if own == 0 {
 			continue
 		}
-		score := s.question.coverage(own|s.concepts(symbol.Container)) * standing(*symbol)
+		score := s.question.coverage(own|s.concepts(symbol.Container)) * symbolWeight(*symbol)
 		r.symbol = max(r.symbol, score)
 		if line := &r.lines[at]; line.symbol == nil {
 			line.symbol, line.score = symbol, line.score+score/2

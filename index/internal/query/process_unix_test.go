@@ -13,8 +13,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/mentionls/mentionls/index/internal/outline"
+	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 // childVariable tells a test that it runs in a process of its own, and passes it a value.
@@ -37,7 +38,7 @@ func manyFiles(round int) map[string]string {
 // beVictim indexes until it is killed, and writes a line at each step.
 func beVictim(t *testing.T, root, cacheDir string) {
 	w := &workspace{t: t, root: root, files: manyFiles(0)}
-	w.options = Options{Disk: disk.New(root, nil, nil), Parser: outline.NewParser(false), CacheDir: cacheDir, OnChange: func() { fmt.Println("step") }}
+	w.options = indexer.Options{Disk: disk.New(root, nil, nil), CacheDir: cacheDir, OnChange: func() { fmt.Println("step") }}
 	w.open()
 	for round := 0; ; round++ {
 		w.wait().write("many/0.go", fmt.Sprintf("package p\n\nfunc renewAgain%d() {}\n", round))
@@ -102,7 +103,7 @@ func TestFullDisk(t *testing.T) {
 	w := newWorkspace(t, files, notify(changed))
 	lift := limitFileSize(t)
 	for w.wait(); !w.Status().Progress.Unavailable; {
-		<-changed
+		waittest.Receive(t, changed)
 	}
 	w.expectProblem("the disk may be full")
 	expect(t, "def", placesOf(w.search("def", "RenewLease")), "lease/store.go:6")

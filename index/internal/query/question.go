@@ -6,10 +6,11 @@ import (
 	"unicode"
 
 	"github.com/mentionls/mentionls/index/internal/fulltext"
+	"github.com/mentionls/mentionls/index/internal/role"
 )
 
-// mostConcepts is how many of a query's words count. A line's are kept as the bits of one number.
-const mostConcepts = 24
+// maxConcepts is how many of a query's words count. A line's are kept as the bits of one number.
+const maxConcepts = 24
 
 // form is what kind of thing a query is.
 type form int
@@ -28,7 +29,7 @@ type question struct {
 	// names are the words that are written as code is, and so may be defined somewhere.
 	names []string
 	// asksFor are the roles that the query names, such as tests.
-	asksFor []role
+	asksFor []role.Role
 	// rarity is each concept's share of the question. They add up to 1.
 	rarity []float64
 }
@@ -46,7 +47,7 @@ func parseQuestion(text string) *question {
 	}
 	keepAll := q.form == formName || !slices.ContainsFunc(words, func(word string) bool { return !isFiller(word) })
 	for i, word := range words {
-		if (keepAll || !isFiller(word)) && len(q.concepts) < mostConcepts {
+		if (keepAll || !isFiller(word)) && len(q.concepts) < maxConcepts {
 			q.addConcept(word, words[:i], words[i+1:])
 		}
 	}
@@ -75,11 +76,11 @@ func formOf(text string) form {
 
 // codeNames returns the words of text that have an underscore or a capital inside.
 func codeNames(text string) (names []string) {
-	const most = 3
+	const limit = 3
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return !isIdentifier(string(r)) }) {
 		parts := 0
 		fulltext.Split([]byte(word), func(int, int) { parts++ })
-		if parts > 1 && len(names) < most && word[0] <= unicode.MaxASCII {
+		if parts > 1 && len(names) < limit && word[0] <= unicode.MaxASCII {
 			names = append(names, word)
 		}
 	}
@@ -138,28 +139,28 @@ func (q *question) coverage(concepts uint32) (share float64) {
 func (q *question) needsAll() bool { return q.form != formQuestion }
 
 // weight is how much a file of some role is wanted.
-func (q *question) weight(r role) float64 {
+func (q *question) weight(r role.Role) float64 {
 	if slices.Contains(q.asksFor, r) {
 		return 1.2
 	}
-	return r.weight()
+	return r.Weight()
 }
 
-func rolesAskedFor(words []string) (roles []role) {
+func rolesAskedFor(words []string) (roles []role.Role) {
 	for i, word := range words {
 		switch word {
 		case "test", "tests", "tested", "spec", "specs", "fixture", "fixtures":
-			roles = append(roles, test)
+			roles = append(roles, role.Test)
 		case "doc", "docs", "documentation", "documented", "guide", "readme", "manual", "tutorial", "changelog":
-			roles = append(roles, prose)
+			roles = append(roles, role.Prose)
 		case "example", "examples", "sample", "demo":
-			roles = append(roles, example)
+			roles = append(roles, role.Example)
 		case "generated", "vendored":
-			roles = append(roles, generated, vendored)
+			roles = append(roles, role.Generated, role.Vendored)
 		case "how":
 			// "How do I" and "how to" ask for instructions, where "how does it" asks for code.
 			if rest := words[i+1:]; len(rest) > 0 && (rest[0] == "to" || rest[0] == "can") {
-				roles = append(roles, prose)
+				roles = append(roles, role.Prose)
 			}
 		}
 	}

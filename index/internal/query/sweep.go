@@ -8,27 +8,29 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
+	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
 )
 
 const (
-	// mostHits is how many lines one file shows.
-	mostHits = 50
-	// mostLines is how far matching lines are counted before a page is answered.
-	mostLines = 10_000
-	// mostParsed is the like for bytes of code, a few seconds' worth.
-	mostParsed = 8 << 20
+	// maxHits is how many lines one file shows.
+	maxHits = 50
+	// maxCountedLines is how far matching lines are counted before a page is answered.
+	maxCountedLines = 10_000
+	// maxParsedBytes limits how much code is parsed before a page is answered. It takes a few seconds.
+	maxParsedBytes = 8 << 20
 )
 
 // match is a file that answers a query.
 type match struct {
-	entry *entry
+	file  *indexer.File
 	score float64
 	// count is the number of matching lines, of which hits has the first or the best.
 	count int
-	hits  []Hit
+	hits  []hit
 	// size and state are of the text that the hits are from; state only if its checksum is known.
 	size  int64
 	state fulltext.File
@@ -44,7 +46,7 @@ type scoredSymbol struct {
 }
 
 func bestFirst(a, b *match) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.entry.rank, b.entry.rank), strings.Compare(a.entry.path, b.entry.path))
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.file.Rank, b.file.Rank), strings.Compare(a.file.Path, b.file.Path))
 }
 
 // outcome is what came of examining one file.
@@ -58,12 +60,12 @@ type outcome struct {
 // sweep examines files in order, a wave at a time.
 type sweep struct {
 	workers int
-	rest    []*entry
+	rest    []*indexer.File
 	// screen, if set, is a pattern that spares admits the known files that cannot match it.
 	screen *grep.Pattern
 	// admits is the quick test, and examine the full one.
-	admits  func(*entry) bool
-	examine func(context.Context, *entry) outcome
+	admits  func(*indexer.File) bool
+	examine func(context.Context, *indexer.File) outcome
 }
 
 // tally is the sum of some outcomes.
@@ -75,15 +77,15 @@ type tally struct {
 	firstFailure         error
 }
 
-func (t *tally) add(en *entry, o outcome) {
+func (t *tally) add(file *indexer.File, o outcome) {
 	t.parsed += o.parsed
 	if o.match != nil {
 		t.lines, t.files = t.lines+o.match.count, t.files+1
-		t.capped = t.capped || o.match.count > mostHits
+		t.capped = t.capped || o.match.count > maxHits
 	}
-	if o.failure != nil && !isAbsent(o.failure) {
+	if o.failure != nil && !indexer.IsAbsent(o.failure) {
 		if t.failures++; t.failures == 1 {
-			t.firstFailed, t.firstFailure = en.path, o.failure
+			t.firstFailed, t.firstFailure = file.Path, o.failure
 		}
 	}
 }
@@ -104,10 +106,10 @@ func (s *sweep) wave(ctx context.Context, total *tally, enough func(tally) bool)
 		outcomes []examined
 		running  tally
 	)
-	screens := slices.Repeat([]grep.Screen{{Pattern: s.screen}}, s.workers)
-	err := inParallel(ctx, s.workers, (len(s.rest)+stride-1)/stride, func(worker, i int) (err error) {
+	screens := slices.Repeat([]grep.PackMatcher{{Pattern: s.screen}}, s.workers)
+	err := cores.Each(ctx, s.workers, (len(s.rest)+stride-1)/stride, func(worker, i int) (err error) {
 		for at := i * stride; at < min((i+1)*stride, len(s.rest)); at++ {
-			if en := s.rest[at]; s.screen != nil && en.known && !screens[worker].MayMatch(&en.filter) || !s.admits(en) {
+			if file := s.rest[at]; s.screen != nil && file.Known && !screens[worker].MayMatch(&file.Filter) || !s.admits(file) {
 				continue
 			}
 			if o := s.examine(ctx, s.rest[at]); o.match != nil || o.parsed > 0 || o.failure != nil {
@@ -142,4 +144,13 @@ func (s *sweep) wave(ctx context.Context, total *tally, enough func(tally) bool)
 	s.rest = s.rest[end:]
 	slices.SortFunc(matches, bestFirst)
 	return matches, nil
+}
+
+// extend is the sweep as a listing's source of matches. It goes on past the page, to count lines.
+func (s *sweep) extend(ctx context.Context, total *tally, count int) ([]*match, bool, error) {
+	before := total.files
+	found, err := s.wave(ctx, total, func(t tally) bool {
+		return before+t.files > count && (t.lines > maxCountedLines || t.parsed > maxParsedBytes)
+	})
+	return found, len(s.rest) > 0, err
 }

@@ -7,36 +7,38 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
+	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
 )
 
-// unindexedBudget is how much code that is not indexed yet a fuzzy search parses.
-const unindexedBudget = 512 << 10
+// maxUnindexedBytes is how much code that is not indexed yet a fuzzy search parses.
+const maxUnindexedBytes = 512 << 10
 
 func bestSymbolFirst(a, b scoredSymbol) int { return cmp.Compare(b.score, a.score) }
 
-func (e *Engine) sym(ctx context.Context, q Query) (*listing, error) {
-	if err := e.prepareRanked(ctx, q.Wait); err != nil {
+func (e *Searcher) sym(ctx context.Context, q Query) (*listing, error) {
+	if err := e.index.Prepare(ctx, q.waits()); err != nil {
 		return nil, err
 	}
-	progress, v, text := e.progress(symbolStage), e.view(q), strings.TrimSpace(q.Text)
-	matches, complete, err := e.symbolsLike(ctx, v, text, max(60, 2*q.Limit), progress != Progress{} || q.Ignored != nil)
+	progress, v, text := e.index.Progress(indexer.Symbols), e.view(q), strings.TrimSpace(q.Query)
+	matches, complete, err := e.symbolsLike(ctx, v, text, max(60, 2*q.limit()), progress != indexer.Progress{} || q.Ignored != nil)
 	if err != nil {
 		return nil, err
 	}
 	l := e.listOf(matches)
 	l.relate = e.relater(v)
-	l.about = Result{Progress: progress, Partial: !complete, Hint: "No symbol has a name like that: try fewer letters, or mode q."}
-	if e.cache.symbols.index.Load() == nil {
-		l.about.Skipped = []string{"symbols"}
+	l.about = capabilities.SearchResult{Freshness: progress.Freshness(), Partial: !complete, Hint: "No symbol has a name like that: try fewer letters, or mode q."}
+	if !e.index.IsOpen(indexer.Symbols) {
+		l.about.Features = []string{"symbols"}
 	}
 	_, own := splitName(text)
 	for _, m := range matches {
 		for i := range m.hits {
 			if s := m.symbolAt(m.hits[i].Line); s.Name != own {
-				m.hits[i].tag(Tag{Kind: tagFuzzy, Score: rounded(s.score)})
+				m.hits[i].tag(capabilities.Tag{Kind: tagFuzzy, Score: rounded(s.score)})
 			}
 		}
 	}
@@ -48,32 +50,32 @@ func (m *match) symbolAt(line int) scoredSymbol {
 }
 
 // symbolsLike returns about count files with the symbols most like text, and whether those are all.
-func (e *Engine) symbolsLike(ctx context.Context, v *view, text string, count int, behind bool) ([]*match, bool, error) {
+func (e *Searcher) symbolsLike(ctx context.Context, v *view, text string, count int, behind bool) ([]*match, bool, error) {
 	container, own := splitName(text)
 	name := newNameQuery(own)
 	pattern, err := grep.Compile(scattered(name.letters), grep.Options{})
 	if err != nil {
 		return nil, false, err
 	}
-	pick := picker(newNameQuery(text), newNameQuery(container), name)
+	pick := symbolPicker(newNameQuery(text), newNameQuery(container), name)
 	s := &sweep{
 		workers: e.workers,
-		admits:  func(en *entry) bool { return v.includes(en.path) && outline.Outlines(en.path) },
-		examine: func(ctx context.Context, en *entry) outcome { return e.definedIn(ctx, v, en, pattern, pick) },
+		admits:  func(file *indexer.File) bool { return v.includes(file.Path) && outline.Outlines(file.Path) },
+		examine: func(ctx context.Context, file *indexer.File) outcome { return e.definedIn(ctx, v, file, pattern, pick) },
 	}
-	files := &fileSet{view: v, most: count}
-	complete := e.read(e.cache.symbols, func(r *fulltext.Reader) error { return files.addLike(ctx, r, container, name) }) && !files.cut
-	s.rest = files.entries
+	files := &fileSet{view: v, limit: count}
+	complete := e.index.Read(indexer.Symbols, func(r *fulltext.Reader) error { return files.addLike(ctx, r, container, name) }) && !files.cut
+	s.rest = files.files
 	matches, err := s.wave(ctx, new(tally), func(tally) bool { return false })
 	if err != nil || !behind {
 		return matches, complete, err
 	}
-	s.rest = slices.DeleteFunc(v.unindexed(e.cache.symbols), files.has)
+	s.rest = slices.DeleteFunc(e.index.Unindexed(v.View, indexer.Symbols), files.has)
 	// The files that hold the very text are the likeliest, and the budget may not reach far.
 	if whole, err := compileText(own, grep.Options{}); err == nil {
 		s.rest = v.likeliestFirst(s.rest, whole)
 	}
-	more, err := s.wave(ctx, new(tally), func(t tally) bool { return t.parsed > unindexedBudget })
+	more, err := s.wave(ctx, new(tally), func(t tally) bool { return t.parsed > maxUnindexedBytes })
 	matches = append(matches, more...)
 	slices.SortFunc(matches, bestFirst)
 	return matches, !files.cut && len(s.rest) == 0, err
@@ -88,8 +90,8 @@ func scattered(letters string) string {
 	return strings.Join(parts, ".*")
 }
 
-// picker chooses the symbols that are like a name, and in a container like the one given.
-func picker(whole, container, name nameQuery) func([]outline.Symbol) []scoredSymbol {
+// symbolPicker chooses the symbols that are like a name, and in a container like the one given.
+func symbolPicker(whole, container, name nameQuery) func([]outline.Symbol) []scoredSymbol {
 	return func(symbols []outline.Symbol) (picked []scoredSymbol) {
 		best := 0.0
 		for _, s := range symbols {
@@ -100,7 +102,7 @@ func picker(whole, container, name nameQuery) func([]outline.Symbol) []scoredSym
 			}
 			if score > 0 {
 				// The kind only decides between names that match alike.
-				picked = append(picked, scoredSymbol{s, score * (0.7 + 0.3*standing(s))})
+				picked = append(picked, scoredSymbol{s, score * (0.7 + 0.3*symbolWeight(s))})
 				best = max(best, score)
 			}
 		}
@@ -109,21 +111,13 @@ func picker(whole, container, name nameQuery) func([]outline.Symbol) []scoredSym
 	}
 }
 
-// unindexed returns the files that a store does not hold as they are, best first.
-func (v *view) unindexed(s *store) []*entry {
-	index := s.index.Load()
-	return slices.DeleteFunc(slices.Clone(v.byRank()), func(en *entry) bool {
-		return en.known && (!hasWords(en) || index != nil && index.Holds(en.file()))
-	})
-}
-
-func (v *view) likeliestFirst(entries []*entry, pattern *grep.Pattern) []*entry {
-	var likely, others []*entry
-	for _, en := range entries {
-		if !en.known || en.filter.MayMatch(pattern) {
-			likely = append(likely, en)
+func (v *view) likeliestFirst(files []*indexer.File, pattern *grep.Pattern) []*indexer.File {
+	var likely, others []*indexer.File
+	for _, file := range files {
+		if !file.Known || file.Filter.MayMatch(pattern) {
+			likely = append(likely, file)
 		} else {
-			others = append(others, en)
+			others = append(others, file)
 		}
 	}
 	return append(likely, others...)

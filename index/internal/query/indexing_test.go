@@ -13,18 +13,19 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
+	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
-// answers is all that an engine says to a range of queries.
+// answers is all that an indexer says to a range of queries.
 func (w *workspace) answers() (all []any) {
 	for _, query := range [][2]string{{"find", "lease"}, {"def", "RenewLease"}, {"refs", "RenewLease"}, {"sym", "renew"}, {"q", "renewed leases"}, {"q", "lock"}} {
 		r := w.search(query[0], query[1])
-		all = append(all, r.Groups, r.Total, r.Progress, r.Skipped, r.Related)
+		all = append(all, r.Groups, r.Total, r.Freshness, r.Features, r.Related)
 	}
 	return append(all, slices.Sorted(slices.Values(w.leads("renew"))), slices.Sorted(slices.Values(w.leads("cafe"))))
 }
@@ -64,10 +65,8 @@ func TestRestartReadsNothing(t *testing.T) {
 	check(w.Close())
 	before := w.cacheFiles()
 	w.open()
-	w.restore()
-	stored := w.table
-	w.wait()
-	if w.table != stored {
+	stored := w.View(nil).Get("cmd/run.go")
+	if !stored.Known || w.wait().View(nil).Get("cmd/run.go") != stored {
 		t.Error("some file's filter was built again")
 	}
 	w.settle()
@@ -76,7 +75,7 @@ func TestRestartReadsNothing(t *testing.T) {
 			t.Errorf("some file was indexed again, into %s", name)
 		}
 	}
-	if status := w.Status(); status.Progress != (Progress{}) || status.IndexBytes == 0 || status.Problems != nil {
+	if status := w.Status(); status.Progress != (indexer.Progress{}) || status.IndexBytes == 0 || status.Problems != nil {
 		t.Errorf("got %+v", status)
 	}
 	expect(t, "leads", w.leads("kubernetes"), "docs/guide.md")
@@ -84,32 +83,32 @@ func TestRestartReadsNothing(t *testing.T) {
 
 func TestStatusFollowsTheWork(t *testing.T) {
 	var changes atomic.Int64
-	w := newWorkspace(t, project(), func(o *Options) { o.OnChange = func() { changes.Add(1) } })
-	if status := w.Status(); !status.Progress.Building || !status.Filters.Building || status.IndexBytes != 0 {
-		t.Errorf("a lazy engine that nobody waited for: %+v", status)
+	w := newWorkspace(t, project(), func(o *indexer.Options) { o.OnChange = func() { changes.Add(1) } })
+	if status := w.Status(); !status.Progress.Building || !w.Progress(indexer.Filters).Building || status.IndexBytes != 0 {
+		t.Errorf("a lazy indexer that nobody waited for: %+v", status)
 	}
-	if w.wait(); changes.Load() == 0 || w.table.get("empty.txt") != nil {
-		t.Errorf("%d changes were told; an empty file's entry is %v", changes.Load(), w.table.get("empty.txt"))
+	if w.wait(); changes.Load() == 0 || w.View(nil).Get("empty.txt") != nil {
+		t.Errorf("%d changes were told; an empty file's entry is %v", changes.Load(), w.View(nil).Get("empty.txt"))
 	}
 	told := changes.Load()
 	w.rescanFiles()
-	if during := w.Status().Progress; during != (Progress{}) || w.wait().Status().Progress != (Progress{}) || changes.Load() != told {
+	if during := w.Status().Progress; during != (indexer.Progress{}) || w.wait().Status().Progress != (indexer.Progress{}) || changes.Load() != told {
 		t.Errorf("a rescan that found nothing showed: %+v", during)
 	}
 	w.write("new.txt", "text")
-	if got := w.Status().Progress; got != (Progress{Behind: 1}) || w.wait().Status().Progress != (Progress{}) {
+	if got := w.Status().Progress; got != (indexer.Progress{Behind: 1}) || w.wait().Status().Progress != (indexer.Progress{}) {
 		t.Errorf("after a write: %+v", got)
 	}
-	if got := newWorkspace(t, nil, uncached).Status().Progress; got != (Progress{Unavailable: true}) {
+	if got := newWorkspace(t, nil, uncached).Status().Progress; got != (indexer.Progress{Unavailable: true}) {
 		t.Errorf("with no cache: %+v", got)
 	}
 }
 
-func TestEagerEngineIndexesUnasked(t *testing.T) {
+func TestEagerIndexerIndexesUnasked(t *testing.T) {
 	changed := make(chan struct{}, 1)
 	w := newWorkspace(t, project(), eager, notify(changed))
-	for w.Status().Progress != (Progress{}) {
-		<-changed
+	for w.Status().Progress != (indexer.Progress{}) {
+		waittest.Receive(t, changed)
 	}
 	expect(t, "leads", w.leads("kubernetes"), "docs/guide.md")
 }
@@ -137,9 +136,11 @@ func TestNewlyRestrictedContentNeverSurfaces(t *testing.T) {
 		}
 		w.wait()
 	}
-	for _, s := range w.cache.stores() {
-		if slices.Contains(s.index.Load().Paths(), "web/hooks.tsx") {
-			t.Errorf("its %s are still indexed", s.name)
+	w.settle()
+	for _, name := range w.cacheFiles() {
+		stored := strings.ToLower(string(must(os.ReadFile(filepath.Join(w.options.CacheDir, name)))))
+		if strings.Contains(stored, "usecart") || strings.Contains(stored, "hooks.tsx") {
+			t.Errorf("%s still holds some of the file", name)
 		}
 	}
 }
@@ -151,18 +152,18 @@ func TestCloseKeepsProgressAndReleasesWaiters(t *testing.T) {
 	}
 	var w *workspace
 	wordsDone := make(chan struct{}, 100)
-	w = newWorkspace(t, files, func(o *Options) {
+	w = newWorkspace(t, files, func(o *indexer.Options) {
 		o.OnChange = func() {
-			if !w.Status().Words.Building {
+			if !w.Progress(indexer.Words).Building {
 				wordsDone <- struct{}{}
 			}
 		}
 	})
 	waited := make(chan error)
 	go func() { waited <- w.Wait(context.Background()) }()
-	<-wordsDone
+	waittest.Receive(t, wordsDone)
 	check(errors.Join(w.Close(), w.Close()))
-	if err := <-waited; err != nil && !errors.Is(err, errClosed) {
+	if err := waittest.Receive(t, waited); err != nil && !errors.Is(err, indexer.ErrClosed) {
 		t.Errorf("Wait: %v", err)
 	}
 	w.open()
@@ -170,16 +171,4 @@ func TestCloseKeepsProgressAndReleasesWaiters(t *testing.T) {
 		t.Errorf("got %v from the stored words", leads)
 	}
 	expect(t, "once finished", w.wait().leads("name7"), "7.go defines")
-}
-
-func TestUntilNextTick(t *testing.T) {
-	now := time.Unix(100, 500_000_000)
-	for age, want := range map[time.Duration]time.Duration{
-		time.Millisecond: 15 * time.Millisecond, 20 * time.Millisecond: 0, -time.Hour - 1: 0,
-		500 * time.Millisecond: 1500 * time.Millisecond, // a whole second, so perhaps rounded
-	} {
-		if got := untilNextTick(disk.Stamp{Changed: now.Add(-age).UnixNano()}, now); got != want {
-			t.Errorf("at age %v: got %v, want %v", age, got, want)
-		}
-	}
 }

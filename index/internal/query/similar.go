@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/index/internal/fulltext"
+	"github.com/mentionls/mentionls/index/internal/indexer"
+	"github.com/mentionls/mentionls/index/internal/role"
 )
 
 // dictionarySteps bounds each pass over the names, to a few milliseconds.
@@ -15,15 +17,15 @@ const dictionarySteps = 60_000
 
 // fileSet gathers the files that are worth a closer look, up to a number.
 type fileSet struct {
-	view    *view
-	most    int
-	entries []*entry
-	paths   map[string]bool
+	view  *view
+	limit int
+	files []*indexer.File
+	paths map[string]bool
 	// cut says that some were left out.
 	cut bool
 }
 
-func (f *fileSet) has(en *entry) bool { return f.paths[en.path] }
+func (f *fileSet) has(file *indexer.File) bool { return f.paths[file.Path] }
 
 func (f *fileSet) wants(file fulltext.File) bool { return !f.paths[file.Path] && f.view.keeps(file) }
 
@@ -32,12 +34,12 @@ func (f *fileSet) add(file fulltext.File) {
 		f.paths = map[string]bool{}
 	}
 	f.paths[file.Path] = true
-	f.entries = append(f.entries, f.view.get(file.Path))
+	f.files = append(f.files, f.view.Get(file.Path))
 }
 
-func (f *fileSet) addDefiners(ctx context.Context, r *fulltext.Reader, name string, most int) error {
-	room := most - len(f.entries)
-	found, err := r.Definers(ctx, name, 4*f.most, f.wants)
+func (f *fileSet) addDefiners(ctx context.Context, r *fulltext.Reader, name string, limit int) error {
+	room := limit - len(f.files)
+	found, err := r.Definers(ctx, name, 4*f.limit, f.wants)
 	slices.SortFunc(found, func(a, b fulltext.Definer) int {
 		return cmp.Or(definerOrder(a, b), strings.Compare(a.Path, b.Path))
 	})
@@ -56,7 +58,7 @@ func definerOrder(a, b fulltext.Definer) int {
 		}
 		return 1
 	}
-	return cmp.Compare(rankOf(a.Path, roleOf(a.Path)), rankOf(b.Path, roleOf(b.Path)))
+	return cmp.Compare(role.Of(a.Path).Rank(a.Path), role.Of(b.Path).Rank(b.Path))
 }
 
 // addLike adds the files whose symbols' names are most like one.
@@ -66,21 +68,21 @@ func (f *fileSet) addLike(ctx context.Context, r *fulltext.Reader, container str
 		if err := f.addHolding(ctx, r, inner+" "+name.text); err != nil {
 			return err
 		}
-		if err := f.addDefiners(ctx, r, strings.ToLower(inner), f.most/2); err != nil {
+		if err := f.addDefiners(ctx, r, strings.ToLower(inner), f.limit/2); err != nil {
 			return err
 		}
-		f.most += len(f.entries)
+		f.limit += len(f.files)
 	}
-	names, complete, err := namesLike(r, name, f.most)
+	names, complete, err := namesLike(r, name, f.limit)
 	if err != nil {
 		return err
 	}
 	for _, found := range names {
-		if len(f.entries) >= f.most {
+		if len(f.files) >= f.limit {
 			f.cut = true
 			break
 		}
-		if err := f.addDefiners(ctx, r, found, f.most); err != nil {
+		if err := f.addDefiners(ctx, r, found, f.limit); err != nil {
 			return err
 		}
 	}
@@ -93,7 +95,7 @@ func (f *fileSet) addLike(ctx context.Context, r *fulltext.Reader, container str
 }
 
 func (f *fileSet) addHolding(ctx context.Context, r *fulltext.Reader, words string) error {
-	holding, err := r.Holding(ctx, fulltext.NameWords, stemsOf(words), f.most/2)
+	holding, err := r.Holding(ctx, fulltext.NameWords, stemsOf(words), f.limit/2)
 	for _, file := range holding {
 		if f.wants(file) {
 			f.add(file)

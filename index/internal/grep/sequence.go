@@ -8,15 +8,15 @@ import (
 	"unicode/utf8"
 )
 
-// longestStencil leaves room in a word for the eight steps that are taken at once.
-const longestStencil = 56
+// maxSequence leaves room in a word for the eight steps that are taken at once.
+const maxSequence = 56
 
-// stencil finds a fixed sequence of ASCII classes, such as \d{3}-\d{4}, for a
+// classSequence finds a fixed sequence of ASCII classes, such as \d{3}-\d{4}, for a
 // pattern that has no good needle. It is the shift-or algorithm.
-type stencil struct {
-	// misfits has, for each byte, a bit for each place that it cannot fill.
-	misfits [256]uint64
-	length  int
+type classSequence struct {
+	// mismatches has, for each byte, a bit for each place that it cannot fill.
+	mismatches [256]uint64
+	length     int
 }
 
 // class is a set of ASCII characters.
@@ -33,50 +33,50 @@ func information(classes []class) (total float64) {
 	return total
 }
 
-// bestStencil returns the most telling sequence that every match of re holds,
+// bestSequence returns the rarest sequence that every match of re holds,
 // or nil if a needle of that length would do as well.
-func bestStencil(re *syntax.Regexp, needleLength int) *stencil {
-	const leastUseful, perNeedleByte = 6, 6
-	var d drafts
+func bestSequence(re *syntax.Regexp, needleLength int) *classSequence {
+	const minUseful, perNeedleByte = 6, 6
+	var d sequenceFinder
 	d.add(re)
 	d.cut()
-	if needleLength >= strongNeedle || information(d.best) <= max(leastUseful, float64(needleLength*perNeedleByte)) {
+	if needleLength >= strongNeedle || information(d.best) <= max(minUseful, float64(needleLength*perNeedleByte)) {
 		return nil
 	}
-	s := &stencil{length: len(d.best)}
-	for b := range s.misfits {
+	s := &classSequence{length: len(d.best)}
+	for b := range s.mismatches {
 		for place, c := range d.best {
 			if b >= utf8.RuneSelf || c[b/64]>>(b%64)&1 == 0 || b == '\n' {
-				s.misfits[b] |= 1 << place
+				s.mismatches[b] |= 1 << place
 			}
 		}
 	}
 	return s
 }
 
-// drafts collects the sequences of a pattern, from left to right.
-type drafts struct{ current, best []class }
+// sequenceFinder collects the sequences of a pattern, from left to right.
+type sequenceFinder struct{ current, best []class }
 
-func (d *drafts) cut() {
+func (d *sequenceFinder) cut() {
 	if information(d.current) > information(d.best) {
 		d.best = d.current
 	}
 	d.current = nil
 }
 
-func (d *drafts) extend(c class, times int) {
-	for range min(times, longestStencil) {
-		if len(d.current) == longestStencil {
+func (d *sequenceFinder) extend(c class, times int) {
+	for range min(times, maxSequence) {
+		if len(d.current) == maxSequence {
 			d.cut()
 		}
 		d.current = append(d.current, c)
 	}
-	if times > longestStencil {
+	if times > maxSequence {
 		d.cut()
 	}
 }
 
-func (d *drafts) add(re *syntax.Regexp) {
+func (d *sequenceFinder) add(re *syntax.Regexp) {
 	switch re.Op {
 	case syntax.OpConcat, syntax.OpCapture:
 		for _, part := range re.Sub {
@@ -97,7 +97,7 @@ func (d *drafts) add(re *syntax.Regexp) {
 	}
 }
 
-func (d *drafts) addLetter(r rune, anyCase bool) {
+func (d *sequenceFinder) addLetter(r rune, anyCase bool) {
 	if r >= utf8.RuneSelf {
 		d.cut()
 		return
@@ -110,19 +110,19 @@ func (d *drafts) addLetter(r rune, anyCase bool) {
 }
 
 // addRepeat lets a repeat of no fixed length end one sequence and start the next.
-func (d *drafts) addRepeat(re *syntax.Regexp, least, most int) {
+func (d *sequenceFinder) addRepeat(re *syntax.Regexp, minCount, maxCount int) {
 	c, ok := classOf(re)
 	if !ok {
 		d.cut()
 		return
 	}
-	if d.extend(c, least); least != most {
+	if d.extend(c, minCount); minCount != maxCount {
 		d.cut()
-		d.extend(c, least)
+		d.extend(c, minCount)
 	}
 }
 
-// classOf passes over the two letters of [foldsToASCII], since a text that has them is not sieved.
+// classOf ignores the two letters of [foldsToASCII], since the prefilter is not used on a text that has them.
 func classOf(re *syntax.Regexp) (c class, ok bool) {
 	if re.Op != syntax.OpCharClass {
 		return c, false
@@ -140,9 +140,9 @@ func classOf(re *syntax.Regexp) (c class, ok bool) {
 }
 
 // index returns where the sequence first starts in text at or after from, or len(text).
-func (s *stencil) index(text []byte, from int) int {
+func (s *classSequence) index(text []byte, from int) int {
 	// Bit n of failed is clear if the last n+1 bytes fit the first n+1 places.
-	failed, m := ^uint64(0), &s.misfits
+	failed, m := ^uint64(0), &s.mismatches
 	last := uint(s.length-1) % 64
 	for ; from+8 <= len(text); from += 8 {
 		b := text[from : from+8 : from+8]

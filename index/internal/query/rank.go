@@ -6,36 +6,40 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
+	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
+	"github.com/mentionls/mentionls/index/internal/role"
 )
 
 // What each kind of evidence is worth beside BM25 over words, which is worth 1.
 // bench/recall measures the effect of a change.
 const (
-	worthSymbols = 0.4
-	worthDefines = 3.0
-	worthNamed   = 1.0
-	worthExact   = 1.0
+	weightSymbols = 0.4
+	weightDefines = 3.0
+	weightNamed   = 1.0
+	weightExact   = 1.0
 	// These are known only once a file is read.
-	worthPairs   = 0.3
-	worthPassage = 0.15
-	worthSymbol  = 0.1
+	weightPairs   = 0.3
+	weightPassage = 0.15
+	weightSymbol  = 0.1
 )
 
 const (
-	// closelyRead is how many of the best files are read before they are ranked for good.
-	closelyRead = 20
+	// maxRead is how many of the best files are read before they are ranked for good.
+	maxRead = 20
 	// bestLines is how many lines of words a file shows.
 	bestLines = 5
 )
 
 // rank orders the files by their evidence, and the best of them by what they say.
-func (in *inquiry) rank(ctx context.Context) (*listing, error) {
+func (in *asking) rank(ctx context.Context) (*listing, error) {
 	var matches []*match
 	for _, e := range in.files {
-		m := &match{entry: e.entry, score: in.score(e, reading{}, e.defines)}
+		m := &match{file: e.file, score: in.score(e, reading{}, e.defines)}
 		if e.exact != nil {
 			m.count, m.hits = e.exact.count, e.exact.hits
 		}
@@ -46,11 +50,11 @@ func (in *inquiry) rank(ctx context.Context) (*listing, error) {
 	examine := func(ctx context.Context, m *match) *match {
 		s := spotters.Get().(*spotter)
 		defer spotters.Put(s)
-		return in.examine(ctx, in.files[m.entry.path], s)
+		return in.examine(ctx, in.files[m.file.Path], s)
 	}
-	top := matches[:min(len(matches), closelyRead)]
+	top := matches[:min(len(matches), maxRead)]
 	unread := matches[len(top):]
-	err := inParallel(ctx, in.workers, len(top), func(_, i int) error {
+	err := cores.Each(ctx, in.workers, len(top), func(_, i int) error {
 		top[i] = examine(ctx, top[i])
 		return nil
 	})
@@ -74,7 +78,7 @@ func (in *inquiry) rank(ctx context.Context) (*listing, error) {
 		}
 		read := examine(ctx, m)
 		if read == nil {
-			return &match{entry: m.entry, score: m.score}
+			return nil
 		}
 		read.score = m.score
 		return read
@@ -82,36 +86,36 @@ func (in *inquiry) rank(ctx context.Context) (*listing, error) {
 	return l, nil
 }
 
-func (in *inquiry) score(e *evidence, r reading, defines float64) float64 {
+func (in *asking) score(e *evidence, r reading, defines float64) float64 {
 	words := e.words
 	if e.unindexed && r.lines != nil {
 		words = r.overall
 	}
-	score := words + worthSymbols*e.symbols + worthPassage*r.passage + worthPairs*r.pairs + worthSymbol*r.symbol
+	score := words + weightSymbols*e.symbols + weightPassage*r.passage + weightPairs*r.pairs + weightSymbol*r.symbol
 	// In a question, a name or a phrase is one clue among others.
 	clue := 1.0
 	if in.form != formName {
 		clue = 0.25
 	}
-	score += clue * (worthDefines*defines + worthNamed*e.named)
+	score += clue * (weightDefines*defines + weightNamed*e.named)
 	if e.exact != nil {
 		// A longer phrase is less likely to be there by chance.
 		certainty := max(clue, min(1, float64(len(in.concepts)-1)/3))
-		score += worthExact * certainty * (0.8 + 0.2*math.Log1p(float64(min(e.exact.count, mostHits)))/math.Log1p(mostHits))
+		score += weightExact * certainty * (0.8 + 0.2*math.Log1p(float64(min(e.exact.count, maxHits)))/math.Log1p(maxHits))
 	}
-	return score * in.weight(e.entry.role)
+	return score * in.weight(e.file.Role)
 }
 
 // examine reads a file, and returns its final score and best lines, or nil if it no longer matches.
-func (in *inquiry) examine(ctx context.Context, e *evidence, s *spotter) *match {
-	o := in.view.withText(e.entry, mostWordBytes, func(text []byte) outcome {
-		symbols, stored := in.storedOutline(fulltext.File{Path: e.entry.path, Sum: grep.Checksum(text)})
-		if !stored && len(text) <= contextBudget && outline.Outlines(e.entry.path) {
-			symbols, _ = in.options.Parser.Outline(ctx, e.entry.path, text) // words do without
+func (in *asking) examine(ctx context.Context, e *evidence, s *spotter) *match {
+	o := in.view.withText(e.file, indexer.MaxWordBytes, func(text []byte) outcome {
+		symbols, stored := in.index.StoredOutline(fulltext.File{Path: e.file.Path, Sum: grep.Checksum(text)})
+		if !stored && len(text) <= maxContextBytes && outline.Outlines(e.file.Path) {
+			symbols, _ = in.parser.Outline(ctx, e.file.Path, text) // words do without
 		}
 		return outcome{match: in.judge(e, s, text, symbols)}
 	})
-	if o.failure != nil && !isAbsent(o.failure) && e.exact != nil {
+	if o.failure != nil && !indexer.IsAbsent(o.failure) && e.exact != nil {
 		m := new(*e.exact) // too large to read whole
 		m.hits, m.score = slices.Clone(m.hits), in.score(e, reading{}, 0)
 		markSpans(m.hits, in.exact)
@@ -120,17 +124,17 @@ func (in *inquiry) examine(ctx context.Context, e *evidence, s *spotter) *match 
 	return o.match
 }
 
-func (in *inquiry) judge(e *evidence, s *spotter, text []byte, symbols []outline.Symbol) *match {
+func (in *asking) judge(e *evidence, s *spotter, text []byte, symbols []outline.Symbol) *match {
 	r := s.read(text, symbols)
-	m := &match{entry: e.entry, outlined: true, symbols: in.defined(symbols)}
+	m := &match{file: e.file, outlined: true, symbols: in.defined(symbols)}
 	defines := 0.0
 	var marks []mark
 	for _, symbol := range m.symbols {
 		defines = max(defines, symbol.score)
 		marks = append(marks, markOf(symbol.Symbol))
 	}
-	if m.score = in.score(e, r, defines); e.entry.role != generated && outline.Generated(e.entry.path, text) {
-		m.score *= in.weight(generated)
+	if m.score = in.score(e, r, defines); e.file.Role != role.Generated && outline.Generated(e.file.Path, text) {
+		m.score *= in.weight(role.Generated)
 	}
 	if e.exact != nil {
 		marks = append(marks, in.exactMarks(e.exact.hits, text)...)
@@ -144,7 +148,7 @@ func (in *inquiry) judge(e *evidence, s *spotter, text []byte, symbols []outline
 			}
 		}
 	}
-	inPath := e.named > 0 || s.concepts(e.entry.path) != 0
+	inPath := e.named > 0 || s.concepts(e.file.Path) != 0
 	if marks == nil && !inPath {
 		return nil
 	}
@@ -155,18 +159,18 @@ func (in *inquiry) judge(e *evidence, s *spotter, text []byte, symbols []outline
 		m.count = max(m.count, e.exact.count)
 	}
 	if inPath {
-		m.hits[0].tag(Tag{Kind: tagPath})
+		m.hits[0].tag(capabilities.Tag{Kind: tagPath})
 	}
 	setContext(m.hits, symbols)
 	return m
 }
 
 // defined returns the symbols that the query names, best first.
-func (in *inquiry) defined(symbols []outline.Symbol) (found []scoredSymbol) {
+func (in *asking) defined(symbols []outline.Symbol) (found []scoredSymbol) {
 	for _, name := range in.names {
 		_, own := splitName(name)
 		for _, s := range outline.Select(symbols, name) {
-			score := standing(s)
+			score := symbolWeight(s)
 			if s.Name != own {
 				score *= 0.6
 			}
@@ -180,11 +184,11 @@ func (in *inquiry) defined(symbols []outline.Symbol) (found []scoredSymbol) {
 }
 
 // exactMarks finds the query again in the lines that held it, as the text has them now.
-func (in *inquiry) exactMarks(hits []Hit, text []byte) (marks []mark) {
+func (in *asking) exactMarks(hits []hit, text []byte) (marks []mark) {
 	lines := lineCursor{text: text}
-	for _, hit := range hits {
-		for _, span := range in.exact.Spans(string(lines.seek(hit.Line))) {
-			marks = append(marks, mark{hit.Line, Span{span[0], span[1]}, tagsOf(tagText, false)})
+	for _, h := range hits {
+		for _, found := range in.exact.Spans(string(lines.seek(h.Line))) {
+			marks = append(marks, mark{h.Line, span{found[0], found[1]}, tagsOf(tagText, false)})
 		}
 	}
 	return marks
@@ -192,12 +196,12 @@ func (in *inquiry) exactMarks(hits []Hit, text []byte) (marks []mark) {
 
 func wordMarks(s *spotter, text []byte, lines []spottedLine) (marks []mark) {
 	for _, line := range lines {
-		tags := []Tag{{Kind: tagBM25, Score: rounded(line.score)}}
+		tags := []capabilities.Tag{{Kind: tagBM25, Score: rounded(line.score)}}
 		if line.symbol != nil {
 			tags = append(tags, tagsOf(tagDef, line.symbol.Heuristic)...)
 		}
 		s.each(text[line.start:line.end], func(start, end int, _ uint32) {
-			marks = append(marks, mark{line.number, Span{start, end}, tags})
+			marks = append(marks, mark{line.number, span{start, end}, tags})
 		})
 	}
 	return marks

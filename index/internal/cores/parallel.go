@@ -1,4 +1,4 @@
-package query
+package cores
 
 import (
 	"context"
@@ -9,10 +9,10 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// inParallel calls work for each number below count, starting them in order,
-// until one returns an error. A panic becomes an error, since no caller could
-// recover it on these goroutines.
-func inParallel(ctx context.Context, workers, count int, work func(worker, i int) error) error {
+// Each calls work for each number below count on up to workers goroutines. It
+// starts the calls in order, until one returns an error. A panic becomes an
+// error, since no caller could recover it on these goroutines.
+func Each(ctx context.Context, workers, count int, work func(worker, i int) error) error {
 	var group errgroup.Group
 	var next atomic.Int64
 	for worker := range min(workers, count) {

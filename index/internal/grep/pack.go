@@ -5,44 +5,44 @@ import (
 	"slices"
 )
 
-// shelf holds many files' filters side by side. To ask each filter alone costs
-// a cache miss or three; a shelf answers for all from a few runs of memory.
-type shelf struct {
-	racks []*rack
-	files int
+// pack holds many files' filters side by side. To ask each filter alone costs
+// a cache miss or three; a pack answers for all from a few runs of memory.
+type pack struct {
+	panels []*panel
+	files  int
 }
 
-// rack holds the blocks whose filters are of one length, as a very wide group.
-type rack struct {
+// panel holds the blocks whose filters are of one length, as a very wide group.
+type panel struct {
 	words  []uint64
 	rows   uint16
 	owners []uint32 // each block's file
 }
 
 // lanes returns the group of count blocks from first.
-func (r *rack) lanes(first, count int) group {
+func (r *panel) lanes(first, count int) group {
 	return group{words: r.words[first:], stride: uint32(len(r.owners)), rows: r.rows, blocks: uint16(count)}
 }
 
-// Shelve moves filters onto one shelf, for a [Screen] to ask at once. Copies
+// Pack moves filters into one pack, for a [PackMatcher] to ask at once. Copies
 // that were made of them earlier are not affected.
-func Shelve(filters []*Filter) {
-	s := &shelf{files: len(filters)}
-	byRows := map[uint16]*rack{}
+func Pack(filters []*Filter) {
+	s := &pack{files: len(filters)}
+	byRows := map[uint16]*panel{}
 	var groups []group
 	for place, f := range filters {
 		groups = append(groups, f.groups...)
 		for _, g := range f.groups {
 			if byRows[g.rows] == nil {
-				byRows[g.rows] = &rack{rows: g.rows}
-				s.racks = append(s.racks, byRows[g.rows])
+				byRows[g.rows] = &panel{rows: g.rows}
+				s.panels = append(s.panels, byRows[g.rows])
 			}
 			for range g.blocks {
 				byRows[g.rows].owners = append(byRows[g.rows].owners, uint32(place))
 			}
 		}
 	}
-	for _, r := range s.racks {
+	for _, r := range s.panels {
 		r.words = make([]uint64, int(r.rows)*len(r.owners))
 	}
 	groups = slices.Clone(groups)
@@ -56,36 +56,36 @@ func Shelve(filters []*Filter) {
 	}
 	for place, f := range filters {
 		f.groups, groups = groups[:len(f.groups)], groups[len(f.groups):]
-		f.shelf, f.place = s, uint32(place)
+		f.pack, f.place = s, uint32(place)
 	}
 }
 
-// Shelved reports whether [Shelve] has had the filter.
-func (f *Filter) Shelved() bool { return f.shelf != nil }
+// Packed reports whether the filter is in a pack.
+func (f *Filter) Packed() bool { return f.pack != nil }
 
-// Screen asks one pattern of many filters. It is quick if those of one shelf
+// PackMatcher asks one pattern of many filters. It is quick if those of one pack
 // come together. It is for one goroutine.
-type Screen struct {
+type PackMatcher struct {
 	Pattern *Pattern
-	shelf   *shelf
-	passed  []bool // for each file on shelf
+	pack    *pack
+	passed  []bool // for each file in the pack
 }
 
 // MayMatch is [Filter.MayMatch].
-func (s *Screen) MayMatch(f *Filter) bool {
-	if f.shelf == nil || s.Pattern.trigrams == nil {
+func (s *PackMatcher) MayMatch(f *Filter) bool {
+	if f.pack == nil || s.Pattern.trigrams == nil {
 		return f.MayMatch(s.Pattern)
 	}
-	if f.shelf != s.shelf {
-		s.shelf, s.passed = f.shelf, append(s.passed[:0], make([]bool, f.shelf.files)...)
-		for _, r := range s.shelf.racks {
-			s.screen(r)
+	if f.pack != s.pack {
+		s.pack, s.passed = f.pack, append(s.passed[:0], make([]bool, f.pack.files)...)
+		for _, r := range s.pack.panels {
+			s.matchPanel(r)
 		}
 	}
 	return s.passed[f.place]
 }
 
-func (s *Screen) screen(r *rack) {
+func (s *PackMatcher) matchPanel(r *panel) {
 	for first := 0; first < len(r.owners); first += 64 {
 		g := r.lanes(first, min(64, len(r.owners)-first))
 		for passing := s.Pattern.trigrams.passing(&g); passing != 0; passing &= passing - 1 {

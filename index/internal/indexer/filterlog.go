@@ -1,4 +1,4 @@
-package query
+package indexer
 
 import (
 	"bufio"
@@ -24,17 +24,17 @@ const (
 
 var errBadLog = errors.New("cut short, damaged or of another version")
 
-// filterLog stores entries by appending them to one file. A path's last record
-// counts, and only while the file's stamp agrees, so a record that is lost or
-// left over costs no more than a read.
+// filterLog stores the table by appending records to one log. Only a path's last
+// record counts, and only while its file's stamp agrees. So a record that is
+// lost or left over costs no more than one read of that file.
 type filterLog struct {
 	path string
-	// left is the file as this process last left it, or nil if it must be written anew.
-	left fs.FileInfo
+	// written is the log as this process last left it, or nil if it must be written anew.
+	written fs.FileInfo
 }
 
-// load returns the entries that are stored, with an error if there were more.
-func (l *filterLog) load(ctx context.Context) (map[string]*entry, error) {
+// load returns the files that are stored, with an error if there were more.
+func (l *filterLog) load(ctx context.Context) (map[string]*File, error) {
 	file, err := os.Open(l.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -51,29 +51,29 @@ func (l *filterLog) load(ctx context.Context) (map[string]*entry, error) {
 	if _, err := io.ReadFull(in, header); err != nil || string(header) != logHeader {
 		return nil, errBadLog
 	}
-	entries := map[string]*entry{}
+	files := map[string]*File{}
 	var record []byte
 	for left := info.Size() - int64(len(header)); left > 0; left -= int64(frameLength + len(record)) {
-		var en *entry
+		var f *File
 		if record, err = readRecord(in, record, left); err == nil {
-			en, err = decodeEntry(record)
+			f, err = decodeFile(record)
 		}
 		if err != nil || ctx.Err() != nil {
-			return entries, errBadLog
+			return files, errBadLog
 		}
-		entries[en.path] = en
+		files[f.Path] = f
 	}
-	l.left = info
-	return entries, nil
+	l.written = info
+	return files, nil
 }
 
-func readRecord(in io.Reader, buffer []byte, most int64) ([]byte, error) {
+func readRecord(in io.Reader, buffer []byte, maxLength int64) ([]byte, error) {
 	var frame [frameLength]byte
 	if _, err := io.ReadFull(in, frame[:]); err != nil {
 		return nil, err
 	}
 	length := int64(binary.LittleEndian.Uint32(frame[:]))
-	if length > most {
+	if length > maxLength {
 		return nil, errBadLog
 	}
 	if int64(cap(buffer)) < length {
@@ -86,41 +86,41 @@ func readRecord(in io.Reader, buffer []byte, most int64) ([]byte, error) {
 	return record, nil
 }
 
-func decodeEntry(record []byte) (*entry, error) {
+func decodeFile(record []byte) (*File, error) {
 	order := binary.LittleEndian
 	if len(record) < fixedLength || int64(order.Uint32(record[24:])) > int64(len(record)-fixedLength) {
 		return nil, errBadLog
 	}
 	end := fixedLength + int(order.Uint32(record[24:]))
-	en := newEntry(string(record[fixedLength:end]))
-	en.stamp = disk.Stamp{Size: int64(order.Uint64(record)), Modified: int64(order.Uint64(record[8:])), Changed: int64(order.Uint64(record[16:]))}
+	f := newFile(string(record[fixedLength:end]))
+	f.Stamp = disk.Stamp{Size: int64(order.Uint64(record)), Modified: int64(order.Uint64(record[8:])), Changed: int64(order.Uint64(record[16:]))}
 	var err error
-	en.filter, err = grep.DecodeFilter(record[end:])
-	en.known = true
-	return en, err
+	f.Filter, err = grep.DecodeFilter(record[end:])
+	f.Known = true
+	return f, err
 }
 
-func appendRecord(data []byte, en *entry) []byte {
+func appendRecord(data []byte, f *File) []byte {
 	order := binary.LittleEndian
 	start := len(data)
 	data = append(data, make([]byte, frameLength)...)
-	for _, n := range [...]int64{en.stamp.Size, en.stamp.Modified, en.stamp.Changed} {
+	for _, n := range [...]int64{f.Stamp.Size, f.Stamp.Modified, f.Stamp.Changed} {
 		data = order.AppendUint64(data, uint64(n))
 	}
-	data = en.filter.Append(append(order.AppendUint32(data, uint32(len(en.path))), en.path...))
+	data = f.Filter.Append(append(order.AppendUint32(data, uint32(len(f.Path))), f.Path...))
 	record := data[start+frameLength:]
 	order.PutUint32(data[start:], uint32(len(record)))
 	order.PutUint32(data[start+4:], crc32.ChecksumIEEE(record))
 	return data
 }
 
-// save adds changed entries. It writes the whole table instead if the file is
+// save adds changed files. It writes the whole table instead if the log is
 // not as it was left, or is mostly records that no longer count.
-func (l *filterLog) save(ctx context.Context, all *table, changed []*entry) error {
-	if len(changed) == 0 && l.left != nil {
+func (l *filterLog) save(ctx context.Context, all *Table, changed []*File) error {
+	if len(changed) == 0 && l.written != nil {
 		return nil
 	}
-	if now, err := os.Stat(l.path); err == nil && l.isAsLeft(now) && now.Size() < 2*storedSize(all)+1<<16 {
+	if now, err := os.Stat(l.path); err == nil && l.isUntouched(now) && now.Size() < 2*storedSize(all)+1<<16 {
 		return l.write(context.WithoutCancel(ctx), l.path, os.O_APPEND, "", changed)
 	}
 	draft := l.path + ".new"
@@ -129,25 +129,25 @@ func (l *filterLog) save(ctx context.Context, all *table, changed []*entry) erro
 		err = os.Rename(draft, l.path)
 	}
 	if err != nil {
-		l.left = nil
+		l.written = nil
 		_ = os.Remove(draft) // it may never have been made
 	}
 	return err
 }
 
-func (l *filterLog) isAsLeft(now fs.FileInfo) bool {
-	return l.left != nil && os.SameFile(now, l.left) && now.Size() == l.left.Size() && now.ModTime().Equal(l.left.ModTime())
+func (l *filterLog) isUntouched(now fs.FileInfo) bool {
+	return l.written != nil && os.SameFile(now, l.written) && now.Size() == l.written.Size() && now.ModTime().Equal(l.written.ModTime())
 }
 
-func storedSize(t *table) (size int64) {
-	for _, en := range t.byPath {
-		size += int64(frameLength + fixedLength + len(en.path) + en.filter.EncodedLength())
+func storedSize(t *Table) (size int64) {
+	for _, f := range t.byPath {
+		size += int64(frameLength + fixedLength + len(f.Path) + f.Filter.EncodedLength())
 	}
 	return size
 }
 
-func (l *filterLog) write(ctx context.Context, path string, flags int, header string, entries []*entry) (err error) {
-	l.left = nil
+func (l *filterLog) write(ctx context.Context, path string, flags int, header string, files []*File) (err error) {
+	l.written = nil
 	file, err := os.OpenFile(path, os.O_WRONLY|flags, 0o600)
 	if err != nil {
 		return err
@@ -156,16 +156,16 @@ func (l *filterLog) write(ctx context.Context, path string, flags int, header st
 	// A buffered writer keeps its first error for Flush.
 	out := bufio.NewWriterSize(file, 256<<10)
 	_, _ = out.WriteString(header)
-	for _, en := range entries {
-		if en != nil && en.known {
-			_, _ = out.Write(appendRecord(out.AvailableBuffer(), en))
+	for _, f := range files {
+		if f != nil && f.Known {
+			_, _ = out.Write(appendRecord(out.AvailableBuffer(), f))
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 	}
 	if err = out.Flush(); err == nil {
-		l.left, err = file.Stat()
+		l.written, err = file.Stat()
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-package query
+package indexer
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,33 +16,24 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/index/internal/fulltext"
-	"github.com/mentionls/mentionls/index/internal/outline"
 )
 
 const (
-	// mostRebuilds is how often a store is made anew before damage counts as any other failure.
-	mostRebuilds = 3
-	longestPause = 5 * time.Minute
+	// maxRebuilds is how often a store is made anew before damage counts as any other failure.
+	maxRebuilds = 3
+	maxPause    = 5 * time.Minute
 )
 
 var errHeld = errors.New("another process holds it")
 
-// store is one of the content indexes.
-type store struct {
-	name     string
-	index    atomic.Pointer[fulltext.Index] // nil while there is none
-	damage   atomic.Pointer[error]          // met by a reader, for the indexer to act on
-	rebuilds int                            // guarded by cache.mu
-}
-
-// cache owns the folder that an engine stores things in. Whatever goes wrong
-// there is mended or done without, and is never an error for the caller.
+// cache owns the folder that the stores are in. It mends whatever goes wrong
+// there, or does without the stores, and never returns that as an error.
 type cache struct {
-	dir            string
-	log            *zap.Logger
-	words, symbols *store
-	filters        filterLog
-	problems       problems
+	dir      string
+	log      *zap.Logger
+	stages   []*stage // those that have a store
+	filters  filterLog
+	problems problems
 
 	// failed is when the cache is next worth a try, or nil if nothing is wrong.
 	failed atomic.Pointer[time.Time]
@@ -53,14 +45,9 @@ type cache struct {
 	closed   bool         // guarded by mu
 }
 
-func newCache(dir string, log *zap.Logger) *cache {
-	return &cache{
-		dir: dir, log: log, words: &store{name: "words"}, symbols: &store{name: "symbols"},
-		filters: filterLog{path: filepath.Join(dir, "filters")},
-	}
+func newCache(dir string, stages []*stage, log *zap.Logger) *cache {
+	return &cache{dir: dir, log: log, stages: stages, filters: filterLog{path: filepath.Join(dir, "filters")}}
 }
-
-func (c *cache) stores() [2]*store { return [...]*store{c.words, c.symbols} }
 
 func (c *cache) unavailable() bool { return c.failed.Load() != nil }
 
@@ -70,19 +57,19 @@ func (c *cache) requestRetry() bool {
 		c.retry.Store(true)
 		return true
 	}
-	return c.words.damage.Load() != nil || c.symbols.damage.Load() != nil
+	return slices.ContainsFunc(c.stages, func(s *stage) bool { return s.damage.Load() != nil })
 }
 
 // open opens whatever is not open, unless that has failed and no retry was requested.
 func (c *cache) open() {
-	for _, s := range c.stores() {
+	for _, s := range c.stages {
 		if damage := s.damage.Load(); damage != nil {
 			c.fail(s, *damage)
 		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.letGoIfLost()
+	c.releaseIfLost()
 	if c.retry.Swap(false) || !c.unavailable() {
 		c.openLocked()
 	}
@@ -92,7 +79,7 @@ func (c *cache) open() {
 func (c *cache) openStored() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if _, err := os.Stat(filepath.Join(c.dir, c.words.name)); err == nil && !c.unavailable() {
+	if _, err := os.Stat(filepath.Join(c.dir, c.stages[0].name)); err == nil && !c.unavailable() {
 		c.openLocked()
 	}
 }
@@ -102,8 +89,8 @@ func (c *cache) openLocked() {
 		return
 	}
 	err := c.takeLock()
-	for _, s := range c.stores() {
-		if err == nil && s.index.Load() == nil {
+	for _, s := range c.stages {
+		if err == nil && s.store() == nil {
 			err = c.openStore(s)
 		}
 	}
@@ -132,40 +119,53 @@ func (c *cache) takeLock() error {
 	return nil
 }
 
-// letGoIfLost starts over if the lock's file was deleted, since it then keeps nobody out.
-func (c *cache) letGoIfLost() {
+// releaseIfLost starts over if the lock's file was deleted, since it then keeps nobody out.
+func (c *cache) releaseIfLost() {
 	if c.lock == nil {
 		return
 	}
 	held, _ := c.lock.Stat()
 	if now, err := os.Stat(c.lock.Path()); err != nil || !os.SameFile(held, now) {
-		_ = c.letGo() // closing the file frees it in any case
+		_ = c.release() // Closing the file frees the lock in any case.
 	}
 }
 
-func (c *cache) openStore(s *store) error {
-	dir, version := filepath.Join(c.dir, s.name), ""
-	if s == c.symbols {
-		version = outline.Lacks() // a build with grammars finds other symbols than one without
-	}
-	index, err := fulltext.Open(dir, version)
+func (c *cache) openStore(s *stage) error {
+	dir := filepath.Join(c.dir, s.name)
+	opened, err := s.open(dir)
 	if errors.Is(err, fulltext.ErrDamaged) {
 		if err = c.discard(s, err); err == nil {
-			index, err = fulltext.Open(dir, version)
+			opened, err = s.open(dir)
 		}
 	}
-	s.index.Store(index)
+	if opened != nil {
+		s.current.Store(&opened)
+	}
 	return err
 }
 
+// erase closes a sound store and deletes it. The next call of open makes it anew.
+func (c *cache) erase(s *stage) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closeStore(s)
+	c.releaseIfLost()
+	if c.lock == nil {
+		return
+	}
+	if err := os.RemoveAll(filepath.Join(c.dir, s.name)); err != nil {
+		c.doWithout(err)
+	}
+}
+
 // discard removes a damaged store, so that it is made anew.
-func (c *cache) discard(s *store, damage error) error {
+func (c *cache) discard(s *stage, damage error) error {
 	c.log.Warn("discarding a content index", zap.String("index", s.name), zap.Error(damage))
 	if err := os.RemoveAll(filepath.Join(c.dir, s.name)); err != nil {
 		return err
 	}
-	if s.rebuilds++; s.rebuilds > mostRebuilds {
-		s.rebuilds = mostRebuilds - 1
+	if s.rebuilds++; s.rebuilds > maxRebuilds {
+		s.rebuilds = maxRebuilds - 1
 		return damage
 	}
 	c.problems.set(s.name, fmt.Sprintf("the stored index of %s was damaged or of another version, and is rebuilt", s.name))
@@ -173,12 +173,12 @@ func (c *cache) discard(s *store, damage error) error {
 }
 
 // fail takes a store out of use after an error.
-func (c *cache) fail(s *store, cause error) {
+func (c *cache) fail(s *stage, cause error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.closeStore(s)
-	if c.letGoIfLost(); c.lock == nil {
-		return // the files are no longer this process's to remove
+	if c.releaseIfLost(); c.lock == nil {
+		return // The files are no longer this process's to remove.
 	}
 	if errors.Is(cause, fulltext.ErrDamaged) {
 		cause = c.discard(s, cause)
@@ -190,29 +190,29 @@ func (c *cache) fail(s *store, cause error) {
 
 // doWithout closes everything until a retry. Each failure in a row puts that off for longer.
 func (c *cache) doWithout(cause error) {
-	_ = c.letGo() // closing the file frees it in any case
+	_ = c.release() // Closing the file frees the lock in any case.
 	after := time.Now()
 	if !errors.Is(cause, errHeld) {
 		c.log.Warn("doing without the content index", zap.Error(cause))
-		after = after.Add(min(time.Second*(1<<min(c.failures, 10)-1), longestPause))
+		after = after.Add(min(time.Second*(1<<min(c.failures, 10)-1), maxPause))
 		c.failures++
 	}
 	c.failed.Store(&after)
 	c.problems.set("cache", fmt.Sprintf("there is no content index in %s, so ranked search is slower and less exact: %v", c.dir, cause))
 }
 
-func (c *cache) closeStore(s *store) {
-	if index := s.index.Swap(nil); index != nil {
-		if err := index.Close(); err != nil {
+func (c *cache) closeStore(s *stage) {
+	if open := s.current.Swap(nil); open != nil {
+		if err := (*open).Close(); err != nil {
 			c.log.Warn("closing a content index", zap.String("index", s.name), zap.Error(err))
 		}
 	}
-	s.damage.Store(nil) // only now that no reader is left
+	s.damage.Store(nil) // No reader is left that could set it again.
 }
 
-// letGo closes the stores and releases the lock.
-func (c *cache) letGo() error {
-	for _, s := range c.stores() {
+// release closes the stores and releases the lock.
+func (c *cache) release() error {
+	for _, s := range c.stages {
 		c.closeStore(s)
 	}
 	lock := c.lock
@@ -226,22 +226,22 @@ func (c *cache) close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.closed = true
-	return c.letGo()
+	return c.release()
 }
 
-func (c *cache) loadFilters(ctx context.Context) map[string]*entry {
-	entries, err := c.filters.load(ctx)
+func (c *cache) loadFilters(ctx context.Context) map[string]*File {
+	files, err := c.filters.load(ctx)
 	if err != nil && ctx.Err() == nil {
 		c.problems.set("filters", fmt.Sprintf("the stored search filters could not all be used, and are rebuilt: %v", err))
 	}
-	return entries
+	return files
 }
 
-func (c *cache) saveFilters(ctx context.Context, all *table, changed []*entry) {
+func (c *cache) saveFilters(ctx context.Context, all *Table, changed []*File) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.lock == nil {
-		c.filters.left = nil // it is missing these changes
+		c.filters.written = nil // The log now lacks these changes.
 		return
 	}
 	if err := c.filters.save(ctx, all, changed); err != nil && ctx.Err() == nil {
@@ -263,27 +263,4 @@ func (c *cache) size() (total int64) {
 		return nil
 	})
 	return total
-}
-
-// read runs use on a store, and reports whether it could. Damage gets the store rebuilt.
-func (e *Engine) read(s *store, use func(*fulltext.Reader) error) bool {
-	return e.access(s, (*fulltext.Index).Read, use)
-}
-
-// glance is read for a keystroke, or for one of a search's many look-ups.
-func (e *Engine) glance(s *store, use func(*fulltext.Reader) error) bool {
-	return e.access(s, (*fulltext.Index).Glance, use)
-}
-
-func (e *Engine) access(s *store, how func(*fulltext.Index, func(*fulltext.Reader) error) error, use func(*fulltext.Reader) error) bool {
-	index := s.index.Load()
-	if index == nil {
-		return false
-	}
-	err := how(index, use)
-	if errors.Is(err, fulltext.ErrDamaged) && s.index.Load() == index {
-		s.damage.Store(&err)
-		e.askAgain()
-	}
-	return err == nil
 }
