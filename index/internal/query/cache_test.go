@@ -73,6 +73,7 @@ func TestDamageWhileInUse(t *testing.T) {
 				expect(t, "def at once", placesOf(w.search("def", "RenewLease")), "lease/store.go:6")
 				expect(t, "q at once", pathsOf(w.search("q", "kubernetes")), "docs/guide.md")
 				w.write("new.go", "package p\n\nfunc Umbrella() {}\n")
+				w.settle() // Some damage shows only when the store is next saved.
 				expect(t, "a new file", w.wait().leads("umbrella"), "new.go defines")
 				expect(t, "an old file", w.leads("kubernetes"), "docs/guide.md")
 				w.restart()
