@@ -64,7 +64,7 @@ func (e Entry) Size() (size int64, known bool) {
 	// One system call for each item of a page would cost as much as ranking it, so the size
 	// comes from the index wherever file events keep that current.
 	if !s.state.Polling {
-		if size, known := s.workspace.engine.Size(e.target); known {
+		if size, known := s.workspace.indexer.Size(e.target); known {
 			return size, true
 		}
 	}

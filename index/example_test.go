@@ -7,6 +7,7 @@ import (
 	"os"
 	"testing/fstest"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 )
 
@@ -39,9 +40,9 @@ func Example() {
 	check(err)
 	fmt.Println("matched:", matches[0].Path)
 
-	found, err := snapshot.Search(ctx, index.Search{Mode: "find", Text: "copy_process", Limit: 10})
+	found, err := snapshot.Search(ctx, capabilities.SearchParams{Mode: capabilities.ModeFind, Query: "copy_process"})
 	check(err)
-	fmt.Println("found:", found.Groups[0].Path)
+	fmt.Println("found:", found.Result.Groups[0].Path)
 
 	// Output:
 	// is a folder: true

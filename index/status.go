@@ -25,7 +25,7 @@ type Status struct {
 
 // Status returns the workspace's health now, without waiting.
 func (w *Workspace) Status() Status {
-	s, content := w.snapshot.Load(), w.engine.Status()
+	s, content := w.snapshot.Load(), w.indexer.Status()
 	return Status{
 		State: s.state, Content: content.Progress, IndexBytes: content.IndexBytes, Problems: s.allProblems(content.Problems),
 	}

@@ -30,7 +30,7 @@ func (s *Snapshot) Outline(ctx context.Context, path string) ([]Symbol, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return s.workspace.engine.Outline(ctx, target, text)
+	return s.workspace.searcher.Outline(ctx, target, text)
 }
 
 // SelectSymbols returns the symbols of an outline that a name stands for, best

@@ -11,6 +11,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
 	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/index/internal/query"
@@ -44,7 +45,9 @@ type Workspace struct {
 	options Options
 	disk    *disk.Disk
 	parser  *outline.Parser
-	engine  *query.Engine
+	// indexer writes the content indexes, and searcher reads them.
+	indexer  *indexer.Indexer
+	searcher *query.Searcher
 
 	snapshot atomic.Pointer[Snapshot]
 	// walked is closed when the first walk has ended, and shown when there is something to show of it.
@@ -83,10 +86,11 @@ func Open(options Options) *Workspace {
 		options: options, disk: disk.New(options.Root, options.Restrict, options.Allow), parser: outline.NewParser(false),
 		walked: make(chan struct{}), shown: make(chan struct{}), barriers: make(chan barrier),
 	}
-	w.engine = query.Open(query.Options{
-		Disk: w.disk, Parser: w.parser, CacheDir: options.CacheDir, Lazy: options.OneShot || isTooBroad(options.Root),
+	w.indexer = indexer.Open(indexer.Options{
+		Disk: w.disk, CacheDir: options.CacheDir, Lazy: options.OneShot || isTooBroad(options.Root),
 		Log: options.Log, OnChange: options.OnChange,
 	})
+	w.searcher = query.NewSearcher(w.indexer, w.disk, w.parser)
 	w.life, w.end = context.WithCancel(context.Background())
 	w.close = sync.OnceValue(w.shutDown)
 	w.snapshot.Store(&Snapshot{workspace: w, table: &paths.Table{}, state: State{Building: true}})
@@ -110,7 +114,7 @@ func (w *Workspace) shutDown() error {
 	w.end()
 	w.tasks.Wait()
 	defer w.parser.Close()
-	return w.engine.Close()
+	return w.indexer.Close()
 }
 
 // Need is how current a snapshot has to be.
@@ -135,7 +139,7 @@ func (w *Workspace) Snapshot(ctx context.Context, need Need) (*Snapshot, error) 
 	if need == FullyIndexed {
 		snapshot, err := w.Snapshot(ctx, CurrentContent)
 		// An index that cannot become fresh is what Status then reports.
-		if err == nil && !isTooBroad(w.options.Root) && w.engine.Wait(ctx) != nil {
+		if err == nil && !isTooBroad(w.options.Root) && w.indexer.Wait(ctx) != nil {
 			err = ctx.Err()
 		}
 		return snapshot, err

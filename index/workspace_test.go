@@ -15,6 +15,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/paths"
 )
 
@@ -86,11 +87,11 @@ func dump(t *testing.T, w *Workspace) []string {
 	for path, flags := range s.table.Below("") {
 		lines = append(lines, fmt.Sprintf("%s %04b", path, flags))
 	}
-	found, err := s.Search(t.Context(), Search{Mode: "find", Text: "needle", Limit: 1000})
+	found, err := s.Search(t.Context(), capabilities.SearchParams{Mode: capabilities.ModeFind, Query: "needle"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, group := range found.Groups {
+	for _, group := range found.Result.Groups {
 		lines = append(lines, fmt.Sprintf("%s has %d", group.Path, len(group.Hits)))
 	}
 	slices.Sort(lines)

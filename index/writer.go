@@ -156,7 +156,7 @@ func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool)
 		w.compared = time.Now()
 	}
 	if compare || len(written) > 0 {
-		w.engine.Update(w.filesOf(table, 0), written, compare)
+		w.indexer.Update(w.filesOf(table, 0), written, compare)
 	}
 	w.publish(before, false, table != before.table || len(written) > 0 || changes.Followed || changes.Lost)
 	_, _, was := before.table.Counts()

@@ -8,15 +8,12 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/paging"
 	"github.com/mentionls/mentionls/providers"
 )
 
 // Page is one page of any list.
-type Page[R any] struct {
-	Result R
-	// Next is nil exactly when there is no more. It returns the same page if it is called again.
-	Next func(ctx context.Context, limit int) (Page[R], error)
-}
+type Page[R any] = paging.Page[R]
 
 // completion is a page of matches from several sources.
 type completion = Page[capabilities.CompleteResult]
