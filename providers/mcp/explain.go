@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,7 +14,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-// The most characters of a server's text that are shown.
+// These limit how many characters of a server's text are shown.
 const (
 	maxLabel   = 200
 	maxMessage = 500
@@ -36,8 +37,12 @@ func (s *Source) explain(err error, lastWords string) error {
 	if lastWords != "" {
 		cause += "; its last words: " + lastWords
 	}
+	advice := "try again, or check"
+	if address, err := url.Parse(s.config.URL); err == nil && path.Base(address.Path) == "sse" {
+		advice = "an address that ends in /sse is usually for the retired SSE transport, so give the streamable HTTP one, often /mcp, under"
+	}
 	return capabilities.Errorf(capabilities.SourceFailed,
-		"the source %s failed (%s); try again, or check [sources.%[1]s] in your config.toml", s.name, oneLine(s.config.redact(cause), maxMessage))
+		"the source %s failed (%s); %s [sources.%[1]s] in your config.toml", s.name, oneLine(s.config.redact(cause), maxMessage), advice)
 }
 
 // redact hides whatever in the config may be a credential, since servers echo what they refuse.
@@ -67,13 +72,13 @@ func (c Config) redact(text string) string {
 }
 
 // oneLine makes a server's text safe to show in a list or a terminal.
-func oneLine(text string, most int) string {
+func oneLine(text string, limit int) string {
 	words := strings.FieldsFunc(text, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 	})
 	line := []rune(strings.Join(words, " "))
-	if len(line) > most {
-		return string(line[:most-1]) + "…"
+	if len(line) > limit {
+		return string(line[:limit-1]) + "…"
 	}
 	return string(line)
 }

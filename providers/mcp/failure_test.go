@@ -255,3 +255,63 @@ func TestEndlessListIsCutAloud(t *testing.T) {
 	_, err = source.Children(t.Context(), "", providers.List{Limit: 1})
 	wantFailure(t, err, capabilities.TooLarge, "too much to browse")
 }
+
+func TestEveryGenerationOfServerConnects(t *testing.T) {
+	old := intercepted("server/discover", func(context.Context) (sdk.Result, error) {
+		t.Error("a server that has the handshake was probed, which older ones do not survive")
+		return nil, nil
+	})
+	for name, config := range map[string]Config{"old": serving(t, old), "with no handshake": command(t, "modern")} {
+		if text, err := read(t, open(t, config), "note:b"); err != nil || text != "the other notes" {
+			t.Errorf("%s: got %q, %v", name, text, err)
+		}
+	}
+}
+
+func TestFailedSuggestionsLeaveTheListedResources(t *testing.T) {
+	source := open(t, serving(t, intercepted("completion/complete", func(context.Context) (sdk.Result, error) {
+		return nil, errors.New("the search is down")
+	})))
+	page, err := source.Complete(t.Context(), providers.Query{Text: "fails", List: providers.List{Limit: 5}})
+	if err != nil || len(page.Items) != 1 || page.Freshness.State != capabilities.Stale {
+		t.Errorf("got %+v, %v", page, err)
+	}
+	_, err = complete(t, source, "nothing listed has this")
+	wantFailure(t, err, capabilities.SourceFailed, "the search is down")
+}
+
+func TestAKeyAsksFewTemplates(t *testing.T) {
+	var asked atomic.Int32
+	server := sdk.NewServer(&sdk.Implementation{Name: "tracker"}, &sdk.ServerOptions{
+		CompletionHandler: func(context.Context, *sdk.CompleteRequest) (*sdk.CompleteResult, error) {
+			asked.Add(1)
+			return &sdk.CompleteResult{Completion: sdk.CompletionResultDetails{Values: []string{"value"}}}, nil
+		},
+	})
+	for i := range 40 {
+		server.AddResourceTemplate(&sdk.ResourceTemplate{URITemplate: fmt.Sprintf("db://{schema}/t%d/{row}", i), Name: "Table"}, nil)
+	}
+	source := open(t, serving(t, handlerOf(server, nil)))
+	_, err := complete(t, source, "val")
+	must(t, err)
+	page, err := source.Complete(t.Context(), providers.Query{Text: "db://main/t39/v", List: providers.List{Limit: 1}})
+	if err != nil || page.Items[0].Ref.ID != "db://main/t39/value" || asked.Load() != 2*maxAsked {
+		t.Errorf("two keys sent %d requests, and gave %+v, %v", asked.Load(), page, err)
+	}
+}
+
+func TestUnknownResourceWithoutACodeIsMissing(t *testing.T) {
+	source := open(t, serving(t, intercepted("resources/read", func(context.Context) (sdk.Result, error) {
+		return nil, errors.New("Unknown resource: note:z") //nolint:staticcheck // These are the words of Python's SDK.
+	})))
+	if found, err := source.Resolve(t.Context(), "note:z"); err != nil || found.Status != capabilities.StatusMissing {
+		t.Errorf("got %+v, %v", found, err)
+	}
+}
+
+func TestAnSSEAddressGetsAHint(t *testing.T) {
+	config := serving(t, sdk.NewSSEHandler(func(*http.Request) *sdk.Server { return newTracker(true) }, nil))
+	config.URL = strings.Replace(config.URL, "/mcp", "/sse", 1)
+	_, err := complete(t, open(t, config), "")
+	wantFailure(t, err, capabilities.SourceFailed, "streamable HTTP")
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -15,15 +16,17 @@ import (
 )
 
 const (
-	// patience bounds the start and each request. It is long because a first start may download the server.
-	patience = time.Minute
+	// requestTimeout bounds the start and each request. It is long because a first start may download the server.
+	requestTimeout = time.Minute
+	// handshakeVersion is the last version of MCP that starts with initialize.
+	handshakeVersion = "2025-11-25"
 	// grace is how long a server has to leave by itself before it is cut off.
 	grace = time.Second
 	// maxReply is the most bytes in one message from a server. It is what the SDK allows on stdio.
 	maxReply = sdk.DefaultMaxLineLength
 )
 
-var errSilent = fmt.Errorf("it did not answer within %v", patience)
+var errSilent = fmt.Errorf("it did not answer within %v", requestTimeout)
 
 // link is one session with a server, from its start to its end. It belongs to
 // the source and to no caller, so a caller that gives up does not stop it.
@@ -37,6 +40,8 @@ type link struct {
 	session     *sdk.ClientSession
 	stderr      tail
 	listings    sync.WaitGroup
+	// noSuggestions is set once the server has said that it does not complete.
+	noSuggestions atomic.Bool
 
 	mu      sync.Mutex
 	endTime time.Time // guarded by mu
@@ -59,10 +64,13 @@ func (l *link) run(config Config, files spool) error {
 	stop := context.AfterFunc(l.life, func() { time.AfterFunc(grace, cut) })
 	defer stop()
 
-	transport, release, err := l.transport(wire, config, files)
-	if err == nil {
-		defer release()
-		err = l.serve(transport)
+	// The handshake is tried first, because servers on older SDKs hang or exit when they are probed
+	// with server/discover. A server that has only the newer way refuses the handshake at once.
+	err := l.serve(wire, config, files, handshakeVersion)
+	if _, refused := errors.AsType[*jsonrpc.Error](err); refused && l.life.Err() == nil {
+		if newest := l.serve(wire, config, files, ""); newest == nil {
+			err = nil
+		}
 	}
 	l.end(err)
 	l.listings.Wait()
@@ -85,14 +93,22 @@ func (l *link) transport(wire context.Context, config Config, files spool) (t sd
 	return t, release, nil
 }
 
-func (l *link) serve(transport sdk.Transport) error {
+// serve speaks one version of MCP, or the newest for "", until the link ends. It fails only if it cannot connect.
+func (l *link) serve(wire context.Context, config Config, files spool, version string) error {
+	transport, release, err := l.transport(wire, config, files)
+	if err != nil {
+		return err
+	}
+	defer release()
 	client := sdk.NewClient(
 		&sdk.Implementation{Name: "mentionls", Version: strconv.Itoa(capabilities.Version)},
 		&sdk.ClientOptions{
 			Capabilities:               &sdk.ClientCapabilities{}, // The server is told of no roots.
 			ResourceListChangedHandler: func(context.Context, *sdk.ResourceListChangedRequest) { l.listChanged() },
 		})
-	session, err := call(l.life, l, func(ctx context.Context) (*sdk.ClientSession, error) { return client.Connect(ctx, transport, nil) })
+	session, err := call(l.life, l, func(ctx context.Context) (*sdk.ClientSession, error) {
+		return client.Connect(ctx, transport, &sdk.ClientSessionOptions{ProtocolVersion: version})
+	})
 	if err != nil {
 		return fmt.Errorf("connecting: %w", err)
 	}
@@ -145,7 +161,7 @@ func call[T any](ctx context.Context, l *link, request func(context.Context) (T,
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(l.life, cancel)()
-	defer time.AfterFunc(patience, func() { l.end(errSilent) }).Stop()
+	defer time.AfterFunc(requestTimeout, func() { l.end(errSilent) }).Stop()
 	answer, err := request(ctx)
 	if errors.Is(err, context.Canceled) && l.life.Err() != nil {
 		err = context.Cause(l.life)

@@ -1,14 +1,15 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
@@ -17,14 +18,14 @@ import (
 )
 
 const (
-	// maxAsking bounds the completion requests that one query has in flight.
-	maxAsking = 8
+	// maxAsked limits how many templates one keystroke asks the server to complete.
+	maxAsked = 3
 	// maxSuggestions is ten times what MCP lets a server suggest at once.
 	maxSuggestions = 1000
 )
 
 // Complete implements providers.Source. Listed resources that match come first,
-// then what the server suggests for each template.
+// then what the server suggests for its templates.
 func (s *Source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
 	return ask(ctx, s, func(l *link) (providers.Page, error) {
 		c, stale, err := l.quickCatalog(ctx)
@@ -36,11 +37,13 @@ func (s *Source) Complete(ctx context.Context, query providers.Query) (providers
 			return providers.Page{}, err
 		}
 		if query.Text != "" {
-			suggested, err := l.suggestForAll(ctx, c, query.Text)
-			if err != nil {
+			suggested, err := l.suggestForText(ctx, c, query.Text)
+			found = distinct(append(found, suggested...))
+			// One template's failure leaves the rest of the list standing, and marks it as incomplete.
+			if err != nil && (len(found) == 0 || ctx.Err() != nil || l.life.Err() != nil) {
 				return providers.Page{}, err
 			}
-			found = distinct(append(found, suggested...))
+			stale = stale || err != nil
 		}
 		page := s.paginate(found, query.List)
 		if stale || c.cut {
@@ -74,31 +77,37 @@ func (s *Source) Children(ctx context.Context, id string, list providers.List) (
 	return s.paginate(entries, list), err
 }
 
-// suggestForAll completes the templates whose URIs the text starts to spell. Where it
-// spells none, the text is a search, and is offered to every template's first variable.
-func (l *link) suggestForAll(ctx context.Context, c *catalog, text string) ([]resource, error) {
-	spelled := slices.ContainsFunc(c.templates, func(t template) bool { return strings.HasPrefix(text, t.slots[0].before) })
-	found := make([][]resource, len(c.templates))
-	asking, ctx := errgroup.WithContext(ctx)
-	asking.SetLimit(maxAsking)
-	for i, t := range c.templates {
-		values, typed, ok := t.bind(text)
+// suggestForText completes the templates whose URIs the text starts to spell. Where it spells none, the
+// text is a search, and is offered to the first variable of the first few templates.
+// It returns what the others suggested, even if some fail.
+func (l *link) suggestForText(ctx context.Context, c *catalog, text string) ([]resource, error) {
+	asked := slices.DeleteFunc(slices.Clone(c.templates), func(t template) bool { return !strings.HasPrefix(text, t.slots[0].before) })
+	spelled := len(asked) > 0
+	if spelled {
+		// The template that the text has spelled furthest is the likeliest.
+		slices.SortStableFunc(asked, func(a, b template) int { return cmp.Compare(b.spelled(text), a.spelled(text)) })
+	} else {
+		asked = c.templates
+	}
+	asked = asked[:min(len(asked), maxAsked)]
+	found, failures := make([][]resource, len(asked)), make([]error, len(asked))
+	var asking sync.WaitGroup
+	for i, t := range asked {
+		values, typed, _ := t.bind(text)
 		if !spelled {
 			typed = text
-		} else if !ok {
-			continue
 		}
-		asking.Go(func() (err error) {
-			found[i], err = l.suggest(ctx, c, t, values, typed)
-			return err
-		})
+		asking.Go(func() { found[i], failures[i] = l.suggest(ctx, c, t, values, typed) })
 	}
-	err := asking.Wait()
-	return slices.Concat(found...), err
+	asking.Wait()
+	return slices.Concat(found...), cmp.Or(failures...)
 }
 
 // suggest asks the server for values of the first variable that values leaves open.
 func (l *link) suggest(ctx context.Context, c *catalog, t template, values []string, typed string) ([]resource, error) {
+	if l.noSuggestions.Load() {
+		return nil, nil
+	}
 	params := &sdk.CompleteParams{
 		Ref:      &sdk.CompleteReference{Type: "ref/resource", URI: t.raw},
 		Argument: sdk.CompleteParamsArgument{Name: t.slots[len(values)].name, Value: typed},
@@ -109,7 +118,10 @@ func (l *link) suggest(ctx context.Context, c *catalog, t template, values []str
 	}
 	reply, err := call(ctx, l, func(ctx context.Context) (*sdk.CompleteResult, error) { return l.session.Complete(ctx, params) })
 	switch {
-	case refusedWith(err, jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidParams):
+	case refusedWith(err, jsonrpc.CodeMethodNotFound):
+		l.noSuggestions.Store(true)
+		return nil, nil
+	case refusedWith(err, jsonrpc.CodeInvalidParams):
 		return nil, nil // That is how a server says that it has no suggestions for a template.
 	case err != nil:
 		return nil, fmt.Errorf("completing %s: %w", t.raw, err)

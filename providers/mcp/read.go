@@ -3,6 +3,7 @@ package mcp
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,12 +80,19 @@ func (l *link) read(ctx context.Context, uri string) (*content, error) {
 		return l.session.ReadResource(ctx, &sdk.ReadResourceParams{URI: uri})
 	})
 	switch {
-	case refusedWith(err, codeResourceNotFound, jsonrpc.CodeInvalidParams):
+	case saysNotFound(err):
 		return nil, nil
 	case err != nil:
 		return nil, fmt.Errorf("reading %.200s: %w", uri, err)
 	}
 	return join(slices.DeleteFunc(slices.Clone(reply.Contents), func(part *sdk.ResourceContents) bool { return part == nil })), nil
+}
+
+// saysNotFound reports whether a server refused a read because it has no such resource.
+// Python's SDK 1.x has no code for that, and says so only in its message.
+func saysNotFound(err error) bool {
+	refusal, ok := errors.AsType[*jsonrpc.Error](err)
+	return ok && strings.HasPrefix(refusal.Message, "Unknown resource") || refusedWith(err, codeResourceNotFound, jsonrpc.CodeInvalidParams)
 }
 
 // join makes one content of a reply's parts. Among several, a binary part is named in its place.

@@ -19,7 +19,7 @@ import (
 	"go.uber.org/zap/zaptest"
 )
 
-// serveAs makes the test binary a server: "stdio", "legacy", "http" or "dead".
+// serveAs makes the test binary a server: "stdio", "legacy", "modern", "http" or "dead".
 const serveAs = "MCP_TEST_SERVE"
 
 func TestMain(m *testing.M) {
@@ -38,6 +38,17 @@ func TestMain(m *testing.M) {
 		fmt.Printf("http://%s/mcp\n", listener.Addr())
 		go func() { _ = http.Serve(listener, handlerOf(newTracker(false), nil)) }()
 		_, _ = io.Copy(io.Discard, os.Stdin)
+	case "modern":
+		server := newTracker(false)
+		server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+			return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+				if method == "initialize" {
+					return nil, errors.New("this server has no handshake")
+				}
+				return next(ctx, method, request)
+			}
+		})
+		_ = server.Run(context.Background(), &sdk.StdioTransport{})
 	default:
 		_ = newTracker(mode == "legacy").Run(context.Background(), &sdk.StdioTransport{})
 	}

@@ -124,6 +124,12 @@ func (t template) bind(text string) (values []string, typed string, ok bool) {
 	return values, decode(rest), true
 }
 
+// spelled returns how many bytes of text are the template's own, before the value that is being typed.
+func (t template) spelled(text string) int {
+	_, typed, _ := t.bind(text)
+	return len(text) - len(typed)
+}
+
 // decode undoes percent-encoding, which people who type a value leave out.
 func decode(value string) string {
 	if decoded, err := url.PathUnescape(value); err == nil {
