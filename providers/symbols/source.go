@@ -61,10 +61,13 @@ func (s source) find(ctx context.Context, name string, exact bool, limit int) ([
 	return view.Distinct(all, func(d definition) string { return view.SymbolID(d.file.Place(), d.symbol) }), freshness, ctx.Err()
 }
 
-// Complete implements [providers.Source]. A page past those that the first one settled asks the index again.
+// Complete implements [providers.Source]. A page past what the first one fetched asks the index again.
 func (s source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
 	if !view.PassesKind(query.Filter, capabilities.KindSymbol) {
 		return providers.Page{}, ctx.Err()
+	}
+	if query.Text == "" {
+		return s.suggest(ctx, query)
 	}
 	asked := max(query.Limit+1, minListed)
 	settled, freshness, err := s.find(ctx, query.Text, false, asked)

@@ -7,8 +7,13 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 )
 
-// reach is how far from the cursor, in bytes, its line is read. It keeps a query within the protocol's limit.
-const reach = 4096
+const (
+	// reach is how far from the cursor, in bytes, its line is read. It keeps a query within the protocol's limit.
+	reach = 4096
+	// contextBefore and contextAfter are how many bytes around a mention count as its prompt.
+	contextBefore = 4096
+	contextAfter  = 1024
+)
 
 // Partial is a mention that is being typed.
 type Partial struct {
@@ -18,9 +23,12 @@ type Partial struct {
 	Query string
 	// Range is what a completion replaces: Typed, and a closing quote that the editor paired.
 	Range Range
+	// Quoted says that the cursor is inside quotes, where punctuation cannot end the mention.
+	Quoted bool
 }
 
 // PartialAt returns the mention that is being typed at the cursor, if there is one.
+// It reads only the cursor's line, so the caller must also ask [Text.InFence].
 func (t *Text) PartialAt(cursor Position) (Partial, bool) {
 	line := t.line(int(cursor.Line))
 	column := t.offset(cursor) - t.lineStart(int(cursor.Line))
@@ -32,27 +40,44 @@ func (t *Text) PartialAt(cursor Position) (Partial, bool) {
 	if !strings.Contains(before, "@") {
 		return Partial{}, false
 	}
-	typed, ok := typedBefore(t.fencesBefore(int(cursor.Line))+before, after)
+	typed, ok := typedBefore(before, after)
 	if !ok {
 		return Partial{}, false
 	}
 	end := Position{cursor.Line, uint32(utf16Len(line[:column]))}
 	partial := Partial{Typed: typed, Range: Range{Position{end.Line, end.Character - uint32(utf16Len(typed))}, end}}
-	var open bool
-	if partial.Query, open = queryOf(typed); open && strings.HasPrefix(after, `"`) {
+	partial.Query, partial.Quoted = queryOf(typed)
+	if partial.Quoted && strings.HasPrefix(after, `"`) {
 		partial.Range.End.Character++
 	}
 	return partial, true
 }
 
-// typedBefore finishes whatever is at the cursor, bare or quoted, and asks the
-// one scanner whether that makes a mention. So completion and parsing never disagree.
+// InFence reports whether a line lies in a fenced code block. It reads all the text above the line.
+func (t *Text) InFence(line uint32) bool {
+	const probe = "@x"
+	text := t.fencesBefore(int(line)) + probe
+	tokens := mention.Scan(text)
+	return len(tokens) == 0 || tokens[len(tokens)-1].End != len(text)
+}
+
+// Around returns the text around a range, without the range's own. The text just before it comes last, since that says most about it.
+func (t *Text) Around(r Range) string {
+	start, end := t.offset(r.Start), t.offset(r.End)
+	before, after := t.content[max(0, start-contextBefore):start], t.content[end:min(len(t.content), end+contextAfter)]
+	if after = strings.TrimSpace(after); after != "" {
+		after += "\n\n"
+	}
+	return strings.ToValidUTF8(after+before, "") // The limits may cut a character in two.
+}
+
+// typedBefore adds an ending to whatever is at the cursor, bare or quoted, and asks the
+// scanner whether that makes a mention. Completion and parsing therefore never disagree.
 func typedBefore(before, after string) (string, bool) {
 	const finish = `x"`
 	text := before + finish + " " + after
-	lineStart := strings.LastIndexByte(before, '\n') + 1
 	for _, token := range mention.Scan(text) {
-		if token.Start < lineStart || token.Start >= len(before) || text[token.Start] != '@' {
+		if token.Start >= len(before) || text[token.Start] != '@' {
 			continue
 		}
 		if token.End == len(before)+len(finish) || token.End <= len(before) && entersFolder(text[token.Start:token.End], before[token.End:]) {

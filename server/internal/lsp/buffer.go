@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -25,9 +26,31 @@ type buffer struct {
 	number  int
 	version int32
 	text    *document.Text
+	// fence remembers whether the line being typed is in a code block. A new version keeps it unless a line above has changed.
+	fence *atomic.Pointer[fenceState]
 	// current ends when this version is replaced, or the document closed.
 	current context.Context
 	outdate context.CancelFunc
+}
+
+// fenceState says whether a line lies in a fenced code block.
+type fenceState struct {
+	line   uint32
+	inside bool
+}
+
+// partialAt returns the mention that is being typed at the cursor. Only the first key on a line reads the text above it.
+func (b *buffer) partialAt(cursor document.Position) (document.Partial, bool) {
+	partial, ok := b.text.PartialAt(cursor)
+	if !ok {
+		return partial, false
+	}
+	fence := b.fence.Load()
+	if fence == nil || fence.line != cursor.Line {
+		fence = &fenceState{line: cursor.Line, inside: b.text.InFence(cursor.Line)}
+		b.fence.Store(fence)
+	}
+	return partial, !fence.inside
 }
 
 // bufferKey is the same for each spelling of a URI.
@@ -56,6 +79,7 @@ func (s *server) didOpen(ctx context.Context, params syncParams) error {
 	opened := params.TextDocument
 	s.opened++
 	b := &buffer{uri: uri.URI(opened.URI), path: filePath(opened.URI), number: s.opened, version: opened.Version, text: document.NewText(opened.Text)}
+	b.fence = new(atomic.Pointer[fenceState])
 	var err error
 	if b.agent = promptDialect(b.path); b.agent != "" {
 		err = s.showFailure(ctx, s.ensurePromptRoot(ctx, b.path))
@@ -73,19 +97,44 @@ func (s *server) didChange(_ context.Context, params syncParams) error {
 	}
 	b := *old
 	b.version = params.TextDocument.Version
+	fence := old.fence.Load()
 	for _, change := range params.ContentChanges {
 		if change.Range == nil {
-			b.text = document.NewText(change.Text)
-		} else {
-			b.text = b.text.Edit(*change.Range, change.Text)
+			b.text, fence = document.NewText(change.Text), nil
+			continue
+		}
+		b.text = b.text.Edit(*change.Range, change.Text)
+		if fence != nil && min(change.Range.Start.Line, change.Range.End.Line) < fence.line {
+			fence = nil
 		}
 	}
+	b.fence = new(atomic.Pointer[fenceState])
+	b.fence.Store(fence)
 	s.setBuffer(key, &b)
 	return nil
 }
 
 func (s *server) didClose(_ context.Context, params syncParams) error {
 	s.setBuffer(bufferKey(params.TextDocument.URI), nil)
+	return nil
+}
+
+// maxOpenFiles is how many open files a completion takes into account.
+const maxOpenFiles = 20
+
+type openFilesParams struct{ URIs []string }
+
+// didChangeOpenFiles takes a plugin's list of the files in the editor's tabs. The editor syncs only prose, so LSP never tells of the code.
+func (s *server) didChangeOpenFiles(_ context.Context, params openFilesParams) error {
+	paths := []string{}
+	for _, address := range params.URIs {
+		if path := filePath(address); path != "" && len(paths) < maxOpenFiles {
+			paths = append(paths, path)
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.openFiles = paths
 	return nil
 }
 

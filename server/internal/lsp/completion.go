@@ -3,7 +3,9 @@ package lsp
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,12 +18,12 @@ import (
 )
 
 const (
-	// usedCommand records an accepted item. Its arguments are a path and its root.
+	// usedCommand records an accepted item. Its arguments are a path, its root, and a warning to show.
 	usedCommand = "mentionls.used"
 	// suggestCommand is the client's own command that opens the list.
 	suggestCommand = "editor.action.triggerSuggest"
-	// firstWalkPatience bounds the wait for the first walk. An empty list closes an editor's popup for good.
-	firstWalkPatience = 2 * time.Second
+	// firstWalkTimeout limits the wait for the first walk. An empty list would close the editor's popup.
+	firstWalkTimeout = 2 * time.Second
 )
 
 func (v view) completion(ctx context.Context, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
@@ -29,16 +31,24 @@ func (v view) completion(ctx context.Context, params *protocol.CompletionParams)
 	if b == nil {
 		return nil, nil
 	}
-	partial, ok := b.text.PartialAt(document.Position(params.Position))
+	partial, ok := b.partialAt(document.Position(params.Position))
 	if !ok {
 		return nil, nil
 	}
 	doc := v.document(b)
-	items, err := v.matches(ctx, doc, partial.Query)
+	query := capabilities.CompleteParams{
+		Common: doc.Common(), Query: partial.Query, From: doc.From, Context: b.text.Around(partial.Range), Open: v.openBeside(b),
+	}
+	result, err := v.matches(ctx, query)
 	// Half a query may well lead outside or to no source. That is no reason for an error to pop up.
 	if err != nil && (!isRefusal(err) || capabilities.CodeOf(err) == capabilities.SourceFailed) {
 		return nil, err
 	}
+	v.notices.reportSources(ctx, result)
+	// Only an editor whose popup opens by itself says how the request was triggered.
+	opensItself := params.Context.TriggerKind != 0
+	items := v.offered(ctx, doc, partial, v.withSymbols(ctx, query, result.Items), opensItself)
+
 	list := &protocol.CompletionList{IsIncomplete: true, Items: make([]protocol.CompletionItem, len(items))}
 	data := protocol.LSPAny(strconv.Itoa(b.number))
 	for i, item := range items {
@@ -48,23 +58,36 @@ func (v view) completion(ctx context.Context, params *protocol.CompletionParams)
 	return list, nil
 }
 
-func (v view) matches(ctx context.Context, doc document.Document, query string) ([]capabilities.Item, error) {
-	params := capabilities.CompleteParams{Common: doc.Common(), Query: query, From: doc.From}
+// openBeside returns the files that are open besides b: a plugin's list if it sent one, else the other documents, the latest opened first.
+func (v view) openBeside(b *buffer) []string {
+	paths := slices.Clone(v.openFiles)
+	if paths == nil {
+		latestFirst := func(x, y *buffer) int { return y.number - x.number }
+		for _, other := range slices.SortedFunc(maps.Values(v.buffers), latestFirst) {
+			paths = append(paths, other.path)
+		}
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" || path == b.path })
+	return paths[:min(len(paths), maxOpenFiles)]
+}
+
+func (v view) matches(ctx context.Context, params capabilities.CompleteParams) (capabilities.CompleteResult, error) {
 	result, err := v.service.Complete(ctx, params)
-	if rest, ok := strings.CutPrefix(query, "/"); ok && capabilities.CodeOf(err) == capabilities.OutsideWorkspace {
-		return v.matches(ctx, doc, rest) // In a mention, a leading slash may mean the root.
+	if rest, ok := strings.CutPrefix(params.Query, "/"); ok && capabilities.CodeOf(err) == capabilities.OutsideWorkspace {
+		params.Query = rest // In a mention, a leading slash may mean the root.
+		return v.matches(ctx, params)
 	}
 	if err != nil || len(result.Items) > 0 || result.Freshness.State != capabilities.Building {
-		return result.Items, err
+		return result, err
 	}
-	patient, cancel := context.WithTimeout(ctx, firstWalkPatience)
+	limited, cancel := context.WithTimeout(ctx, firstWalkTimeout)
 	defer cancel()
 	params.Wait = new(true)
-	if result, err = v.service.Complete(patient, params); err != nil && patient.Err() != nil {
+	if result, err = v.service.Complete(limited, params); err != nil && limited.Err() != nil {
 		params.Wait = new(false)
 		result, err = v.service.Complete(ctx, params)
 	}
-	return result.Items, err
+	return result, err
 }
 
 // sortText pads a rank with zeros, since editors compare it as text.
@@ -82,18 +105,30 @@ func (v view) completionItem(doc document.Document, partial document.Partial, it
 		if v.settings.TriggerSuggest {
 			converted.Command = protocol.Command{Title: "Enter", Command: suggestCommand}
 		}
-	case item.Path != "":
+	case item.Path != "" || item.Warning != "":
 		converted.Command = protocol.Command{Title: "Record", Command: usedCommand, Arguments: v.usedArguments(doc, item)}
 	}
 	converted.TextEdit = &protocol.TextEdit{Range: toProtocol(partial.Range), NewText: text}
 	// Only with what was typed at its start do all editors keep every item, in the server's order.
 	converted.FilterText = protocol.NewOptional(partial.Typed + " " + text)
-	if detail := oneLine(item.Detail); detail != "" && v.client.labelDetails {
+	if item.Warning != "" {
+		converted.Documentation = protocol.String(oneLine(item.Warning))
+	}
+	if detail := describe(item); detail != "" && v.client.labelDetails {
 		converted.LabelDetails = &protocol.CompletionItemLabelDetails{Description: &detail}
 	} else if detail != "" {
 		converted.Detail = protocol.NewOptional(detail)
 	}
 	return converted
+}
+
+// describe returns the text beside an item's name: where it is, how git sees it, and why it is offered.
+func describe(item capabilities.Item) string {
+	parts := []string{item.Detail, string(item.Change), item.Reason}
+	if item.Warning != "" {
+		parts = []string{item.Detail, warningSign + item.Warning}
+	}
+	return oneLine(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
 }
 
 // openFolder returns a mention of a folder that can be typed on, which a link
@@ -119,6 +154,9 @@ func sameFolder(open string, partial document.Partial) bool {
 func (v view) usedArguments(doc document.Document, item capabilities.Item) []protocol.LSPAny {
 	if item.Root == "" {
 		item.Root = doc.Root
+	}
+	if item.Warning != "" {
+		return []protocol.LSPAny{anyJSON(item.Path), anyJSON(item.Root), anyJSON(item.Warning)}
 	}
 	if item.Root == v.options.Roots[0] {
 		return []protocol.LSPAny{anyJSON(item.Path)}
@@ -154,7 +192,11 @@ func (v view) resolveItem(ctx context.Context, item *protocol.CompletionItem) (*
 		doc := v.document(b)
 		resolution, err := v.service.Resolve(ctx, capabilities.ResolveParams{Common: doc.Common(), Reference: edit.NewText, From: doc.From})
 		if err == nil && resolution.Item != nil {
-			item.Documentation = v.preview(ctx, doc, resolution).render(v.client.documentationFormat)
+			p := v.preview(ctx, doc, resolution)
+			if warning, ok := item.Documentation.(protocol.String); ok {
+				p.warning = string(warning)
+			}
+			item.Documentation = p.render(v.client.documentationFormat)
 		}
 	}
 	return item, ctx.Err()
@@ -165,11 +207,17 @@ func (v view) executeCommand(ctx context.Context, params *protocol.ExecuteComman
 		return nil, capabilities.Errorf(capabilities.InvalidParams, "there is no command %.80q; the only one is %s", params.Command, usedCommand)
 	}
 	var arguments []string
-	if json.Unmarshal(anyJSON(params.Arguments), &arguments) != nil || len(arguments) < 1 || len(arguments) > 2 {
+	if json.Unmarshal(anyJSON(params.Arguments), &arguments) != nil || len(arguments) < 1 || len(arguments) > 3 {
 		return nil, capabilities.Errorf(capabilities.InvalidParams, "%s takes a path, and its root if that is not the first", usedCommand)
 	}
+	if len(arguments) == 3 {
+		v.notices.once(ctx, "accepted item", arguments[2])
+		if arguments[0] == "" {
+			return nil, nil // The item is no file, so there is only its warning.
+		}
+	}
 	record := capabilities.RecordParams{Paths: arguments[:1], Action: capabilities.Used}
-	if len(arguments) == 2 {
+	if len(arguments) >= 2 {
 		record.Root = arguments[1]
 	}
 	_, err := v.service.Record(ctx, record)

@@ -49,6 +49,9 @@ func connect(t testing.TB, config lsp.Config) *editor {
 		e.heard[method] = append(e.heard[method], decoded(request.Params()))
 		close(e.news)
 		e.news = make(chan struct{})
+		if method == "workspace/configuration" {
+			return json.RawMessage(`[{"dialect": "codex", "diagnostics": false}]`), nil
+		}
 		return nil, nil
 	})
 	var serving sync.WaitGroup

@@ -17,6 +17,7 @@ import (
 // initializeParams is the part of initialize that matters here. It is read
 // apart from the rest, so that no client is refused for a field that goes unused.
 type initializeParams struct {
+	ProcessID             int
 	ClientInfo            struct{ Name string }
 	RootPath              string
 	RootURI               string
@@ -24,7 +25,8 @@ type initializeParams struct {
 	InitializationOptions json.RawMessage
 	Capabilities          struct {
 		Workspace struct {
-			InlayHint struct{ RefreshSupport bool }
+			Configuration bool
+			InlayHint     struct{ RefreshSupport bool }
 		}
 		TextDocument struct {
 			Hover      struct{ ContentFormat []protocol.MarkupKind }
@@ -42,8 +44,8 @@ type initializeParams struct {
 
 // clientFeatures is what the editor can do.
 type clientFeatures struct {
-	progress, indexChanges, hintRefresh, labelDetails bool
-	hoverFormat, documentationFormat                  protocol.MarkupKind
+	progress, indexChanges, hintRefresh, labelDetails, configuration bool
+	hoverFormat, documentationFormat                                 protocol.MarkupKind
 }
 
 func (p initializeParams) features() clientFeatures {
@@ -51,6 +53,7 @@ func (p initializeParams) features() clientFeatures {
 	return clientFeatures{
 		progress:            c.Window.WorkDoneProgress,
 		indexChanges:        c.Experimental.Mention != nil && c.Experimental.Mention != false,
+		configuration:       c.Workspace.Configuration,
 		hintRefresh:         c.Workspace.InlayHint.RefreshSupport,
 		labelDetails:        c.TextDocument.Completion.CompletionItem.LabelDetailsSupport,
 		hoverFormat:         markupAmong(c.TextDocument.Hover.ContentFormat),
@@ -58,9 +61,14 @@ func (p initializeParams) features() clientFeatures {
 	}
 }
 
-// markupAmong picks Markdown unless the client lists its formats without it.
+// markupAmong picks the format that the client lists first, or Markdown if it lists none.
 func markupAmong(formats []protocol.MarkupKind) protocol.MarkupKind {
-	if len(formats) > 0 && !slices.Contains(formats, protocol.MarkupKindMarkdown) {
+	for _, format := range formats {
+		if format == protocol.MarkupKindMarkdown || format == protocol.MarkupKindPlainText {
+			return format
+		}
+	}
+	if len(formats) > 0 {
 		return protocol.MarkupKindPlainText
 	}
 	return protocol.MarkupKindMarkdown
@@ -106,6 +114,7 @@ func (s *server) initialize(ctx context.Context, raw []byte) (*protocol.Initiali
 		return nil, err
 	}
 	s.phase = running
+	s.exitWithEditor(params.ProcessID)
 	return &protocol.InitializeResult{
 		Capabilities: serverCapabilities(s.initial),
 		ServerInfo:   protocol.ServerInfo{Name: "mentionls", Version: protocol.NewOptional(s.config.Version)},

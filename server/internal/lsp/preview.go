@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -15,7 +16,10 @@ import (
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
-// The bounds of a preview.
+// warningSign starts an item's warning, wherever it is shown.
+const warningSign = "⚠ "
+
+// The limits of a preview.
 const (
 	previewLines = 40
 	previewWidth = 240
@@ -26,6 +30,8 @@ const (
 type preview struct {
 	title string
 	facts []string
+	// warning says that the agent will not attach the item as it is written.
+	warning string
 	// body is shown as code in language.
 	body, language string
 	// cut says that there is more than body.
@@ -58,6 +64,9 @@ func (v view) preview(ctx context.Context, doc document.Document, resolution cap
 		err = v.addEntries(ctx, doc, item, &p)
 	default:
 		err = v.addContent(ctx, doc, resolution, &p)
+	}
+	if item.Change != "" {
+		p.facts = append(p.facts, oneLine(string(item.Change)))
 	}
 	if capabilities.CodeOf(err) == capabilities.Restricted {
 		p.facts = []string{"restricted: its content is withheld"}
@@ -118,8 +127,8 @@ func (v view) addContent(ctx context.Context, doc document.Document, resolution 
 }
 
 // read returns the mentioned lines, or else the item's first bytes, and the size of all that is mentioned.
-func (v view) read(ctx context.Context, doc document.Document, resolution capabilities.Resolution, most int) (capabilities.ReadResult, int64, error) {
-	params := capabilities.ReadParams{Common: doc.Common(), Ref: &resolution.Item.Ref, Window: capabilities.Window{Limit: &most}}
+func (v view) read(ctx context.Context, doc document.Document, resolution capabilities.Resolution, limit int) (capabilities.ReadResult, int64, error) {
+	params := capabilities.ReadParams{Common: doc.Common(), Ref: &resolution.Item.Ref, Window: capabilities.Window{Limit: &limit}}
 	if resolution.Item.Kind == capabilities.KindSymbol {
 		params.Window = capabilities.Window{}
 	} else if resolution.Range != nil {
@@ -167,9 +176,9 @@ func languageOf(item capabilities.Item) string {
 }
 
 func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {
-	title, body := oneLine(p.title), printable(p.body, "\n\t")
+	title, warning, body := oneLine(p.title), oneLine(p.warning), printable(p.body, "\n\t")
 	if format == protocol.MarkupKindMarkdown {
-		title = document.CodeSpan(title)
+		title, warning = document.CodeSpan(title), markdownPunctuation.ReplaceAllString(warning, `\$0`)
 		if body != "" {
 			fence := document.Backticks(body, len("```"))
 			body = fence + p.language + "\n" + body + "\n" + fence
@@ -178,6 +187,9 @@ func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {
 		}
 	}
 	text := strings.Join(append([]string{title}, p.facts...), " · ")
+	if warning != "" {
+		text += "\n\n" + warningSign + warning
+	}
 	if body != "" {
 		text += "\n\n" + body
 	}
@@ -186,6 +198,9 @@ func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {
 	}
 	return &protocol.MarkupContent{Kind: format, Value: text}
 }
+
+// markdownPunctuation matches what must be escaped for text to stay text in Markdown.
+var markdownPunctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|$]")
 
 // printable replaces the control characters other than those kept, which an editor in a terminal might obey.
 func printable(text, kept string) string {

@@ -30,8 +30,10 @@ type Config struct {
 	Open session.Opener
 	// Defaults come from flags, and the editor's options override them. Roots may be empty.
 	Defaults session.Options
-	Version  string
-	Log      *zap.Logger
+	// EditorPID is the process that the server must not outlive. It may be 0.
+	EditorPID int
+	Version   string
+	Log       *zap.Logger
 }
 
 // phase is how far a connection has come.
@@ -44,7 +46,7 @@ const (
 )
 
 // server is one connection. Notifications, and each request until it is
-// released, run one at a time: the fields above mu are theirs alone.
+// released, run one at a time.
 type server struct {
 	config Config
 	conn   *transport.Server
@@ -56,9 +58,12 @@ type server struct {
 	phase    phase
 	exitedAt *phase
 	started  sync.Once
-	folders  []string // the editor's, and any that a prompt buffer needed
-	initial  settings
-	opened   int // counts buffers, to number them
+
+	// turn is held by each notification, and by background work that changes the configuration.
+	turn    sync.Mutex
+	folders []string // the editor's, and any that a prompt buffer needed
+	initial settings
+	opened  int // counts buffers, to number them
 
 	// These are set by initialize and never change.
 	client  clientFeatures
@@ -66,8 +71,12 @@ type server struct {
 
 	index       *indexStates
 	diagnostics *diagnosticQueue
+	notices     *notices
+	// staleSettings is raised when the editor says that its settings changed, without sending them.
+	staleSettings signal
 
 	mu        sync.Mutex
+	openFiles []string // as the editor's plugin last listed them
 	workspace *workspace
 	settings  settings
 	buffers   map[string]*buffer // by bufferKey
@@ -82,11 +91,15 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 	s := &server{
 		config: config, life: life, end: end, buffers: map[string]*buffer{},
 		conn:  transport.NewServer(in, out, transport.Options{Framing: transport.Headers, Log: config.Log}),
-		index: newIndexStates(), diagnostics: newDiagnosticQueue(),
+		index: newIndexStates(), diagnostics: newDiagnosticQueue(), staleSettings: newSignal(),
 	}
+	s.notices = &notices{show: s.warn, shown: map[string]string{}}
+	s.exitWithEditor(config.EditorPID)
 	err := s.conn.Serve(life, s.handle)
 	end()
+	s.turn.Lock()
 	s.replaceWorkspace(nil)
+	s.turn.Unlock()
 	s.background.Wait()
 	if err == nil && s.exitedAt != nil && *s.exitedAt != shutDown {
 		return ErrNoShutdown
@@ -164,6 +177,8 @@ func (s *server) serveCall(ctx context.Context, request *transport.Request) (any
 
 // serveNotification ignores what it does not know, as LSP allows.
 func (s *server) serveNotification(ctx context.Context, request *transport.Request) error {
+	s.turn.Lock()
+	defer s.turn.Unlock()
 	switch request.Method {
 	case "initialized":
 		s.startBackground()
@@ -177,6 +192,8 @@ func (s *server) serveNotification(ctx context.Context, request *transport.Reque
 		return s.showFailure(ctx, apply(ctx, request, s.didChangeFolders))
 	case "workspace/didChangeConfiguration":
 		return s.showFailure(ctx, apply(ctx, request, s.didChangeConfiguration))
+	case "mentionls/didChangeOpenFiles":
+		return apply(ctx, request, s.didChangeOpenFiles)
 	}
 	return nil
 }
@@ -186,6 +203,9 @@ func (s *server) startBackground() {
 	s.started.Do(func() {
 		s.background.Go(s.publishDiagnostics)
 		s.background.Go(s.showConfigProblems)
+		if s.client.configuration {
+			s.background.Go(s.pullSettings)
+		}
 		if s.client.indexChanges {
 			s.background.Go(s.announceIndexChanges)
 		}

@@ -6,8 +6,13 @@ import (
 	"errors"
 	"slices"
 
+	"go.uber.org/zap"
+
 	"github.com/mentionls/mentionls/capabilities"
 )
+
+// settingsSection is the key of this server's settings among the editor's.
+const settingsSection = "mentionls"
 
 // settings are the editor's options. docs/lsp.md describes them.
 type settings struct {
@@ -46,10 +51,34 @@ type didChangeConfigurationParams struct{ Settings json.RawMessage }
 func (s *server) didChangeConfiguration(ctx context.Context, params didChangeConfigurationParams) error {
 	var sections map[string]json.RawMessage
 	_ = json.Unmarshal(params.Settings, &sections) // Settings of any other shape hold nothing for this server.
-	section, ok := sections["mentionls"]
-	if !ok {
-		return nil
+	if section, ok := sections[settingsSection]; ok {
+		return s.applySettings(ctx, section)
 	}
+	if len(sections) == 0 {
+		s.staleSettings.raise()
+	}
+	return nil
+}
+
+// pullSettings asks for the settings each time that the editor announces a change without sending it.
+func (s *server) pullSettings() {
+	for s.staleSettings.wait(s.life) {
+		var sections []any
+		params := map[string]any{"items": []any{map[string]string{"section": settingsSection}}}
+		if err := s.conn.Ask(s.life, "workspace/configuration", params, &sections); err != nil || len(sections) != 1 {
+			s.config.Log.Debug("the editor gave no settings", zap.Error(err))
+			continue
+		}
+		s.turn.Lock()
+		if s.life.Err() == nil {
+			_ = s.showFailure(s.life, s.applySettings(s.life, json.RawMessage(anyJSON(sections[0]))))
+		}
+		s.turn.Unlock()
+	}
+}
+
+// applySettings puts the editor's section in force. A key that it leaves out returns to its value at start-up.
+func (s *server) applySettings(ctx context.Context, section json.RawMessage) error {
 	changed, err := s.initial.with(section)
 	if err != nil {
 		return err

@@ -127,6 +127,9 @@ type view struct {
 	client   clientFeatures
 	workDir  string
 	log      *zap.Logger
+	notices  *notices
+	// openFiles are the paths that the editor's plugin lists as open, the latest used first.
+	openFiles []string
 	// buffers is never changed: the server replaces its map.
 	buffers map[string]*buffer
 }
@@ -138,7 +141,10 @@ func (s *server) view() view {
 	if s.workspace != nil {
 		s.workspace.users.Add(1)
 	}
-	return view{workspace: s.workspace, settings: s.settings, client: s.client, workDir: s.workDir, log: s.config.Log, buffers: s.buffers}
+	return view{
+		workspace: s.workspace, settings: s.settings, client: s.client, workDir: s.workDir, log: s.config.Log,
+		notices: s.notices, openFiles: s.openFiles, buffers: s.buffers,
+	}
 }
 
 func (v view) release() { v.users.Done() }
