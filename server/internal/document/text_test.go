@@ -89,7 +89,8 @@ func TestPartialAt(t *testing.T) {
 		cursor := strings.Index(text, "|")
 		doc := NewText(strings.Replace(text, "|", "", 1))
 		var got []string
-		if partial, ok := doc.PartialAt(plainPosition(text, cursor)); ok {
+		at := plainPosition(text, cursor)
+		if partial, ok := doc.PartialAt(at); ok && !doc.InFence(at.Line) {
 			got = []string{partial.Query, doc.content[doc.offset(partial.Range.Start):doc.offset(partial.Range.End)]}
 		}
 		if !slices.Equal(got, want) {
