@@ -40,7 +40,7 @@ func (s *Snapshot) lookupExactly(path string) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	if name == ".git" || !s.isSpelled(realDir, name) {
+	if disk.IsPrivate(name) || !s.isSpelled(realDir, name) {
 		return Entry{}, fs.ErrNotExist
 	}
 	return s.entry(path, at, walk.FlagsOf(kind)|s.inheritedFlags(realDir)), nil
@@ -65,7 +65,7 @@ func (s *Snapshot) realFolder(dir string) (string, error) {
 		return dir, nil
 	}
 	target, err := s.workspace.disk.Real(dir)
-	if err == nil && slices.Contains(strings.Split(strings.ToLower(target), "/"), ".git") {
+	if err == nil && disk.InPrivate(target) {
 		return "", fs.ErrNotExist
 	}
 	return target, err
@@ -80,7 +80,7 @@ func (s *Snapshot) respell(path string, folded bool) (Entry, error) {
 	} else if !strings.ContainsFunc(path, func(r rune) bool { return r > '~' }) {
 		return entry, err
 	}
-	if !errors.Is(err, fs.ErrNotExist) || len(path) > maxPathBytes {
+	if !errors.Is(err, fs.ErrNotExist) || len(path) > disk.MaxPathBytes {
 		return entry, err
 	}
 	dir, name := paths.Split(path)

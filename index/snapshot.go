@@ -8,9 +8,6 @@ import (
 	"github.com/mentionls/mentionls/index/internal/watch"
 )
 
-// maxPathBytes is the length of the longest path that any system opens.
-const maxPathBytes = 4096
-
 // Snapshot is a workspace's paths at one moment. It is immutable. What the
 // walk leaves out, such as an ignored folder, it reads from the disk when asked.
 type Snapshot struct {

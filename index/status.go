@@ -11,6 +11,7 @@ import (
 	"github.com/mentionls/mentionls/index/internal/ignore"
 	"github.com/mentionls/mentionls/index/internal/outline"
 	"github.com/mentionls/mentionls/index/internal/paths"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // Status is a workspace's health.
@@ -37,6 +38,7 @@ func (s *Snapshot) allProblems(ofContent []string) []string {
 	if over := len(s.problems) - maxListed; over > 0 {
 		problems = append(problems, fmt.Sprintf("and %d more like these", over))
 	}
+	problems = append(problems, s.workspace.rules.Problems()...)
 	if isTooBroad(s.workspace.options.Root) {
 		problems = append(problems, "the home folder and the top of a file system get no content index; open a project's folder for one")
 	} else {
@@ -54,8 +56,8 @@ func (s *Snapshot) Explain(ctx context.Context, path string) (offered bool, reas
 	offered = path == "" || listed && flags&paths.Ignored == 0
 	entry, err := s.Lookup(path)
 	switch {
-	case slices.Contains(strings.Split(path, "/"), ".git"):
-		reasons = append(reasons, ".git is never listed")
+	case disk.InPrivate(path):
+		reasons = append(reasons, ".git is never listed, nor are the folders of other version control systems")
 	case errors.Is(err, fs.ErrNotExist):
 		reasons = append(reasons, "it does not exist")
 	case err != nil:
@@ -68,6 +70,7 @@ func (s *Snapshot) Explain(ctx context.Context, path string) (offered bool, reas
 		reasons = append(reasons, "it lies behind a symlink, and is indexed as "+entry.target)
 	}
 	reasons = append(reasons, s.ignoreReasons(ctx, path)...)
+	s.workspace.rules.Expire()
 	for _, spelling := range []string{path, entry.target} {
 		if rule := s.workspace.disk.Restriction(spelling); rule != "" && !entry.Folder {
 			return offered, append(reasons, "its content is withheld by "+rule)

@@ -15,7 +15,9 @@ import (
 	"github.com/mentionls/mentionls/index/internal/outline"
 	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/index/internal/query"
+	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/restrict"
 )
 
 // ErrClosed is the error of a workspace that was closed.
@@ -26,8 +28,12 @@ type Options struct {
 	// Root is the folder to index.
 	Root string
 	// Ignore adds globs to those of the ignore files. Restrict names more files whose
-	// content is withheld, and Allow lifts any restriction.
+	// content is withheld, and Allow lifts any restriction and the masking of secrets.
 	Ignore, Restrict, Allow []string
+	// NoAgentRules stops the agents' own deny rules and ignore files from restricting.
+	NoAgentRules bool
+	// Encoding names the charset of text that is neither UTF-8 nor UTF-16. The default, also for an unknown name, is Windows-1252.
+	Encoding string
 	// CacheDir is a folder for this root alone. With none there is no content index, so searches read the files.
 	CacheDir string
 	// Poll finds changes by rescanning, even where file events are to be had.
@@ -44,7 +50,10 @@ type Options struct {
 type Workspace struct {
 	options Options
 	disk    *disk.Disk
-	parser  *outline.Parser
+	rules   *restrict.Rules
+	// rulesApplied is the version of the rules that the indexes were last compared under.
+	rulesApplied atomic.Uint64
+	parser       *outline.Parser
 	// indexer writes the content indexes, and searcher reads them.
 	indexer  *indexer.Indexer
 	searcher *query.Searcher
@@ -64,6 +73,8 @@ type Workspace struct {
 	tasks sync.WaitGroup
 }
 
+func init() { disk.Of = func(w any) *disk.Disk { return w.(*Workspace).disk } }
+
 // Open starts indexing a root, and returns at once. A root that cannot be read is
 // indexed as empty until it can, and [Status] names the cause.
 func Open(options Options) *Workspace {
@@ -82,8 +93,11 @@ func Open(options Options) *Workspace {
 	if isTooBroad(options.Root) {
 		options.CacheDir = ""
 	}
+	rules := restrict.New(options.Root, !options.NoAgentRules)
+	legacy, _ := charset.Named(options.Encoding)
 	w := &Workspace{
-		options: options, disk: disk.New(options.Root, options.Restrict, options.Allow), parser: outline.NewParser(false),
+		disk:    disk.New(options.Root, disk.Options{Restrict: options.Restrict, Allow: options.Allow, Rules: rules, Legacy: legacy}),
+		options: options, rules: rules, parser: outline.NewParser(false),
 		walked: make(chan struct{}), shown: make(chan struct{}), barriers: make(chan barrier),
 	}
 	w.indexer = indexer.Open(indexer.Options{
@@ -144,6 +158,7 @@ func (w *Workspace) Snapshot(ctx context.Context, need Need) (*Snapshot, error) 
 		}
 		return snapshot, err
 	}
+	w.rules.ExpireIfOld()
 	if need == Anything {
 		w.awaitFirstLook(ctx)
 	}
@@ -154,7 +169,7 @@ func (w *Workspace) Snapshot(ctx context.Context, need Need) (*Snapshot, error) 
 		return nil, err
 	}
 	// The queue is checked first. If the writer has just emptied it, the second check sees that it is still applying.
-	if w.snapshot.Load().watcher.Quiet() && !w.applying.Load() {
+	if w.snapshot.Load().watcher.Quiet() && !w.applying.Load() && (need < CurrentContent || w.rules.Recheck() == w.rulesApplied.Load()) {
 		return w.snapshot.Load(), nil
 	}
 	b := barrier{need, make(chan struct{})}

@@ -12,6 +12,7 @@ import (
 	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/index/internal/walk"
 	"github.com/mentionls/mentionls/index/internal/watch"
+	"github.com/mentionls/mentionls/internal/restrict"
 )
 
 const (
@@ -83,6 +84,7 @@ func (w *writer) start(ctx context.Context) {
 	w.walker = walk.New(w.disk, w.options.Ignore, w.watcher, walk.MostEntries)
 	changes := w.watcher.Collect()
 	changes.Lost = true
+	w.rulesApplied.Store(w.rules.Recheck())
 	w.apply(ctx, changes, true)
 }
 
@@ -120,10 +122,24 @@ func (w *writer) catchUp(ctx context.Context, need Need) {
 	defer w.applying.Store(false)
 	start := time.Now()
 	compare := w.polling && (need == CurrentContent || time.Since(w.compared) > contentPollInterval)
-	if changes := w.watcher.Collect(); compare || !changes.Empty() {
+	changes := w.watcher.Collect()
+	if w.rulesChanged(changes) {
+		compare, changes.Followed = true, true
+	}
+	if compare || !changes.Empty() {
 		w.apply(ctx, changes, compare)
 	}
 	w.took = time.Since(start)
+}
+
+// rulesChanged reports whether other files may be restricted than the indexes were built for.
+func (w *writer) rulesChanged(changes watch.Changes) bool {
+	touched := false
+	for path := range changes.Files {
+		touched = touched || restrict.IsRuleFile(path)
+	}
+	version := w.rules.Recheck()
+	return w.rulesApplied.Swap(version) != version || touched
 }
 
 func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool) {

@@ -1,5 +1,6 @@
-// Package disk is the one door to a workspace's files. Confinement,
-// restriction and text decoding happen here, for every reader and indexer.
+// Package disk is the one door to a workspace's files. Confinement, restriction, the masking
+// of secrets and the decoding of text all happen here, for every reader and indexer. A
+// method that is added later cannot forget them, because it has no other way to a file's bytes.
 //
 // A path is relative to the root, with forward slashes; the root is "".
 package disk
@@ -7,12 +8,19 @@ package disk
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/mentionls/mentionls/internal/charset"
+	"github.com/mentionls/mentionls/internal/secret"
 )
+
+// MaxPathBytes is the length of the longest path that any system opens.
+const MaxPathBytes = 4096
 
 // The refusals. A path that is not there is [fs.ErrNotExist].
 var (
@@ -35,15 +43,32 @@ func (e *OutsideError) Error() string { return "it leads outside the root, to " 
 type Disk struct {
 	root   string
 	prefix string // root, ending in a separator
+	// Legacy is the charset of the files that are neither UTF-8 nor UTF-16.
+	Legacy charset.Charset
 	*policy
 }
 
+// Options are what a workspace's settings add to the built-in rules.
+type Options struct {
+	// Restrict withholds more files. Allow lifts any restriction, and the masking of secrets.
+	Restrict, Allow []string
+	// Rules, if set, are the rules in the files of the tree.
+	Rules  Rules
+	Legacy charset.Charset
+}
+
 // New returns the door to root, which is absolute and has no symlink in it.
-// The globs in restrict withhold more than the built-in secrets, and those in
-// allow lift any restriction.
-func New(root string, restrict, allow []string) *Disk {
+func New(root string, options Options) *Disk {
 	const separator = string(filepath.Separator)
-	return &Disk{root: root, prefix: strings.TrimSuffix(root, separator) + separator, policy: newPolicy(root, restrict, allow)}
+	return &Disk{root: root, prefix: strings.TrimSuffix(root, separator) + separator, Legacy: options.Legacy, policy: newPolicy(root, options)}
+}
+
+// Of returns the door of an *index.Workspace. Package index sets it, so that this module can share the door without exporting it.
+var Of func(workspace any) *Disk
+
+// Version differs between two doors that may give different text for the same file. Stored indexes depend on it.
+func (d *Disk) Version() string {
+	return fmt.Sprintf("%s %s %08x", secret.Version, d.Legacy.Name(), crc32.ChecksumIEEE(fmt.Append(nil, d.allow)))
 }
 
 // Root returns the absolute root.
@@ -130,7 +155,7 @@ func (d *Disk) Mkdir(path string) error {
 	if err := d.check(path); err != nil {
 		return err
 	}
-	if hasGitSegment(path) {
+	if InPrivate(path) {
 		return ErrRestricted
 	}
 	root, err := os.OpenRoot(d.root)

@@ -2,11 +2,9 @@ package disk
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 )
@@ -47,19 +45,6 @@ func (d *Disk) Stat(path string) (Type, Stamp, error) {
 	return kind, stamp, absent(err)
 }
 
-// File is a regular file, open for reading.
-type File struct {
-	handle
-	// Stamp is the file's state when it was opened.
-	Stamp Stamp
-}
-
-// handle is the part of [os.File] that readers need.
-type handle interface {
-	io.ReaderAt
-	io.Closer
-}
-
 // Open opens the regular file at path. A symlink anywhere in the path makes it
 // absent, even one put there a moment ago, so the name that the policy judged
 // is the file that is read. Use [Disk.Real] first to follow links.
@@ -67,7 +52,16 @@ func (d *Disk) Open(path string) (*File, error) {
 	if d.Restricted(path) {
 		return nil, ErrRestricted
 	}
-	return d.openRegular(path)
+	file, err := d.openRegular(path)
+	return d.masking(path, file), err
+}
+
+// masking turns on the masking of secrets in a file, which may be nil.
+func (d *Disk) masking(path string, file *File) *File {
+	if file != nil {
+		file.masks = !d.Allowed(path)
+	}
+	return file
 }
 
 // Reopen is [Disk.Open] for a path that was a regular file when it was last
@@ -80,7 +74,7 @@ func (d *Disk) Reopen(path string) (*File, error) {
 		return nil, err
 	}
 	file, err := d.openFile(path)
-	return file, absent(err)
+	return d.masking(path, file), absent(err)
 }
 
 func (d *Disk) openRegular(path string) (*File, error) {
@@ -96,7 +90,7 @@ func (d *Disk) openRegular(path string) (*File, error) {
 	return file, absent(err)
 }
 
-// ReadText returns the whole file at path as [Decode] gives it. It reads into
+// ReadText returns the whole file at path as [File.ReadText] gives it. It reads into
 // *scratch, which it grows as needed, so the text is valid until scratch is
 // used again. A nil scratch allocates. A file of over most bytes is [ErrTooLarge].
 func (d *Disk) ReadText(path string, most int64, scratch *[]byte) ([]byte, Stamp, error) {
@@ -107,22 +101,6 @@ func (d *Disk) ReadText(path string, most int64, scratch *[]byte) ([]byte, Stamp
 	defer file.Close()
 	text, err := file.ReadText(most, scratch)
 	return text, file.Stamp, err
-}
-
-// ReadText is [Disk.ReadText] for a file that is already open.
-func (f *File) ReadText(most int64, scratch *[]byte) ([]byte, error) {
-	if f.Stamp.Size > most {
-		return nil, ErrTooLarge
-	}
-	if scratch == nil {
-		scratch = new([]byte)
-	}
-	*scratch = slices.Grow((*scratch)[:0], int(f.Stamp.Size))[:f.Stamp.Size]
-	n, err := f.ReadAt(*scratch, 0)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	return Decode((*scratch)[:n])
 }
 
 // openInRoot opens path where the kernel cannot refuse symlinks. [os.Root]
@@ -168,5 +146,5 @@ func (d *Disk) openFileInRoot(path string) (*File, error) {
 	if !info.Mode().IsRegular() {
 		return nil, errors.Join(ErrNotRegular, file.Close())
 	}
-	return &File{file, stampOf(info)}, nil
+	return d.newFile(path, file, stampOf(info)), nil
 }

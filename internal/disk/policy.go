@@ -4,43 +4,74 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mentionls/mentionls/internal/glob"
 )
 
-// policy decides by name alone whose content is withheld.
+// Rules are the restrictions that files in and above the root state.
+type Rules interface {
+	// Restriction names the rule, and its file, that withholds the content at a path, or returns "".
+	Restriction(path string) string
+	// Expire has the files looked at again before they are next relied on.
+	Expire()
+}
+
+// noRules is the rules of a door that heeds no file.
+type noRules struct{}
+
+func (noRules) Restriction(string) string { return "" }
+func (noRules) Expire()                   {}
+
+// policy decides whose content is withheld.
 type policy struct {
-	restrict, allow []glob
-	inGit           bool // the root is itself a .git folder
+	restrict, allow Globs
+	rules           Rules
+	// folder is the root's own name in lower case, with a slash, since a rule may name a file's folder.
+	folder    string
+	inPrivate bool
 }
 
-// glob is a configured pattern. As in an ignore file, one without a slash
-// matches at any depth, and a folder stands for all below it.
-type glob struct{ written, pattern string }
+// Globs are the patterns of a restrict or allow key. They ignore letter case and normal form.
+type Globs []writtenGlob
 
-func newPolicy(root string, restrict, allow []string) *policy {
-	return &policy{restrict: compileGlobs(restrict), allow: compileGlobs(allow), inGit: isGit(filepath.Base(root))}
+type writtenGlob struct {
+	written string
+	pattern glob.Pattern
 }
 
-func compileGlobs(written []string) []glob {
-	globs := make([]glob, len(written))
+func newPolicy(root string, options Options) *policy {
+	p := &policy{
+		restrict: CompileGlobs(options.Restrict), allow: CompileGlobs(options.Allow), rules: options.Rules,
+		folder: canonical(filepath.Base(root)) + "/", inPrivate: IsPrivate(filepath.Base(root)),
+	}
+	if p.rules == nil {
+		p.rules = noRules{}
+	}
+	return p
+}
+
+// CompileGlobs compiles patterns. One that is not a glob stands for that very name.
+func CompileGlobs(written []string) Globs {
+	globs := make(Globs, len(written))
 	for i, text := range written {
-		pattern := strings.TrimSuffix(canonical(text), "/")
-		if !strings.Contains(pattern, "/") {
-			pattern = "**/" + pattern
+		pattern, err := glob.Compile(canonical(text))
+		if err != nil {
+			pattern, _ = glob.Compile(glob.Escape(canonical(text)))
 		}
-		pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
-		globs[i] = glob{text, pattern}
+		globs[i] = writtenGlob{text, pattern}
 	}
 	return globs
 }
 
-func firstMatch(globs []glob, path string) (string, bool) {
+// Match returns the first glob that matches a path, as it was written.
+func (globs Globs) Match(path string) (string, bool) {
+	if len(globs) > 0 {
+		path = canonical(path)
+	}
 	for _, g := range globs {
-		for at := path; at != ""; at = at[:max(strings.LastIndexByte(at, '/'), 0)] {
-			if doublestar.MatchUnvalidated(g.pattern, at) {
-				return g.written, true
-			}
+		if g.pattern.Match(path) {
+			return g.written, true
 		}
 	}
 	return "", false
@@ -49,71 +80,45 @@ func firstMatch(globs []glob, path string) (string, bool) {
 // canonical erases the differences that some file system or other ignores.
 func canonical(path string) string { return strings.ToLower(norm.NFC.String(path)) }
 
-// Restricted reports whether the content at path is withheld for its name.
-func (p *policy) Restricted(path string) bool { return p.Restriction(path) != "" }
+// Expire has the files of rules looked at again before the next decision.
+func (p *policy) Expire() { p.rules.Expire() }
+
+// Allowed reports whether the user has lifted all restriction and masking for a path.
+func (p *policy) Allowed(path string) bool {
+	_, lifted := p.allow.Match(path)
+	return lifted
+}
+
+// Restricted reports whether the content at path is withheld.
+func (d *Disk) Restricted(path string) bool { return d.Restriction(path) != "" }
 
 // Restriction names the rule that withholds the content at path, or returns "".
-func (p *policy) Restriction(path string) string {
-	path = canonical(path)
-	rule := secretRule(plainName(path[strings.LastIndexByte(path, '/')+1:]))
-	if p.inGit || hasGitSegment(path) {
-		rule = "the built-in rule for .git"
-	} else if written, ok := firstMatch(p.restrict, path); ok {
-		rule = "the restrict glob " + written
-	}
-	if rule != "" {
-		if _, lifted := firstMatch(p.allow, path); lifted {
-			return ""
-		}
-	}
-	return rule
+func (d *Disk) Restriction(path string) string { return d.restriction(path, d.isPublic) }
+
+// RestrictedName is Restricted for other versions of a file than the one on disk, as in a diff.
+func (d *Disk) RestrictedName(path string) bool {
+	return d.restriction(path, func(string) bool { return false }) != ""
 }
 
-// plainName drops what Windows ignores at the end of a name: a stream, dots and spaces.
-func plainName(name string) string {
-	name, _, _ = strings.Cut(name, "::$")
-	return strings.TrimRight(name, ". ")
-}
-
-func isGit(name string) bool { return strings.EqualFold(plainName(name), ".git") }
-
-func hasGitSegment(path string) bool {
-	for segment := range strings.SplitSeq(path, "/") {
-		if len(segment) >= len(".git") && segment[0] == '.' && isGit(segment) {
-			return true
-		}
+func (p *policy) restriction(path string, isPublic func(string) bool) string {
+	if p.Allowed(path) {
+		return ""
 	}
-	return false
-}
-
-// secretRule names the built-in rule that a lower-case name falls under.
-func secretRule(name string) string {
-	const builtIn = "the built-in rule for "
-	// An editor's backup or swap file holds the same secret as its original.
-	name = strings.TrimRight(strings.Trim(name, "#"), "~")
-	extension := filepath.Ext(name)
-	switch {
-	case name == ".env", strings.HasPrefix(name, ".env.") && extension != ".example" && extension != ".sample" && extension != ".template":
-		return builtIn + ".env files"
-	case extension == ".pem", extension == ".key", extension == ".p12", extension == ".pfx", extension == ".ppk", isSSHKey(name, extension):
-		return builtIn + "private keys"
+	if p.inPrivate || InPrivate(path) {
+		return "the built-in rule for .git and its like"
 	}
-	switch name {
-	case ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials":
-		return builtIn + "credential files"
+	if rule := p.rules.Restriction(path); rule != "" {
+		return rule
+	}
+	if written, ok := p.restrict.Match(path); ok {
+		return "the restrict glob " + written + " (your config.toml)"
+	}
+	name := canonical(path)
+	if !strings.Contains(name, "/") {
+		name = p.folder + name
+	}
+	if what := secretKind(name); what != "" && !isPublic(path) {
+		return "the built-in rule for " + what
 	}
 	return ""
-}
-
-// isSSHKey accepts id_rsa, id_ed25519_work and id_rsa.bak, but neither id_rsa.pub nor id_rsa_test.go.
-func isSSHKey(name, extension string) bool {
-	if extension != "" && extension != ".bak" && extension != ".old" && extension != ".orig" {
-		return false
-	}
-	for _, kind := range [...]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
-		if strings.HasPrefix(name, kind) {
-			return true
-		}
-	}
-	return false
 }

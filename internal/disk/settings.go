@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 )
 
 // largestSettings bounds a file of rules or settings.
@@ -42,7 +43,7 @@ func ReadSettings(abs string) ([]byte, error) {
 	if err != nil {
 		return nil, absent(err)
 	}
-	text, err := New(filepath.Dir(target), nil, nil).ReadRules(filepath.Base(target))
+	text, err := New(filepath.Dir(target), Options{}).ReadRules(filepath.Base(target))
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", abs, err)
 	}
@@ -58,4 +59,24 @@ func StampOf(abs string) Stamp {
 		}
 	}
 	return stamp
+}
+
+// GitFolders returns the folder that holds the index and HEAD of a work tree whose top is dir, and the
+// folder that all work trees of its repository share. Both are dir/.git, unless that is a file that points elsewhere.
+func GitFolders(dir string) (own, common string) {
+	own = followPointer(filepath.Join(dir, ".git"), "gitdir: ", filepath.Join(dir, ".git"))
+	return own, followPointer(filepath.Join(own, "commondir"), "", own)
+}
+
+// followPointer returns the path that a file holds after a prefix, or else the fallback.
+func followPointer(file, prefix, fallback string) string {
+	text, err := ReadSettings(file)
+	target, ok := strings.CutPrefix(strings.TrimSpace(string(text)), prefix)
+	if err != nil || !ok {
+		return fallback
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(file), target)
+	}
+	return filepath.Clean(target)
 }

@@ -81,7 +81,7 @@ func (d *Disk) openFile(path string) (*File, error) {
 	if err != nil {
 		return nil, errors.Join(err, unix.Close(fd))
 	}
-	return &File{&descriptor{fd}, stampOfStat(&stat)}, nil
+	return d.newFile(path, &descriptor{fd}, stampOfStat(&stat)), nil
 }
 
 func lstat(abs string) (Type, Stamp, error) {

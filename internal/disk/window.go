@@ -1,7 +1,6 @@
 package disk
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -9,53 +8,72 @@ import (
 	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
+
+	"github.com/mentionls/mentionls/internal/charset"
 )
 
 // sniffLength is how much of a file's head decides whether it is text.
 const sniffLength = 8 << 10
 
-// Content is a sized source of bytes, sniffed once, from which windows are cut.
+// Content is an open file, sniffed once, from which windows are cut.
 type Content struct {
-	source io.ReaderAt
-	Size   int64
-	// Mime is set exactly when the content is binary.
-	Mime     string
-	encoding Encoding
-	bom      int64
+	*File
+	mime    string
+	charset charset.Charset
+	bom     int64
 	// lineEnd is LF, or CR where the head has only that.
 	lineEnd byte
 }
 
-// Window is a stretch of content. Offset and Bytes count bytes of the source.
+// Window is a stretch of content. Offset and Bytes count bytes on disk.
 type Window struct {
 	// Data is UTF-8, or the bytes themselves where the content is binary.
 	Data          []byte
 	Offset, Bytes int64
+	// Redactions counts the secrets that are masked in Data.
+	Redactions int
+	// Warning says why Data may have been decoded wrongly.
+	Warning string
 }
 
-// NewContent sniffs a source.
-func NewContent(source io.ReaderAt, size int64) (*Content, error) {
-	c := &Content{source: source, Size: size, lineEnd: '\n'}
-	head, err := c.bytesAt(0, sniffLength)
+// OpenContent opens a file as [Disk.OpenFollowing] does, and sniffs it.
+func (d *Disk) OpenContent(path string) (*Content, error) {
+	file, _, err := d.OpenFollowing(path)
 	if err != nil {
 		return nil, err
 	}
-	encoding, bom := Sniff(head)
-	text := encoding.ToUTF8(head[bom:])
-	if bytes.IndexByte(text, 0) >= 0 || bom == 0 && hasBinarySignature(head) {
-		c.Mime, _, _ = strings.Cut(mimetype.Detect(head).String(), ";")
-		return c, nil
-	}
-	c.encoding, c.bom = encoding, int64(bom)
-	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(bytes.TrimSuffix(text, []byte("\r")), '\r') >= 0 {
-		c.lineEnd = '\r'
+	c := &Content{File: file, charset: charset.UTF8, lineEnd: '\n'}
+	if err := c.sniff(); err != nil {
+		return nil, errors.Join(err, file.Close())
 	}
 	return c, nil
 }
 
+func (c *Content) sniff() error {
+	head, err := bytesAt(c.raw, 0, min(sniffLength, c.Size()))
+	if err != nil {
+		return err
+	}
+	marked, bom := charset.Marked(head)
+	text := head
+	if marked.IsUTF16() {
+		text = marked.ToUTF8(head[bom:])
+	}
+	if bytes.IndexByte(text, 0) >= 0 || bom == 0 && hasBinarySignature(head) {
+		c.mime, _, _ = strings.Cut(mimetype.Detect(head).String(), ";")
+		return nil
+	}
+	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(bytes.TrimSuffix(text, []byte("\r")), '\r') >= 0 {
+		c.lineEnd = '\r'
+	}
+	c.charset, _, err = c.Charset(head)
+	c.bom = int64(bom)
+	return err
+}
+
 // hasBinarySignature catches the formats, such as PDF, whose head may have no NUL.
 func hasBinarySignature(head []byte) bool {
-	if utf8.Valid(head[:wholeUTF8(head)]) && !bytes.HasPrefix(head, []byte("%PDF-")) {
+	if utf8.Valid(head[:charset.UTF8.Whole(head)]) && !bytes.HasPrefix(head, []byte("%PDF-")) {
 		return false
 	}
 	for kind := mimetype.Detect(head); kind != nil; kind = kind.Parent() {
@@ -66,9 +84,23 @@ func hasBinarySignature(head []byte) bool {
 	return true
 }
 
-func (c *Content) bytesAt(offset, length int64) ([]byte, error) {
-	data := make([]byte, max(min(length, c.Size-offset), 0))
-	n, err := c.source.ReadAt(data, offset)
+// Size counts the file's bytes.
+func (c *Content) Size() int64 { return c.Stamp.Size }
+
+// Mime returns the media type of a binary file, and "" for text.
+func (c *Content) Mime() string { return c.mime }
+
+// Encoding names the charset of a text file, unless that is UTF-8.
+func (c *Content) Encoding() string {
+	if c.charset == charset.UTF8 {
+		return ""
+	}
+	return c.charset.Name()
+}
+
+func bytesAt(source io.ReaderAt, offset, length int64) ([]byte, error) {
+	data := make([]byte, max(length, 0))
+	n, err := source.ReadAt(data, offset)
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
@@ -78,115 +110,29 @@ func (c *Content) bytesAt(offset, length int64) ([]byte, error) {
 // Bytes returns up to limit bytes from offset, which counts from the end when
 // it is negative. A window of text shrinks to whole characters.
 func (c *Content) Bytes(offset, limit int64) (Window, error) {
+	// The bytes before a window tell where its first character starts.
+	const margin = 1024
 	if offset < 0 {
-		offset = max(c.Size+offset, 0)
+		offset = max(c.Size()+offset, 0)
 	}
-	offset = min(offset, c.Size)
-	// The bytes on either side tell a cut character from a Latin-1 one.
-	from := max(offset-utf8.UTFMax, 0) &^ 1
-	raw, err := c.bytesAt(from, offset-from+limit+utf8.UTFMax)
+	offset = min(offset, c.Size())
+	from := max(offset-margin, 0) &^ 1
+	raw, err := bytesAt(c.File, from, min(offset-from+limit+utf8.UTFMax, c.Size()-from))
 	if err != nil {
 		return Window{}, err
 	}
 	start, end := min(int(offset-from), len(raw)), min(int(offset-from+limit), len(raw))
-	if c.Mime != "" {
-		return Window{raw[start:end], offset, int64(end - start)}, nil
-	}
-	for start < end && !c.encoding.startsCharacter(raw, start) {
+	for c.mime == "" && start < end && !c.charset.Starts(raw, start) {
 		start++
 	}
-	for end > start && !c.encoding.startsCharacter(raw, end) {
+	for c.mime == "" && end > start && !c.charset.Starts(raw, end) {
 		end--
 	}
-	text := raw[min(max(start, int(c.bom-from)), end):end]
-	return Window{c.encoding.ToUTF8(text), from + int64(start), int64(end - start)}, nil
-}
-
-func (e Encoding) startsCharacter(raw []byte, at int) bool {
-	if at >= len(raw) {
-		return true
+	window := Window{Data: raw[start:end], Offset: from + int64(start), Bytes: int64(end - start)}
+	window.Redactions = c.Redactions(window.Offset, window.Offset+window.Bytes)
+	if c.mime == "" {
+		window.Data = c.charset.ToUTF8(raw[min(max(start, int(c.bom-from)), end):end])
+		window.Warning = c.charset.Warning(window.Data)
 	}
-	if e != UTF8 {
-		high := at
-		if e == UTF16LE {
-			high++
-		}
-		const lowSurrogate = 0xdc
-		return at%2 == 0 && (high >= len(raw) || raw[high]&0xfc != lowSurrogate)
-	}
-	for back := 1; back < utf8.UTFMax && back <= at; back++ {
-		if _, size := utf8.DecodeRune(raw[at-back:]); size > back {
-			return false
-		}
-	}
-	return true
-}
-
-// wholeUTF8 returns the length of raw without a character that is cut off at its end.
-func wholeUTF8(raw []byte) int {
-	for back := 1; back < utf8.UTFMax && back <= len(raw); back++ {
-		if tail := raw[len(raw)-back:]; utf8.RuneStart(tail[0]) && !utf8.FullRune(tail) {
-			return len(raw) - back
-		}
-	}
-	return len(raw)
-}
-
-// Lines returns the lines from first to last, counted from 1, up to limit bytes of them.
-func (c *Content) Lines(first, last int, limit int64) (Window, error) {
-	start, end, line := c.Size, c.Size, 1
-	if first <= 1 {
-		start = 0
-	}
-	err := c.eachLineEnd(func(next int64) bool {
-		if line++; line == first {
-			start = next
-		}
-		if line > last || next-start > limit {
-			end = next
-		}
-		return end == c.Size
-	})
-	if err != nil {
-		return Window{}, err
-	}
-	return c.Bytes(start, min(end-start, limit))
-}
-
-// CountLines counts the lines. The last need not have a line end.
-func (c *Content) CountLines() (int, error) {
-	lines, last := 0, c.bom
-	err := c.eachLineEnd(func(next int64) bool {
-		lines, last = lines+1, next
-		return true
-	})
-	if last < c.Size {
-		lines++
-	}
-	return lines, err
-}
-
-// eachLineEnd calls visit with the offset after each line end, while it returns true.
-func (c *Content) eachLineEnd(visit func(next int64) bool) error {
-	reader := bufio.NewReaderSize(io.NewSectionReader(c.source, 0, c.Size), int(min(c.Size, 64<<10)))
-	unit := map[Encoding][2]byte{UTF16LE: {c.lineEnd, 0}, UTF16BE: {0, c.lineEnd}}[c.encoding]
-	for offset := int64(0); ; {
-		var ended bool
-		var err error
-		if c.encoding == UTF8 {
-			var chunk []byte
-			chunk, err = reader.ReadSlice(c.lineEnd)
-			offset, ended = offset+int64(len(chunk)), err == nil
-		} else {
-			var pair [2]byte
-			_, err = io.ReadFull(reader, pair[:])
-			offset, ended = offset+2, err == nil && pair == unit
-		}
-		switch {
-		case ended && !visit(offset), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-			return nil
-		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
-			return err
-		}
-	}
+	return window, nil
 }

@@ -17,6 +17,10 @@ type FileDiff struct {
 	Deleted  bool
 	// Patch starts with its "diff --git" line.
 	Patch string
+	// Note, if set, says why the file has no patch.
+	Note string
+	// Masked counts the secrets that are already masked in Patch.
+	Masked int
 }
 
 // Diff is a change, file by file.
@@ -39,9 +43,62 @@ func (r Repo) Uncommitted(ctx context.Context, staged bool) (Diff, error) {
 		return Diff{}, err
 	}
 	if staged {
-		return r.diff(ctx, "diff-index", "--cached", base)
+		return r.diff(ctx, "diff-index", "--cached", "--ita-invisible-in-index", base)
 	}
-	return r.diff(ctx, "diff-index", base)
+	return r.Since(ctx, base)
+}
+
+// Since returns how the tracked files of the work tree, and of its submodules, differ from the commit with that hash.
+func (r Repo) Since(ctx context.Context, base string) (Diff, error) {
+	diff, err := r.diff(ctx, "diff-index", base)
+	if err != nil {
+		return Diff{}, err
+	}
+	if diff.Files, err = r.withoutFiltered(ctx, diff.Files); err != nil {
+		return Diff{}, err
+	}
+	for _, sub := range r.submodules(ctx) {
+		inner, err := sub.Uncommitted(ctx, false)
+		if err != nil {
+			return Diff{}, fmt.Errorf("in the submodule %s: %w", sub.prefix, err)
+		}
+		diff.Files, diff.Cut = append(diff.Files, inner.Files...), diff.Cut || inner.Cut
+	}
+	return diff, nil
+}
+
+// withoutFiltered replaces the patch of each file that has a clean filter, since it compares two different forms of the file.
+func (r Repo) withoutFiltered(ctx context.Context, files []FileDiff) ([]FileDiff, error) {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = strings.TrimPrefix(file.To, r.prefix)
+	}
+	states, err := r.Filtered(ctx, paths)
+	var kept []FileDiff
+	for i, file := range files {
+		switch state := states[paths[i]]; {
+		case state == 0 || file.Deleted:
+		case state == FilteredChanged || r.isStaged(ctx, paths[i]):
+			file.Note = "changed; git stores it through a filter, such as Git LFS, so no lines are shown"
+		case state == FilteredUnknown:
+			file.Note = "it has a new time stamp and its old size; only its filter, which is never run, could tell if it changed"
+		default:
+			continue
+		}
+		kept = append(kept, file)
+	}
+	return kept, err
+}
+
+// isStaged reports whether the index has another version of a file than HEAD.
+func (r Repo) isStaged(ctx context.Context, path string) bool {
+	_, err := r.run(ctx, "diff-index", "--cached", "--quiet", "--no-ext-diff", "--no-textconv", "HEAD", "--", path)
+	return err != nil
+}
+
+// Between returns the difference between the commits with those hashes.
+func (r Repo) Between(ctx context.Context, from, to string) (Diff, error) {
+	return r.diff(ctx, "diff-tree", "-r", from, to)
 }
 
 // Show returns what a commit changed from its first parent.
@@ -67,37 +124,44 @@ func (r Repo) Show(ctx context.Context, revision string) (Diff, error) {
 
 // diff uses plumbing, which neither refreshes the index nor heeds the config's taste in diffs.
 func (r Repo) diff(ctx context.Context, plumbing string, args ...string) (Diff, error) {
-	options := []string{plumbing, "--raw", "-z", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"}
+	options := []string{plumbing, "--raw", "-z", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty",
+		"--src-prefix=a/" + r.prefix, "--dst-prefix=b/" + r.prefix}
 	out, err := r.runUnfiltered(ctx, command{args: slices.Concat(options, args, []string{"--"}), most: largestDiff})
 	cut := errors.Is(err, errTooLong)
 	if err != nil && !cut {
 		return Diff{}, err
 	}
-	return Diff{Files: parseDiff(string(out)), Cut: cut}, nil
+	return Diff{Files: parseDiff(string(out), r.prefix), Cut: cut}, nil
 }
 
 // parseDiff pairs each patch with the raw record that names its files. It
 // fails closed: a patch that it cannot pair with exactly one is dropped.
-func parseDiff(out string) []FileDiff {
+func parseDiff(out, prefix string) []FileDiff {
 	next := func() (field string) {
 		field, out, _ = strings.Cut(out, "\x00")
 		return field
 	}
+	var files []FileDiff
 	byHeading := map[string][]FileDiff{}
 	for strings.HasPrefix(out, ":") {
 		record := next()
 		status := record[strings.LastIndexByte(record, ' ')+1:]
-		file := FileDiff{From: next(), Deleted: status == "D"}
+		file := FileDiff{From: prefix + next(), Deleted: status == "D"}
 		if file.To = file.From; strings.HasPrefix(status, "R") || strings.HasPrefix(status, "C") {
-			file.To = next()
+			file.To = prefix + next()
+		}
+		if status == "U" {
+			file.Note = "conflicted: nothing of it is staged until the conflict is resolved"
+			files = append(files, file)
+			continue
 		}
 		if heading := Heading(file.From, file.To); !slices.Contains(byHeading[heading], file) {
 			byHeading[heading] = append(byHeading[heading], file)
 		}
 	}
-	var files []FileDiff
 	// Each line of a file's content has a mark before it, so none can pass for a heading.
 	for _, patch := range strings.Split("\n"+strings.TrimSuffix(strings.TrimPrefix(out, "\x00"), "\n"), "\n"+headingStart)[1:] {
+		patch, _, _ = strings.Cut(patch, "\n* Unmerged path ")
 		patch = headingStart + patch + "\n"
 		if named := byHeading[patch[:strings.IndexByte(patch, '\n')]]; len(named) == 1 {
 			named[0].Patch = patch

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/mentionls/mentionls/internal/secret"
 )
 
 // ErrNoSuchRevision says that a name is not that of a commit.
@@ -23,14 +25,15 @@ const commitFormat = "--format=%H%x00%an%x00%ct%x00%s"
 
 func parseCommit(parts []string) Commit {
 	seconds, _ := strconv.ParseInt(parts[2], 10, 64)
-	return Commit{Hash: parts[0], Author: valid(parts[1]), Time: time.Unix(seconds, 0), Subject: valid(parts[3])}
+	subject, _ := secret.MaskString(valid(parts[3]))
+	return Commit{Hash: parts[0], Author: valid(parts[1]), Time: time.Unix(seconds, 0), Subject: subject}
 }
 
 func valid(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
 
 // hash returns the full hash of the commit that a revision names.
 func (r Repo) hash(ctx context.Context, revision string) (string, error) {
-	if revision == "" || strings.ContainsAny(revision, "\x00:") || strings.ContainsAny(revision[:1], "-^") {
+	if revision == "" || strings.ContainsAny(revision, "\x00:") || strings.Contains(revision, "..") || strings.ContainsAny(revision[:1], "-^") {
 		return "", ErrNoSuchRevision
 	}
 	out, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")

@@ -1,62 +1,109 @@
 package gitrepo
 
 import (
+	"cmp"
 	"context"
-	"path/filepath"
+	"errors"
+	"slices"
 	"strings"
+)
+
+// The kinds of change.
+const (
+	Added      = "added"
+	Modified   = "modified"
+	Deleted    = "deleted"
+	Renamed    = "renamed"
+	Untracked  = "untracked"
+	Conflicted = "conflicted"
 )
 
 // Change is a file that differs from HEAD. Its path is from the top of the work tree.
 type Change struct {
-	Path              string
-	Staged, Untracked bool
+	Path string
+	// Kind is one of the kinds above. A rename is two changes: the new path is renamed, and the old one deleted.
+	Kind   string
+	Staged bool
 }
 
-// Changes lists what git status does, in its order.
+// Changes lists what git status does: the tracked files in path order, and then the untracked ones.
 func (r Repo) Changes(ctx context.Context) ([]Change, error) {
+	keys, err := r.filterKeys(ctx)
+	if err != nil {
+		return nil, err
+	}
 	// Looking inside a submodule would run git under that repository's config.
-	out, err := r.runUnfiltered(ctx, command{most: largestOutput,
-		args: []string{"status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"}})
+	status := command{off: keys, most: largestOutput,
+		args: []string{"status", "--porcelain=v1", "-z", "--untracked-files=all", "--ignore-submodules=dirty", "--find-renames"}}
+	out, err := r.runCommand(ctx, status)
+	if errors.Is(err, errNotFetched) {
+		// An exact rename is found without the content that a partial clone lacks.
+		status.args = append(status.args, "--find-renames=100%")
+		out, err = r.runCommand(ctx, status)
+	}
 	if err != nil {
 		return nil, err
 	}
-	var changes []Change
-	for _, line := range fields(out) {
-		path := strings.TrimSuffix(line[len("XY "):], "/")
-		changes = append(changes, Change{Path: path, Staged: line[0] != ' ' && line[0] != '?', Untracked: line[0] == '?'})
-	}
-	return changes, nil
-}
-
-// Worktree is one checkout of a repository.
-type Worktree struct{ Top, Branch string }
-
-// Worktrees lists the repository's checkouts. Each must point back at the
-// repository, or a forged entry could name any folder.
-func (r Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
-	out, err := r.run(ctx, "worktree", "list", "--porcelain", "-z")
-	if err != nil {
-		return nil, err
-	}
-	var found []Worktree
-	genuine := false
-	for _, line := range fields(out) {
-		if top, ok := strings.CutPrefix(line, "worktree "); ok {
-			top = realPath(filepath.FromSlash(top))
-			other, isRepo := At(top)
-			if genuine = isRepo && realPath(other.Common) == realPath(r.Common); genuine {
-				found = append(found, Worktree{Top: top})
-			}
-		} else if branch, ok := strings.CutPrefix(line, "branch refs/heads/"); ok && genuine {
-			found[len(found)-1].Branch = branch
+	changes := parseStatus(fields(out))
+	var unstaged []string
+	for _, change := range changes {
+		if change.Kind == Modified && !change.Staged {
+			unstaged = append(unstaged, change.Path)
 		}
 	}
-	return found, nil
+	filtered, err := r.filtered(ctx, keys, unstaged)
+	changes = slices.DeleteFunc(changes, func(change Change) bool {
+		return filtered[change.Path] == FilteredSame || filtered[change.Path] == FilteredUnknown
+	})
+	for i := range changes {
+		changes[i].Path = r.prefix + changes[i].Path
+	}
+	for _, sub := range r.submodules(ctx) {
+		inner, failure := sub.Changes(ctx)
+		for _, change := range inner {
+			change.Staged = false // The outer repository's next commit holds none of it.
+			changes = append(changes, change)
+		}
+		err = cmp.Or(err, failure)
+	}
+	return changes, err
 }
 
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+// parseStatus reads records of the form "XY PATH", where X is the state in the index and Y the
+// state in the work tree. The record of a rename or a copy is followed by one with the old path.
+func parseStatus(records []string) []Change {
+	var tracked, untracked []Change
+	for i := 0; i < len(records); i++ {
+		if len(records[i]) <= len("XY ") {
+			continue
+		}
+		state, path := records[i][:2], strings.TrimSuffix(records[i][len("XY "):], "/")
+		if state == "??" {
+			untracked = append(untracked, Change{Path: path, Kind: Untracked})
+			continue
+		}
+		tracked = append(tracked, Change{Path: path, Kind: kindOf(state), Staged: state[0] != ' '})
+		if strings.ContainsAny(state, "RC") && i+1 < len(records) {
+			i++
+			if strings.Contains(state, "R") {
+				tracked = append(tracked, Change{Path: records[i], Kind: Deleted, Staged: state[0] == 'R'})
+			}
+		}
 	}
-	return path
+	slices.SortStableFunc(tracked, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	return append(tracked, untracked...)
+}
+
+func kindOf(state string) string {
+	switch {
+	case strings.Contains(state, "U") || state == "AA" || state == "DD":
+		return Conflicted
+	case strings.Contains(state, "D"):
+		return Deleted
+	case strings.Contains(state, "R"):
+		return Renamed
+	case strings.ContainsAny(state, "AC"):
+		return Added
+	}
+	return Modified
 }

@@ -2,8 +2,6 @@ package gitrepo
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -53,44 +51,4 @@ func (t Tracked) Differences(other Tracked) []string {
 		}
 	}
 	return differing
-}
-
-// IgnoreSettings is what git's config says about ignoring.
-type IgnoreSettings struct {
-	ExcludesFile string
-	IgnoreCase   bool
-}
-
-// IgnoreSettings reads the config. It returns git's defaults along with any error.
-func (r Repo) IgnoreSettings(ctx context.Context) (IgnoreSettings, error) {
-	found, err := r.config(ctx, `^core\.(excludesfile|ignorecase)$`, "--path")
-	settings := IgnoreSettings{ExcludesFile: found["core.excludesfile"], IgnoreCase: found["core.ignorecase"] == "true"}
-	if settings.ExcludesFile == "" {
-		settings.ExcludesFile = filepath.Join(userFolder(), "ignore")
-	} else if !filepath.IsAbs(settings.ExcludesFile) {
-		settings.ExcludesFile = filepath.Join(r.Top, settings.ExcludesFile)
-	}
-	return settings, err
-}
-
-// ConfigFiles lists the files whose change may change IgnoreSettings.
-func (r Repo) ConfigFiles() []string {
-	home, _ := os.UserHomeDir()
-	return []string{filepath.Join(r.Common, "config"), filepath.Join(home, ".gitconfig"), filepath.Join(userFolder(), "config")}
-}
-
-// IndexFile is the file whose change may change Tracked.
-func (r Repo) IndexFile() string { return filepath.Join(r.Dir, "index") }
-
-// HeadFiles lists the files that change when HEAD moves.
-func (r Repo) HeadFiles() []string {
-	return []string{filepath.Join(r.Dir, "HEAD"), filepath.Join(r.Dir, "logs", "HEAD")}
-}
-
-func userFolder() string {
-	if config := os.Getenv("XDG_CONFIG_HOME"); config != "" {
-		return filepath.Join(config, "git")
-	}
-	home, _ := os.UserHomeDir()
-	return filepath.Join(home, ".config", "git")
 }

@@ -78,10 +78,16 @@ func (s *Snapshot) WrittenBy(ctx context.Context, agents, members []string) (fun
 	if err != nil {
 		return nil, err
 	}
+	// A member is matched in any letter case, as an email address is.
+	recordedAs := map[string][]map[string]bool{}
+	for id, paths := range recorded.Members {
+		recordedAs[strings.ToLower(id)] = append(recordedAs[strings.ToLower(id)], paths)
+	}
 	return func(path string) bool {
 		byAgent := func(id string) bool { return recorded.Agents[id][path] || committed.Agents[id][path] }
 		byMember := func(id string) bool {
-			return recorded.Members[id][path] || committed.Members[strings.ToLower(id)][path]
+			id = strings.ToLower(id)
+			return committed.Members[id][path] || slices.ContainsFunc(recordedAs[id], func(paths map[string]bool) bool { return paths[path] })
 		}
 		return (agents == nil || !recorded.Deleted[path] && slices.ContainsFunc(agents, byAgent)) &&
 			(members == nil || slices.ContainsFunc(members, byMember))

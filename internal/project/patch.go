@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/gitrepo"
+	"github.com/mentionls/mentionls/internal/secret"
 )
 
 const (
@@ -18,40 +20,67 @@ const (
 	shortestSecret = 6
 )
 
-// Diff returns what is staged or else all that is uncommitted, new files included, as a patch with no secret in it.
-func (s *Snapshot) Diff(ctx context.Context, staged bool) (string, error) {
+// Patch is a diff with no secret in it.
+type Patch struct {
+	Text string
+	// masked holds, for each masked secret, the part of Text that is about its file.
+	masked []secret.Span
+}
+
+// Redactions counts the secrets that are masked in the files whose patches lie between two offsets.
+func (p Patch) Redactions(from, to int64) (count int) {
+	for _, span := range p.masked {
+		if int64(span.Start) < to && int64(span.End) > from {
+			count++
+		}
+	}
+	return count
+}
+
+// Diff returns what is staged, or else all that is uncommitted, new files included.
+func (s *Snapshot) Diff(ctx context.Context, staged bool) (Patch, error) {
 	diff, err := s.repo.Uncommitted(ctx, staged)
 	if err == nil && !staged {
 		err = s.addUntracked(ctx, &diff)
 	}
 	if err != nil {
-		return "", err
+		return Patch{}, err
 	}
-	return s.censor(diff, nil), nil
+	return s.censor(ctx, diff, "")
 }
 
-// Show returns a commit's message and its patch, with no secret in it.
-func (s *Snapshot) Show(ctx context.Context, revision string) (string, error) {
+// Show returns a commit's message and its patch.
+func (s *Snapshot) Show(ctx context.Context, revision string) (Patch, error) {
 	diff, err := s.repo.Show(ctx, revision)
 	if err != nil {
-		return "", err
+		return Patch{}, err
 	}
-	renamed, err := s.repo.RenamedSince(ctx, revision)
+	return s.censor(ctx, diff, revision)
+}
+
+// DiffRange returns the subjects of a range's commits, and its patch.
+func (s *Snapshot) DiffRange(ctx context.Context, of gitrepo.Range) (Patch, error) {
+	var diff gitrepo.Diff
+	var err error
+	if of.To != "" {
+		diff, err = s.repo.Between(ctx, of.From, of.To)
+	} else if diff, err = s.repo.Since(ctx, of.From); err == nil {
+		err = s.addUntracked(ctx, &diff)
+	}
+	if err == nil {
+		diff.Header, err = s.repo.Summary(ctx, of)
+	}
 	if err != nil {
-		return "", err
+		return Patch{}, err
 	}
-	becameSecret := map[string]bool{}
-	for _, file := range renamed {
-		becameSecret[file.From] = s.isSecret(file.To)
-	}
-	return s.censor(diff, becameSecret), nil
+	return s.censor(ctx, diff, of.To)
 }
 
 func (s *Snapshot) addUntracked(ctx context.Context, diff *gitrepo.Diff) error {
 	changes, err := s.Changes(ctx, true)
 	size := 0
 	for _, change := range changes {
-		if !change.Untracked {
+		if change.Kind != gitrepo.Untracked {
 			continue
 		}
 		if size > largestPatch {
@@ -60,16 +89,22 @@ func (s *Snapshot) addUntracked(ctx context.Context, diff *gitrepo.Diff) error {
 		}
 		path, _ := filepath.Rel(s.repo.Top, s.Disk.Abs(change.Path))
 		path = filepath.ToSlash(path)
-		patch := gitrepo.Heading(path, path) + "\nnew file, untracked\n" + s.newFileLines(change.Path, path)
-		diff.Files, size = append(diff.Files, gitrepo.FileDiff{From: path, To: path, Patch: patch}), size+len(patch)
+		lines, masked := s.newFileLines(change.Path, path)
+		patch := gitrepo.Heading(path, path) + "\nnew file, untracked\n" + lines
+		diff.Files, size = append(diff.Files, gitrepo.FileDiff{From: path, To: path, Patch: patch, Masked: masked}), size+len(patch)
 	}
 	return err
 }
 
-func (s *Snapshot) newFileLines(path, fromTop string) string {
-	text, _, err := s.Disk.ReadText(path, largestNewFile, nil)
+func (s *Snapshot) newFileLines(path, fromTop string) (patch string, masked int) {
+	var text []byte
+	file, err := s.Disk.Open(path)
+	if err == nil {
+		defer file.Close()
+		text, err = file.ReadText(largestNewFile, nil)
+	}
 	if err != nil {
-		return fmt.Sprintf("(not shown: %v)\n", err)
+		return fmt.Sprintf("(not shown: %v)\n", err), 0
 	}
 	var lines strings.Builder
 	count := 0
@@ -77,21 +112,33 @@ func (s *Snapshot) newFileLines(path, fromTop string) string {
 		lines.WriteString("+" + strings.TrimSuffix(line, "\n") + "\n")
 		count++
 	}
-	return fmt.Sprintf("--- /dev/null\n+++ %s\n@@ -0,0 +1,%d @@\n%s", gitrepo.Quote("b/"+fromTop), count, &lines)
+	return fmt.Sprintf("--- /dev/null\n+++ %s\n@@ -0,0 +1,%d @@\n%s", gitrepo.Quote("b/"+fromTop), count, &lines), file.Redactions(0, file.Stamp.Size)
 }
 
 // isSecret judges a path from the top of the work tree, which may lie outside the root.
 func (s *Snapshot) isSecret(fromTop string) bool {
 	if path, inside := s.fromTop(fromTop); inside {
-		return s.Disk.Restricted(path)
+		return s.Disk.RestrictedName(path)
 	}
-	return s.Disk.Restricted(fromTop)
+	return s.Disk.RestrictedName(fromTop)
 }
 
 // censor writes out the part of a diff that lies below the root. It withholds
 // a file that is or was restricted, and one that holds a line of a restricted
 // file that the same change deletes: git does not see every rename as one.
-func (s *Snapshot) censor(diff gitrepo.Diff, becameSecret map[string]bool) string {
+// A diff that ends at a revision also withholds what has a restricted name by now.
+func (s *Snapshot) censor(ctx context.Context, diff gitrepo.Diff, revision string) (Patch, error) {
+	s.Disk.Expire()
+	becameSecret := map[string]bool{}
+	if revision != "" {
+		renamed, err := s.repo.RenamedSince(ctx, revision)
+		if err != nil {
+			return Patch{}, err
+		}
+		for _, file := range renamed {
+			becameSecret[file.From] = s.isSecret(file.To)
+		}
+	}
 	secrets := map[string]bool{}
 	for _, file := range diff.Files {
 		if (file.Deleted || file.From != file.To) && s.isSecret(file.From) {
@@ -100,34 +147,54 @@ func (s *Snapshot) censor(diff gitrepo.Diff, becameSecret map[string]bool) strin
 			}
 		}
 	}
+	var patch Patch
 	var out strings.Builder
-	out.WriteString(diff.Header)
+	write := func(text string, masked int) {
+		patch.masked = append(patch.masked, slices.Repeat([]secret.Span{{Start: out.Len(), End: out.Len() + len(text)}}, masked)...)
+		out.WriteString(strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd"))
+	}
+	write(secret.MaskString(diff.Header))
 	for _, file := range diff.Files {
 		_, fromInside := s.fromTop(file.From)
-		if _, inside := s.fromTop(file.To); !inside && !fromInside {
-			continue
-		} else if !inside || !fromInside {
-			out.WriteString(gitrepo.Heading(file.From, file.To) + "\n(moved into or out of the root)\n")
-			continue
-		}
+		path, inside := s.fromTop(file.To)
 		withheld := s.isSecret(file.From) || s.isSecret(file.To) || becameSecret[file.To]
 		for line := range changedLines(file.Patch, '+') {
 			withheld = withheld || secrets[line]
 		}
+		heading := gitrepo.Heading(file.From, file.To)
 		switch {
+		case !inside && !fromInside:
+		case !inside || !fromInside:
+			write(heading+"\n(moved into or out of the root)\n", 0)
 		case withheld:
-			out.WriteString(gitrepo.Heading(file.From, file.To) + "\n(restricted: its content is withheld)\n")
+			write(heading+"\n(restricted: its content is withheld)\n", 0)
 		case file.Deleted:
 			// It may have been moved to a restricted name that git does not track.
-			out.WriteString(gitrepo.Heading(file.From, file.To) + "\ndeleted file\n")
+			write(heading+"\ndeleted file\n", 0)
+		case file.Note != "":
+			write(heading+"\n("+file.Note+")\n", 0)
+		case s.Disk.Allowed(path):
+			write(s.decodePatch(file.Patch), 0)
 		default:
-			out.Write(disk.UTF8.ToUTF8([]byte(file.Patch)))
+			text, masked := secret.MaskPatch(s.decodePatch(file.Patch))
+			write(text, masked+file.Masked)
 		}
 	}
 	if diff.Cut {
-		out.WriteString("(the diff is too long, and is cut here)\n")
+		write("(the diff is too long, and is cut here)\n", 0)
 	}
-	return out.String()
+	patch.Text = out.String()
+	return patch, nil
+}
+
+// decodePatch decodes the lines of a file's patch, and says so if they may have been decoded wrongly.
+func (s *Snapshot) decodePatch(patch string) string {
+	at := max(strings.Index(patch, "\n@@"), 0)
+	lines := charset.Decode([]byte(patch[at:]), s.Disk.Legacy)
+	if warning := lines.Charset.Warning(lines.UTF8); warning != "" {
+		return patch[:at] + "\n(" + warning + ")" + string(lines.UTF8)
+	}
+	return patch[:at] + string(lines.UTF8)
 }
 
 // changedLines yields the trimmed text of a patch's telling lines with that mark.

@@ -9,6 +9,7 @@ package project
 import (
 	"cmp"
 	"context"
+	"path"
 	"reflect"
 	"slices"
 	"sync"
@@ -54,10 +55,10 @@ var opened atomic.Uint64
 func Open(options Options) *Project {
 	p := &Project{
 		id: opened.Add(1), options: options, workspace: index.Open(options.Options),
-		disk:    disk.New(options.Root, options.Restrict, options.Allow),
 		history: history.Open(options.HistoryDir, cmp.Or(options.HistoryOf, options.Root)),
 		hasGit:  sync.OnceValue(gitrepo.Installed),
 	}
+	p.disk = disk.Of(p.workspace)
 	p.life, p.end = context.WithCancel(context.Background())
 	if !options.OneShot {
 		// The first keystroke should find git's list of changes ready.
@@ -150,4 +151,16 @@ func Cache[T any](s *Snapshot) *T {
 		value, _ = s.project.caches.LoadOrStore(reflect.TypeFor[T](), new(T))
 	}
 	return value.(*T)
+}
+
+// Open opens the regular file with that path, following the symlinks that stay inside the root.
+func (s *Snapshot) Open(name string) (*disk.Content, error) { return s.Disk.OpenContent(name) }
+
+// Mkdir makes a folder in an existing one.
+func (s *Snapshot) Mkdir(parent, name string) error {
+	realDir, err := s.Disk.Real(parent)
+	if err != nil {
+		return err
+	}
+	return s.Disk.Mkdir(path.Join(realDir, name))
 }

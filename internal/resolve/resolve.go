@@ -195,7 +195,7 @@ func (r *Resolver) at(ctx context.Context, entry view.Entry, reading mention.Rea
 		}
 		found.Range = view.Lines(selected[0])
 	case reading.Range != nil && !entry.Folder:
-		found.Range, found.Lines = reading.Range, r.countLines(entry.Place())
+		found.Range, found.Lines = reading.Range, r.countLines(ctx, entry.Place())
 	}
 	found.Item = new(r.view.Item(entry, found.Range))
 	return found
@@ -213,7 +213,7 @@ func (r *Resolver) outline(ctx context.Context, entry view.Entry) (view.Outline,
 }
 
 // countLines returns nil for a file that is not readable text, or is too large to count for a mere check.
-func (r *Resolver) countLines(place view.Place) *int {
+func (r *Resolver) countLines(ctx context.Context, place view.Place) *int {
 	const largest = 64 << 20
 	if count, ok := r.lines[place]; ok {
 		return count
@@ -225,7 +225,7 @@ func (r *Resolver) countLines(place view.Place) *int {
 	}
 	defer file.Close()
 	if file.Mime() == "" && file.Size() <= largest {
-		if count, err := file.CountLines(); err == nil {
+		if count, err := file.CountLines(ctx); err == nil {
 			r.lines[place] = &count
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/internal/project"
 )
 
 // Entry is something that exists in a root.
@@ -65,8 +64,8 @@ func (v *View) Target(e Entry) (Entry, error) {
 }
 
 // Open opens a file.
-func (v *View) Open(place Place) (*project.File, error) {
-	return crossing(v, place, func(at Place) (*project.File, error) { return at.Root.Open(at.Path) })
+func (v *View) Open(place Place) (*disk.Content, error) {
+	return crossing(v, place, func(at Place) (*disk.Content, error) { return at.Root.Open(at.Path) })
 }
 
 // OrShared runs an operation at a place and, for a path that a scope's
@@ -99,7 +98,7 @@ func Refusal(path string, err error) error {
 	case isOutside:
 		return capabilities.Errorf(capabilities.OutsideWorkspace, "%q leads outside the workspace, to %q; add its target as a root to reach it", path, outside.Target)
 	case errors.Is(err, disk.ErrRestricted):
-		return capabilities.Errorf(capabilities.Restricted, "%q is restricted, so its content is withheld; an allow glob in your own config.toml lifts that", path)
+		return capabilities.Errorf(capabilities.Restricted, "%q is restricted, so its content is withheld; mentionls status names the rule, and an allow glob in your own config.toml lifts it", path)
 	case errors.Is(err, disk.ErrNotRegular):
 		return capabilities.Errorf(capabilities.InvalidParams, "%q is not a regular file; a folder is browsed with children, and a socket, pipe or device is never opened", path)
 	case errors.Is(err, fs.ErrNotExist):

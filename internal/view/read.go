@@ -8,10 +8,12 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/internal/project"
 )
 
 const largestWindow = 1 << 20
+
+// DiffMime is the media type of a patch.
+const DiffMime = "text/x-diff"
 
 // Read returns a window of a file. One that is not there is an answer, and a refusal an error.
 func (v *View) Read(ctx context.Context, place Place, window capabilities.Window) (capabilities.ReadResult, error) {
@@ -22,13 +24,13 @@ func (v *View) Read(ctx context.Context, place Place, window capabilities.Window
 		return capabilities.ReadResult{}, Refusal(place.Path, err)
 	}
 	defer file.Close()
-	part, err := cut(file, window)
+	part, err := cut(ctx, file, window)
 	if err != nil {
 		return capabilities.ReadResult{}, Refusal(place.Path, err)
 	}
 	result := capabilities.ReadResult{
 		Present: true, Path: place.Path, Size: file.Size(), Offset: part.Offset, Bytes: part.Bytes,
-		Shared: shared, Binary: file.Mime() != "", Mime: file.Mime(),
+		Shared: shared, Binary: file.Mime() != "", Mime: file.Mime(), Encoding: file.Encoding(), Redactions: part.Redactions, Warning: part.Warning,
 	}
 	if result.Binary {
 		result.Content = base64.StdEncoding.EncodeToString(part.Data)
@@ -38,13 +40,13 @@ func (v *View) Read(ctx context.Context, place Place, window capabilities.Window
 	return result, nil
 }
 
-func cut(file *project.File, window capabilities.Window) (disk.Window, error) {
+func cut(ctx context.Context, file *disk.Content, window capabilities.Window) (disk.Window, error) {
 	limit := int64(largestWindow)
 	if window.Limit != nil {
 		limit = min(limit, int64(*window.Limit))
 	}
 	if r := window.Range; r != nil && file.Mime() == "" {
-		return file.Lines(r.StartLine, r.EndLine, limit)
+		return file.Lines(ctx, r.StartLine, r.EndLine, limit)
 	}
 	return file.Bytes(window.Offset, limit)
 }

@@ -21,3 +21,13 @@ func Receive[T any](t testing.TB, from <-chan T) T {
 	}
 	return value
 }
+
+// Until returns once a condition holds. what names the thing that is waited for.
+func Until(t testing.TB, what string, condition func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(Timeout); !condition(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("waited %v for %s", Timeout, what)
+		}
+	}
+}

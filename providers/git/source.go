@@ -1,11 +1,14 @@
 // Package git is the source of a repository's uncommitted changes, commits, branches and tags.
 //
-// An id is "changes", "staged", a commit's full hash, or the name of a revision.
+// An id is "changes", "staged", "branch", a commit's full hash, the name of a revision, or a range A..B or A...B.
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +16,8 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/gitrepo"
+	"github.com/mentionls/mentionls/internal/paging"
+	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -23,6 +28,8 @@ const sourceID = "git"
 const (
 	changes = "changes"
 	staged  = "staged"
+	// branch is the work of the current branch, unless a real ref has that name.
+	branch = "branch"
 	// mostCommits is how far back commits are listed, and found by their subjects. A hash finds any.
 	mostCommits = 5000
 	// shortHash is long enough to stay unique in the largest repositories.
@@ -46,11 +53,11 @@ func (source) Info() capabilities.SourceInfo {
 func isGroup(id string) bool { return id == changes || id == staged }
 
 func group(id string) capabilities.Item {
-	detail := "all that is not committed"
-	if id == staged {
-		detail = "what the next commit would hold"
-	}
-	return view.Group(capabilities.Ref{Source: sourceID, ID: id}, id, detail, mention.FormatSource(sourceID, id))
+	detail := map[string]string{
+		changes: "all that is not committed", staged: "what the next commit would hold",
+		branch: "all that differs from the default branch, committed or not",
+	}[id]
+	return view.Group(capabilities.Ref{Source: sourceID, ID: id}, id, cmp.Or(detail, "the diff of that range"), mention.FormatSource(sourceID, id))
 }
 
 func commitItem(c gitrepo.Commit) capabilities.Item {
@@ -76,6 +83,9 @@ func (source) Shortcuts(context.Context) ([]capabilities.Item, error) {
 func (s source) all(ctx context.Context) ([]capabilities.Item, error) {
 	items, _ := s.Shortcuts(ctx)
 	commits, err := s.view.Current().Commits(ctx, mostCommits)
+	if !slices.ContainsFunc(commits, func(c gitrepo.Commit) bool { return c.Ref == branch }) {
+		items = append(items, group(branch))
+	}
 	for _, commit := range commits {
 		if !isGroup(commit.Ref) {
 			items = append(items, commitItem(commit))
@@ -89,6 +99,9 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 	all, err := s.all(ctx)
 	if err != nil {
 		return providers.Page{}, err
+	}
+	if at := strings.LastIndex(query.Text, ".."); at >= 0 {
+		return s.completeRange(ctx, query, all, query.Text[:at+len("..")])
 	}
 	items, err := view.RankItems(ctx, all, query.Text)
 	if err != nil {
@@ -104,16 +117,62 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 	return view.PageOfItems(ctx, items, query.List)
 }
 
+// completeRange offers a range as it is typed, and then each ref as its end. start is its first side, with the dots.
+func (s source) completeRange(ctx context.Context, query providers.Query, all []capabilities.Item, start string) (providers.Page, error) {
+	if _, err := s.item(ctx, start+"HEAD"); err != nil {
+		return providers.Page{}, ctx.Err()
+	}
+	refs := slices.DeleteFunc(all, func(item capabilities.Item) bool {
+		return item.Kind != capabilities.KindCommit || item.Label != item.Ref.ID
+	})
+	ends, err := view.RankItems(ctx, append([]capabilities.Item{{Label: "HEAD"}}, refs...), query.Text[len(start):])
+	if err != nil {
+		return providers.Page{}, err
+	}
+	var items []capabilities.Item
+	if typed, err := s.item(ctx, query.Text); err == nil && query.Text != start {
+		items = append(items, typed)
+	}
+	for _, end := range ends {
+		items = append(items, group(start+end.Label))
+	}
+	return view.PageOfItems(ctx, view.Distinct(items, func(item capabilities.Item) string { return item.Ref.ID }), query.List)
+}
+
+// rangeOf returns the range that an id names. ok is false for an id of another kind.
+func (s source) rangeOf(ctx context.Context, id string) (of gitrepo.Range, ok bool, err error) {
+	repo := s.view.Current().Repo()
+	if strings.Contains(id, "..") {
+		of, err = repo.ParseRange(ctx, id)
+		return of, true, err
+	}
+	if id != branch {
+		return of, false, nil
+	}
+	if _, err := repo.Commit(ctx, branch); !errors.Is(err, gitrepo.ErrNoSuchRevision) {
+		return of, false, nil //nolint:nilerr // The caller asks for the commit, and meets the same error.
+	}
+	of, _, err = repo.Branch(ctx)
+	return of, true, err
+}
+
 // item returns what an id, or any revision, names.
 func (s source) item(ctx context.Context, id string) (capabilities.Item, error) {
 	if isGroup(id) {
 		return group(id), nil
 	}
-	commit, err := s.view.Current().Commit(ctx, id)
-	if errors.Is(err, gitrepo.ErrNoSuchRevision) {
-		return capabilities.Item{}, capabilities.Errorf(capabilities.NotFound, "%.200q is not a commit, a branch or a tag", id)
-	} else if err != nil {
+	var commit gitrepo.Commit
+	_, isRange, err := s.rangeOf(ctx, id)
+	if !isRange {
+		commit, err = s.view.Current().Commit(ctx, id)
+	}
+	switch {
+	case errors.Is(err, gitrepo.ErrNoSuchRevision):
+		return capabilities.Item{}, capabilities.Errorf(capabilities.NotFound, "%.200q is not a commit, a branch, a tag or a range of them", id)
+	case err != nil:
 		return capabilities.Item{}, err
+	case isRange:
+		return group(id), nil
 	}
 	if len(id) < shortestHash || !strings.HasPrefix(commit.Hash, strings.ToLower(id)) {
 		commit.Ref = id
@@ -143,25 +202,36 @@ func (s source) Children(ctx context.Context, id string, list providers.List) (p
 
 // Resolve implements [providers.Source].
 func (s source) Resolve(ctx context.Context, text string) (capabilities.Resolution, error) {
-	return view.Resolution(s.item(ctx, text))
+	item, err := s.item(ctx, text)
+	if err == nil && item.Kind == capabilities.KindCommit && item.Label == text {
+		repo := s.view.Current().Repo()
+		if _, name, failure := repo.Branch(ctx); failure == nil && path.Base(text) == name {
+			item.Warning = fmt.Sprintf("this is only the last commit of %s; all that your branch changes is git:branch", text)
+		}
+	}
+	return view.Resolution(item, err)
 }
 
 // Read implements [providers.Source]. The content is a patch.
 func (s source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
-	var patch string
-	var err error
-	if isGroup(id) {
-		patch, err = s.view.Current().Diff(ctx, id == staged)
-	} else {
-		patch, err = s.view.Current().Show(ctx, id)
+	var patch project.Patch
+	of, isRange, err := s.rangeOf(ctx, id)
+	switch root := s.view.Current(); {
+	case err != nil:
+	case isRange:
+		patch, err = root.DiffRange(ctx, of)
+	case isGroup(id):
+		patch, err = root.Diff(ctx, id == staged)
+	default:
+		patch, err = root.Show(ctx, id)
 	}
 	if errors.Is(err, gitrepo.ErrNoSuchRevision) {
 		return capabilities.ReadResult{}, nil
 	} else if err != nil {
 		return capabilities.ReadResult{}, err
 	}
-	result := providers.ReadBytes([]byte(strings.ReplaceAll(patch, "\x00", "\ufffd")), window)
-	result.Mime = "text/x-diff"
+	result := paging.Window([]byte(patch.Text), window)
+	result.Mime, result.Redactions = view.DiffMime, patch.Redactions(result.Offset, result.Offset+result.Bytes)
 	return result, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
@@ -66,7 +67,8 @@ func (b *Builder) Build(ctx context.Context, file *disk.File) (Filter, error) {
 	}
 	b.endGroup(len(b.blocks) % groupSize)
 	filter.groups, filter.format, filter.start = b.groups, b.reader.format, uint8(start)
-	filter.format.plain = plain && filter.format.encoding == disk.UTF8
+	filter.format.plain = plain && b.reader.charset == charset.UTF8
+	filter.format.clean = file.Redactions(0, file.Stamp.Size) == 0
 	if len(b.blocks) > 1 {
 		filter.blocks = slices.Clone(b.blocks)
 	}

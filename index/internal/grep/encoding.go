@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
-
-	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // An encoded filter is a header, then each block if there are several, then each group's rows and words.
@@ -18,6 +16,7 @@ const (
 const (
 	onlyCRFlag = 1 << iota
 	plainFlag
+	cleanFlag
 )
 
 var errMalformed = errors.New("the filter is malformed")
@@ -41,7 +40,10 @@ func (f *Filter) Append(data []byte) []byte {
 	if f.format.plain {
 		flags |= plainFlag
 	}
-	data = append(data, byte(f.format.encoding), flags, f.start)
+	if f.format.clean {
+		flags |= cleanFlag
+	}
+	data = append(data, f.format.charset, flags, f.start)
 	data = order.AppendUint32(order.AppendUint32(data, f.Sum), uint32(len(f.blocks)))
 	for _, b := range f.blocks {
 		data = order.AppendUint64(order.AppendUint64(data, uint64(b.offset)), uint64(b.line))
@@ -63,7 +65,7 @@ func DecodeFilter(data []byte) (Filter, error) {
 	if len(data) < headerLength || int64(order.Uint32(data[7:]))*blockLength > int64(len(data)-headerLength) {
 		return Filter{}, errMalformed
 	}
-	f := Filter{format: format{disk.Encoding(data[0]), data[1]&onlyCRFlag != 0, data[1]&plainFlag != 0}, start: data[2], Sum: order.Uint32(data[3:])}
+	f := Filter{format: format{data[0], data[1]&onlyCRFlag != 0, data[1]&plainFlag != 0, data[1]&cleanFlag != 0}, start: data[2], Sum: order.Uint32(data[3:])}
 	blocks, data := int(order.Uint32(data[7:])), data[headerLength:]
 	if blocks > 0 {
 		f.blocks = make([]block, blocks)

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
@@ -47,7 +48,7 @@ func openWith(dir string, raw []byte) *disk.File {
 	if err := os.WriteFile(filepath.Join(dir, "file"), raw, 0o600); err != nil {
 		panic(err)
 	}
-	return must(disk.New(dir, nil, nil).Open("file"))
+	return must(disk.New(dir, disk.Options{}).Open("file"))
 }
 
 // plainScan is the oracle: package regexp, on each line of the whole decoded file.
@@ -62,7 +63,7 @@ func plainScan(raw []byte, text string, options Options) (lines []Line) {
 		text = `(?:^|\W)(?:` + text + `)(?:\W|$)`
 	}
 	pattern := regexp.MustCompile(text)
-	decoded, _ := disk.Decode(slices.Clone(raw))
+	decoded, _ := disk.Decode(slices.Clone(raw), charset.Charset{})
 	number := 0
 	for line := range strings.Lines(string(decoded)) {
 		number++
@@ -81,7 +82,7 @@ func checkScan(t failer, dir string, builder *Builder, raw []byte, text string, 
 	defer file.Close()
 	built := must(builder.Build(context.Background(), file))
 	filter := must(DecodeFilter(built.Append(nil)))
-	if decoded, err := disk.Decode(slices.Clone(raw)); err == nil && filter.Sum != Checksum(decoded) {
+	if decoded, err := disk.Decode(slices.Clone(raw), charset.Charset{}); err == nil && filter.Sum != Checksum(decoded) {
 		t.Fatalf("the filter's checksum is not that of the decoded text")
 	}
 	want := plainScan(raw, text, options)

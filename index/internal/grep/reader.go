@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"unicode/utf8"
 
+	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
@@ -15,11 +17,19 @@ const bufferSize = 128 << 10
 
 // format is how a file spells its text and its line ends.
 type format struct {
-	encoding disk.Encoding
-	onlyCR   bool
+	// charset is an index into charsets, or legacy.
+	charset uint8
+	onlyCR  bool
 	// plain says that the file is known to be ASCII text, which needs no checking or decoding.
 	plain bool
+	// clean says that the file is known to hold no secret.
+	clean bool
 }
+
+var charsets = [...]charset.Charset{charset.UTF8, charset.UTF16LE, charset.UTF16BE}
+
+// legacy stands for the charset that the workspace's settings name.
+const legacy = uint8(len(charsets))
 
 // chunk is a stretch of a file as [disk.Decode] would give it.
 type chunk struct {
@@ -32,9 +42,10 @@ type chunk struct {
 
 // reader cuts files into chunks of whole lines, in bounded memory.
 type reader struct {
-	buffer [bufferSize]byte
-	file   *disk.File
-	format format
+	buffer  [bufferSize]byte
+	file    *disk.File
+	format  format
+	charset charset.Charset
 	// The buffer holds the file from offset from to offset to.
 	from, to int64
 	// ahead fills the buffer at each read, for a pass over the whole file.
@@ -49,8 +60,14 @@ func (r *reader) open(ctx context.Context, file *disk.File) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	encoding, bom := disk.Sniff(raw)
-	r.format.encoding = encoding
+	found, bom, err := file.Charset(raw)
+	if err != nil {
+		return 0, err
+	}
+	r.charset, r.format.charset = found, legacy
+	if at := slices.Index(charsets[:], found); at >= 0 {
+		r.format.charset = uint8(at)
+	}
 	if r.lastLineEnd(raw) > 0 {
 		return int64(bom), nil
 	}
@@ -66,6 +83,13 @@ func (r *reader) open(ctx context.Context, file *disk.File) (int64, error) {
 // resume starts on a file whose format is known.
 func (r *reader) resume(file *disk.File, f format) {
 	r.file, r.format, r.from, r.to, r.ahead = file, f, 0, 0, false
+	r.charset = file.Legacy()
+	if f.charset < legacy {
+		r.charset = charsets[f.charset]
+	}
+	if f.clean {
+		file.KnownClean()
+	}
 }
 
 func (r *reader) read(from, size int64) ([]byte, error) {
@@ -122,7 +146,7 @@ func (r *reader) next(from, to, size int64) (chunk, error) {
 		raw, c.end = raw[:end], from+int64(end)
 	}
 	if c.text = raw; !r.format.plain {
-		c.text = r.format.encoding.ToUTF8(raw)
+		c.text = r.charset.ToUTF8(raw)
 	}
 	if r.format.onlyCR && bytes.IndexByte(c.text, '\r') >= 0 {
 		c.text = bytes.ReplaceAll(c.text, []byte{'\r'}, []byte{'\n'})
@@ -132,7 +156,7 @@ func (r *reader) next(from, to, size int64) (chunk, error) {
 
 // unit returns the UTF-16 code unit at an even offset.
 func (r *reader) unit(raw []byte, at int) rune {
-	if r.format.encoding == disk.UTF16BE {
+	if r.charset == charset.UTF16BE {
 		return rune(raw[at])<<8 | rune(raw[at+1])
 	}
 	return rune(raw[at+1])<<8 | rune(raw[at])
@@ -144,7 +168,7 @@ func (r *reader) lastLineEnd(raw []byte) int {
 	if r.format.onlyCR {
 		end = '\r'
 	}
-	if r.format.encoding == disk.UTF8 {
+	if !r.charset.IsUTF16() {
 		return bytes.LastIndexByte(raw, end) + 1
 	}
 	for at := len(raw)&^1 - 2; at >= 0; at -= 2 {
@@ -158,16 +182,8 @@ func (r *reader) lastLineEnd(raw []byte) int {
 // lastCharacter returns where the last character of a full buffer starts. To
 // cut there splits no character, and no CR from its LF.
 func (r *reader) lastCharacter(raw []byte) int {
-	if r.format.encoding != disk.UTF8 {
-		const surrogateBits, lowSurrogate = 0xfc00, 0xdc00
-		at := len(raw) - 2
-		if r.unit(raw, at)&surrogateBits == lowSurrogate {
-			at -= 2
-		}
-		return at
-	}
 	for at := len(raw) - 1; at >= len(raw)-utf8.UTFMax; at-- {
-		if utf8.RuneStart(raw[at]) {
+		if r.charset.Starts(raw, at) && (r.charset != charset.UTF8 || utf8.RuneStart(raw[at])) {
 			return at
 		}
 	}

@@ -3,12 +3,14 @@ package ignore
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/gitignore"
 	"github.com/mentionls/mentionls/internal/gitrepo"
 )
 
@@ -16,7 +18,7 @@ import (
 // was read of each repository. Walkers may use it concurrently.
 type Rules struct {
 	disk       *disk.Disk
-	configured *file
+	configured *gitignore.File
 	// follow is told of each file outside the walk that the rules depend on, before it is read.
 	follow func(abs string)
 
@@ -26,13 +28,13 @@ type Rules struct {
 
 // New returns the rules of a workspace, with the configured globs.
 func New(d *disk.Disk, globs []string, follow func(abs string)) *Rules {
-	configured := &file{base: slashed(d.Root())}
+	configured := gitignore.Parse("", slashed(d.Root()), "", false)
 	for _, glob := range globs {
 		if strings.HasPrefix(glob, "./") {
 			glob = glob[1:]
 		}
 		for _, text := range expandBraces(glob) {
-			configured.add(Rule{text: text, source: "a configured ignore glob"})
+			configured.Add("a configured ignore glob", text, text)
 		}
 	}
 	return &Rules{disk: d, configured: configured, follow: follow, repos: map[gitrepo.Repo]*repository{}}
@@ -71,14 +73,14 @@ func (r *Rules) read(path string, followLink bool) ([]byte, error) {
 // itself: whoever opens such a folder wants to see it.
 func (r *Rules) Above(ctx context.Context) *Scope {
 	root, outside := r.disk.Root(), &Scope{rules: r}
-	around, ok := gitrepo.Around(root)
-	if !ok || around.Top == root {
+	top, ok := disk.TopAround(root)
+	if !ok || top == root {
 		return outside
 	}
-	below, _ := filepath.Rel(around.Top, root)
-	scope, at := outside, around.Top
+	below, _ := filepath.Rel(top, root)
+	scope, at := outside, top
 	for name := range strings.SplitSeq(below, string(filepath.Separator)) {
-		scope = scope.enter(ctx, at, at == around.Top, func(name string) (string, []byte) {
+		scope = scope.enter(ctx, at, at == top, func(name string) (string, []byte) {
 			return filepath.Join(at, name), r.readOutside(filepath.Join(at, name))
 		})
 		if scope.Judge(ctx, name, true).Ignored {
@@ -100,10 +102,12 @@ func (r *Rules) readOutside(abs string) []byte {
 type repository struct {
 	gitrepo.Repo
 	load       sync.Once
-	excludes   []*file
+	excludes   []*gitignore.File
 	ignoreCase bool
 	// stamps holds the files that excludes and ignoreCase came from.
 	stamps map[string]disk.Stamp
+	// worktrees holds the tops of the other checkouts, as slashed gives them.
+	worktrees map[string]bool
 
 	mu sync.Mutex
 	// The index is listed only once a rule matches. These are guarded by mu.
@@ -125,6 +129,7 @@ func (r *Rules) repository(ctx context.Context, found gitrepo.Repo) *repository 
 		for _, abs := range append(repo.HeadFiles(), repo.IndexFile()) {
 			r.follow(abs)
 		}
+		repo.worktrees = repo.linkedWorktrees()
 		note := func(abs string) {
 			r.follow(abs)
 			repo.stamps[abs] = disk.StampOf(abs)
@@ -137,7 +142,7 @@ func (r *Rules) repository(ctx context.Context, found gitrepo.Repo) *repository 
 		repo.ignoreCase = settings.IgnoreCase
 		for _, abs := range []string{settings.ExcludesFile, filepath.Join(repo.Common, "info", "exclude")} {
 			note(abs)
-			repo.excludes = append(repo.excludes, parseFile(abs, slashed(repo.Top), string(r.readOutside(abs)), repo.ignoreCase))
+			repo.excludes = append(repo.excludes, gitignore.Parse(abs, slashed(repo.Top), string(r.readOutside(abs)), repo.ignoreCase))
 		}
 	})
 	return repo
@@ -193,7 +198,23 @@ func (r *Rules) Recheck(ctx context.Context) map[string]bool {
 	return stale
 }
 
+// linkedWorktrees leaves out those of a bare repository, which are not copies of anything in the root.
+func (r *repository) linkedWorktrees() map[string]bool {
+	tops := map[string]bool{}
+	if disk.StampOf(r.IndexFile()) != (disk.Stamp{}) {
+		for _, top := range r.LinkedTops() {
+			if strings.HasPrefix(slashed(top), slashed(r.Top)) {
+				tops[slashed(top)] = true
+			}
+		}
+	}
+	return tops
+}
+
 func (r *repository) settingsChanged() bool {
+	if !maps.Equal(r.worktrees, r.linkedWorktrees()) {
+		return true
+	}
 	for abs, stamp := range r.stamps {
 		if disk.StampOf(abs) != stamp {
 			return true

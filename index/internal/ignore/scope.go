@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/gitignore"
 	"github.com/mentionls/mentionls/internal/gitrepo"
 )
 
@@ -30,53 +31,50 @@ type Scope struct {
 	// dir is absolute, with forward slashes and one at the end.
 	dir string
 	// git and dot hold the .gitignore and .ignore files, outermost first.
-	git, dot []*file
+	git, dot []*gitignore.File
 	repo     *repository
+	// jj says that the folder is in a jj workspace, where .gitignore applies with no git repository.
+	jj bool
 	// inherited is the rule of a git-ignored folder that is walked only for its tracked files.
-	inherited *Rule
+	inherited *gitignore.Rule
 }
 
 // Verdict is the decision on one entry.
 type Verdict struct {
 	Ignored bool
 	// Rule is the rule that matched, if any. It may be one that brings the entry back.
-	Rule *Rule
+	Rule *gitignore.Rule
 	// Tracked says that git's index overruled Rule.
 	Tracked bool
 }
 
 // Judge decides on an entry of the scope's folder. All precedence is here.
 func (s *Scope) Judge(ctx context.Context, name string, isFolder bool) Verdict {
-	if rule := s.rules.configured.matchInside(s.dir, name, isFolder); rule != nil && !rule.negated {
+	if rule := s.rules.configured.Match(s.dir, name, isFolder); rule != nil && !rule.Negated() {
 		return Verdict{Ignored: true, Rule: rule}
 	}
-	if rule := innermostMatch(s.dot, s.dir, name, isFolder); rule != nil {
-		return Verdict{Ignored: !rule.negated, Rule: rule}
+	if rule := gitignore.InnermostMatch(s.dot, s.dir, name, isFolder); rule != nil {
+		return Verdict{Ignored: !rule.Negated(), Rule: rule}
+	}
+	if isFolder && s.repo != nil && len(s.repo.worktrees) > 0 && s.repo.worktrees[s.dir+name+"/"] {
+		return Verdict{Ignored: true, Rule: gitignore.BuiltIn("the rule for linked worktrees")}
 	}
 	rule := s.gitRule(name, isFolder)
-	if (rule == nil || rule.negated) && isFolder && (name == "node_modules" || name == ".venv" || name == "__pycache__") {
-		rule = &Rule{text: name + "/", source: "built in"}
+	if (rule == nil || rule.Negated()) && isFolder && (name == "node_modules" || name == ".venv" || name == "__pycache__") {
+		rule = gitignore.BuiltIn(name + "/")
 	}
-	if rule == nil || rule.negated {
+	if rule == nil || rule.Negated() {
 		return Verdict{Rule: rule}
 	}
 	tracked := s.repo != nil && s.repo.tracks(ctx, s.dir+name)
 	return Verdict{Ignored: !tracked, Rule: rule, Tracked: tracked}
 }
 
-// matchInside is match for the configured rules, which know nothing above the root.
-func (f *file) matchInside(dir, name string, isFolder bool) *Rule {
-	if len(f.rules) == 0 || !strings.HasPrefix(dir, f.base) {
-		return nil
-	}
-	return f.match(dir, name, isFolder)
-}
-
-func (s *Scope) gitRule(name string, isFolder bool) *Rule {
+func (s *Scope) gitRule(name string, isFolder bool) *gitignore.Rule {
 	if s.inherited != nil {
 		return s.inherited
 	}
-	return innermostMatch(s.git, s.dir, name, isFolder)
+	return gitignore.InnermostMatch(s.git, s.dir, name, isFolder)
 }
 
 // Enter returns the scope of the folder at path, which has those entries.
@@ -85,10 +83,10 @@ func (s *Scope) gitRule(name string, isFolder bool) *Rule {
 func (s *Scope) Enter(ctx context.Context, path string, entries []disk.Entry) (*Scope, []string) {
 	var problems []string
 	has := func(name string) bool {
-		return slices.ContainsFunc(entries, func(e disk.Entry) bool { return e.Name == name && (e.Type != disk.Directory || name == ".git") })
+		return slices.ContainsFunc(entries, func(e disk.Entry) bool { return e.Name == name && (e.Type != disk.Directory || disk.IsPrivate(name)) })
 	}
 	abs := s.rules.disk.Abs(path)
-	inner := s.enter(ctx, abs, has(".git"), func(name string) (string, []byte) {
+	inner := s.enter(ctx, abs, has(".git") || has(".jj"), func(name string) (string, []byte) {
 		if !has(name) {
 			return "", nil
 		}
@@ -107,7 +105,7 @@ func (s *Scope) enter(ctx context.Context, abs string, mayBeTop bool, read func(
 	inner.dir = slashed(abs)
 	if s.repo != nil && s.inherited == nil {
 		name := filepath.Base(abs)
-		if rule := s.gitRule(name, true); rule != nil && !rule.negated && s.Judge(ctx, name, true).Tracked {
+		if rule := s.gitRule(name, true); rule != nil && !rule.Negated() && s.Judge(ctx, name, true).Tracked {
 			inner.inherited = rule
 		}
 	}
@@ -115,15 +113,17 @@ func (s *Scope) enter(ctx context.Context, abs string, mayBeTop bool, read func(
 		if found, ok := gitrepo.At(abs); ok {
 			inner.repo, inner.inherited = s.rules.repository(ctx, found), nil
 			inner.git = inner.repo.excludes
+		} else if disk.StampOf(filepath.Join(abs, ".jj")) != (disk.Stamp{}) {
+			inner.jj = true
 		}
 	}
-	if inner.repo != nil {
+	if inner.repo != nil || inner.jj {
 		if source, text := read(gitIgnore); len(text) > 0 {
-			inner.git = append(slices.Clip(inner.git), parseFile(source, inner.dir, string(text), inner.repo.ignoreCase))
+			inner.git = append(slices.Clip(inner.git), gitignore.Parse(source, inner.dir, string(text), inner.repo != nil && inner.repo.ignoreCase))
 		}
 	}
 	if source, text := read(dotIgnore); len(text) > 0 {
-		inner.dot = append(slices.Clip(inner.dot), parseFile(source, inner.dir, string(text), false))
+		inner.dot = append(slices.Clip(inner.dot), gitignore.Parse(source, inner.dir, string(text), false))
 	}
 	return &inner
 }
@@ -132,8 +132,8 @@ func slashed(abs string) string { return strings.TrimSuffix(filepath.ToSlash(abs
 
 // Equal reports whether two scopes have the same rules, whatever their folders.
 func (s *Scope) Equal(other *Scope) bool {
-	same := func(a, b *file) bool { return a == b || a.base == b.base && a.text == b.text }
-	return s.repo == other.repo && (s.inherited == nil) == (other.inherited == nil) &&
+	same := (*gitignore.File).Equal
+	return s.repo == other.repo && s.jj == other.jj && (s.inherited == nil) == (other.inherited == nil) &&
 		slices.EqualFunc(s.git, other.git, same) && slices.EqualFunc(s.dot, other.dot, same)
 }
 

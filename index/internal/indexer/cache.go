@@ -45,8 +45,8 @@ type cache struct {
 	closed   bool         // guarded by mu
 }
 
-func newCache(dir string, stages []*stage, log *zap.Logger) *cache {
-	return &cache{dir: dir, log: log, stages: stages, filters: filterLog{path: filepath.Join(dir, "filters")}}
+func newCache(dir, version string, stages []*stage, log *zap.Logger) *cache {
+	return &cache{dir: dir, log: log, stages: stages, filters: filterLog{path: filepath.Join(dir, "filters"), header: logFormat + " " + version + "\n"}}
 }
 
 func (c *cache) unavailable() bool { return c.failed.Load() != nil }

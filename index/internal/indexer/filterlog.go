@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// logHeader changes whenever the form of a record or of a filter does.
-	logHeader = "mentionls filters 2\n"
+	// logFormat changes whenever the form of a record or of a filter does.
+	logFormat = "mentionls filters 3"
 	// A record is its length and checksum, then a stamp, a path's length, the path and a filter.
 	frameLength = 8
 	fixedLength = 28
@@ -29,6 +29,8 @@ var errBadLog = errors.New("cut short, damaged or of another version")
 // lost or left over costs no more than one read of that file.
 type filterLog struct {
 	path string
+	// header starts the log. It names the format, and how the text was read.
+	header string
 	// written is the log as this process last left it, or nil if it must be written anew.
 	written fs.FileInfo
 }
@@ -47,8 +49,8 @@ func (l *filterLog) load(ctx context.Context) (map[string]*File, error) {
 		return nil, err
 	}
 	in := bufio.NewReaderSize(io.LimitReader(file, info.Size()), 256<<10)
-	header := make([]byte, len(logHeader))
-	if _, err := io.ReadFull(in, header); err != nil || string(header) != logHeader {
+	header := make([]byte, len(l.header))
+	if _, err := io.ReadFull(in, header); err != nil || string(header) != l.header {
 		return nil, errBadLog
 	}
 	files := map[string]*File{}
@@ -124,7 +126,7 @@ func (l *filterLog) save(ctx context.Context, all *Table, changed []*File) error
 		return l.write(context.WithoutCancel(ctx), l.path, os.O_APPEND, "", changed)
 	}
 	draft := l.path + ".new"
-	err := l.write(ctx, draft, os.O_CREATE|os.O_TRUNC, logHeader, all.byPath)
+	err := l.write(ctx, draft, os.O_CREATE|os.O_TRUNC, l.header, all.byPath)
 	if err == nil {
 		err = os.Rename(draft, l.path)
 	}

@@ -88,7 +88,7 @@ func Open(options Options) *Indexer {
 		changed: make(chan struct{}), interrupt: func() {},
 	}
 	x.stages = x.newStages()
-	x.cache = newCache(options.CacheDir, x.stages[Filters+1:], options.Log)
+	x.cache = newCache(options.CacheDir, options.Disk.Version(), x.stages[Filters+1:], options.Log)
 	x.loadFilters = sync.OnceFunc(func() { x.restoreFilters(ctx) })
 	x.openStored = sync.OnceFunc(x.cache.openStored)
 	x.close = sync.OnceValue(x.shutDown)

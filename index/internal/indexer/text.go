@@ -45,14 +45,14 @@ func openText(dir, version string, analyze analyzeFunc) (store, error) {
 }
 
 func (x *Indexer) openWords(dir string) (store, error) {
-	return openText(dir, "", func(_ context.Context, a *fulltext.Analyzer, file fulltext.File, text []byte) *fulltext.Document {
+	return openText(dir, x.options.Disk.Version(), func(_ context.Context, a *fulltext.Analyzer, file fulltext.File, text []byte) *fulltext.Document {
 		return a.Words(file, text)
 	})
 }
 
 func (x *Indexer) openSymbols(dir string) (store, error) {
 	// A build with grammars finds other symbols than one without.
-	return openText(dir, outline.Lacks(), x.analyzeSymbols)
+	return openText(dir, x.options.Disk.Version()+outline.Lacks(), x.analyzeSymbols)
 }
 
 func (x *Indexer) analyzeSymbols(ctx context.Context, a *fulltext.Analyzer, file fulltext.File, text []byte) *fulltext.Document {

@@ -51,7 +51,7 @@ type workspace struct {
 func newWorkspace(t *testing.T, files map[string]string, configure ...func(*indexer.Options)) *workspace {
 	t.Helper()
 	w := &workspace{t: t, root: must(filepath.EvalSymlinks(t.TempDir())), files: map[string]string{}}
-	w.options = indexer.Options{Disk: disk.New(w.root, nil, nil), CacheDir: filepath.Join(t.TempDir(), "cache"), Lazy: true}
+	w.options = indexer.Options{Disk: disk.New(w.root, disk.Options{}), CacheDir: filepath.Join(t.TempDir(), "cache"), Lazy: true}
 	for _, change := range configure {
 		change(&w.options)
 	}

@@ -1,25 +1,31 @@
 package query
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/mentionls/mentionls/internal/glob"
 )
 
 // compileInclude reads VS Code's files-to-include: globs between commas, each at
 // any depth unless it starts with "./". A folder stands for all below it, and
 // "!" excludes. The function that it returns reports whether a path is kept.
 func compileInclude(include string) (func(path string) bool, error) {
-	var kept, excluded []string
+	var kept, excluded []glob.Pattern
 	for _, written := range splitGlobs(include) {
-		glob, negated := strings.CutPrefix(strings.TrimSpace(written), "!")
-		if glob = strings.TrimSpace(glob); glob == "" {
+		text, negated := strings.CutPrefix(strings.TrimSpace(written), "!")
+		if text = strings.TrimSpace(text); text == "" {
 			continue
 		}
-		pattern := anchor(glob)
-		if !doublestar.ValidatePattern(pattern) {
-			return nil, fmt.Errorf("%q is not a glob: close each [ and {, or escape it with a backslash", glob)
+		pattern, err := glob.Compile(text)
+		if err != nil {
+			return nil, err
+		}
+		switch {
+		case strings.Trim(text, "./") == "":
+			pattern, _ = glob.Compile("**")
+		case !strings.HasPrefix(text, "./") && !strings.HasPrefix(text, "/"):
+			pattern, _ = glob.Compile("**/" + text)
 		}
 		if negated {
 			excluded = append(excluded, pattern)
@@ -28,7 +34,8 @@ func compileInclude(include string) (func(path string) bool, error) {
 		}
 	}
 	return func(path string) bool {
-		return (kept == nil || matchesAny(kept, path)) && !matchesAny(excluded, path)
+		matches := func(p glob.Pattern) bool { return p.Match(path) }
+		return (kept == nil || slices.ContainsFunc(kept, matches)) && !slices.ContainsFunc(excluded, matches)
 	}, nil
 }
 
@@ -50,28 +57,4 @@ func splitGlobs(list string) (globs []string) {
 		}
 	}
 	return append(globs, list[start:])
-}
-
-// anchor turns a glob into a pattern from the root.
-func anchor(glob string) string {
-	if glob == "." || glob == "./" || glob == "/" {
-		return "**"
-	}
-	glob = strings.TrimRight(glob, "/")
-	if strings.HasPrefix(glob, "./") || strings.HasPrefix(glob, "/") {
-		return glob[strings.IndexByte(glob, '/')+1:]
-	}
-	return "**/" + glob
-}
-
-// matchesAny reports whether a pattern matches the path or a folder above it.
-func matchesAny(patterns []string, path string) bool {
-	for _, pattern := range patterns {
-		for at := path; at != ""; at = at[:max(strings.LastIndexByte(at, '/'), 0)] {
-			if doublestar.MatchUnvalidated(pattern, at) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -125,7 +125,7 @@ func TestCacheIsPrivate(t *testing.T) {
 
 func TestNewlyRestrictedContentNeverSurfaces(t *testing.T) {
 	w := newWorkspace(t, project()).wait()
-	w.options.Disk = disk.New(w.root, []string{"web"}, nil)
+	w.options.Disk = disk.New(w.root, disk.Options{Restrict: []string{"web"}})
 	w.restart()
 	for _, state := range []string{"still stored", "dropped"} {
 		expect(t, state, w.leads("useCart"))

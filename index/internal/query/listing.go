@@ -10,6 +10,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/indexer"
+	"github.com/mentionls/mentionls/internal/secret"
 )
 
 // maxCandidates is how many places beyond a page are named.
@@ -75,6 +76,7 @@ func (l *listing) reach(ctx context.Context, count int) ([]*match, waveEnd, erro
 
 // page returns up to limit matches, starting at a position in the listing.
 func (l *listing) page(ctx context.Context, from, limit int) (Page, error) {
+	l.searcher.disk.Expire()
 	result := l.about
 	result.Groups = []capabilities.Group{}
 	var (
@@ -159,6 +161,9 @@ func (l *listing) finish(ctx context.Context, matches []*match) ([]*match, error
 	parse := affordable(matches)
 	err := cores.Each(ctx, l.searcher.workers, len(matches), func(_, i int) error {
 		m := new(*matches[i])
+		if l.searcher.disk.Restricted(m.file.Path) {
+			return nil // The rules have changed since the first page.
+		}
 		m.hits = slices.Clone(m.hits)
 		if l.complete != nil {
 			m = l.complete(ctx, m)
@@ -170,6 +175,10 @@ func (l *listing) finish(ctx context.Context, matches []*match) ([]*match, error
 			setContext(m.hits, l.searcher.cheapOutline(ctx, m, i < parse))
 		}
 		for h := range m.hits {
+			// A file that was known to be clean may have been written while it was read.
+			if !l.searcher.disk.Allowed(m.file.Path) {
+				m.hits[h].Text, _ = secret.MaskString(m.hits[h].Text)
+			}
 			m.hits[h].shorten()
 		}
 		shown[i] = m

@@ -38,7 +38,7 @@ func manyFiles(round int) map[string]string {
 // beVictim indexes until it is killed, and writes a line at each step.
 func beVictim(t *testing.T, root, cacheDir string) {
 	w := &workspace{t: t, root: root, files: manyFiles(0)}
-	w.options = indexer.Options{Disk: disk.New(root, nil, nil), CacheDir: cacheDir, OnChange: func() { fmt.Println("step") }}
+	w.options = indexer.Options{Disk: disk.New(root, disk.Options{}), CacheDir: cacheDir, OnChange: func() { fmt.Println("step") }}
 	w.open()
 	for round := 0; ; round++ {
 		w.wait().write("many/0.go", fmt.Sprintf("package p\n\nfunc renewAgain%d() {}\n", round))

@@ -95,6 +95,7 @@ func (e *Searcher) Search(ctx context.Context, q Query) (Page, error) {
 			return Page{}, capabilities.Errorf(capabilities.InvalidParams, "include: %v", err)
 		}
 	}
+	e.disk.Expire()
 	found, err := search(e, ctx, q)
 	if err != nil {
 		return Page{}, err

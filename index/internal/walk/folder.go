@@ -21,7 +21,9 @@ type listed struct {
 	scope      *ignore.Scope
 	problems   []string
 	unfinished bool
-	err        error
+	// linked says that the folder is a linked git worktree.
+	linked bool
+	err    error
 }
 
 // list runs on many goroutines, and changes nothing in the walker.
@@ -44,11 +46,22 @@ func (w *Walker) list(ctx context.Context, t task) listed {
 	result.scope, result.problems = t.parent.Enter(ctx, t.dir, found)
 	if repo, _ := result.scope.Repo(); hasGit && repo.Top != w.disk.Abs(t.dir) {
 		result.unfinished = true
+	} else if hasGit {
+		result.linked = repo.IsLinked() && t.dir != ""
+		// A folder that .git points to is as private as .git itself.
+		found = slices.DeleteFunc(found, func(e disk.Entry) bool {
+			abs := filepath.Join(repo.Top, e.Name)
+			return e.Type == disk.Directory && (abs == repo.Dir || abs == repo.Common)
+		})
 	}
 	result.entries = Entries(found, func(name string) {
 		result.problems = append(result.problems, fmt.Sprintf("%q is left out: its name is not UTF-8", paths.Join(t.dir, name)))
 	})
+	room := disk.MaxPathBytes - len(w.disk.Abs(t.dir)) - 1
 	for i, e := range result.entries {
+		if len(e.Name) >= room {
+			result.problems = append(result.problems, fmt.Sprintf("%q cannot be read or searched: its path is over %d bytes", ".../"+e.Name, disk.MaxPathBytes))
+		}
 		if result.scope.Judge(ctx, e.Name, e.Flags == paths.Directory).Ignored {
 			result.entries[i].Flags |= paths.Ignored
 		}
@@ -62,7 +75,7 @@ func Entries(found []disk.Entry, leftOut func(name string)) []paths.Entry {
 	for _, e := range found {
 		if !utf8.ValidString(e.Name) {
 			leftOut(e.Name)
-		} else if e.Name != ".git" {
+		} else if !disk.IsPrivate(e.Name) {
 			entries = append(entries, paths.Entry{Name: e.Name, Flags: FlagsOf(e.Type)})
 		}
 	}
@@ -87,6 +100,7 @@ func (r *refresh) take(t task, result listed) {
 	if delete(r.unfinished, t.dir); result.unfinished {
 		r.unfinished[t.dir] = true
 	}
+	r.foundLinked = r.foundLinked || result.linked
 	deep := r.takeScope(t, result.scope) || t.deep
 	before, wasListed := r.table.List(t.dir)
 	r.Sweeping = r.Sweeping || deep && wasListed

@@ -99,10 +99,21 @@ type refresh struct {
 	listings []paths.Listing
 	dropped  map[string]bool
 	entries  int
+	// foundLinked says that a linked worktree was walked, which the rules may not know of yet.
+	foundLinked bool
 }
 
 // Refresh brings the table up to date with changes. A long one calls glimpse now and then, with the table so far.
 func (w *Walker) Refresh(ctx context.Context, changes watch.Changes, glimpse func()) Outcome {
+	r := w.refresh(ctx, changes, glimpse)
+	if r.foundLinked {
+		again := w.refresh(ctx, watch.Changes{Folders: map[string]bool{}, Followed: true}, glimpse)
+		r.Sweeping = r.Sweeping || again.Sweeping
+	}
+	return r.Outcome
+}
+
+func (w *Walker) refresh(ctx context.Context, changes watch.Changes, glimpse func()) *refresh {
 	r := &refresh{Walker: w, levels: map[int]map[string]task{}, dropped: map[string]bool{}}
 	_, _, r.entries = w.table.Counts()
 	for dir, deep := range w.staleFolders(ctx, changes) {
@@ -126,7 +137,7 @@ func (w *Walker) Refresh(ctx context.Context, changes watch.Changes, glimpse fun
 			w.watcher.Remove(dir)
 		}
 	}
-	return r.Outcome
+	return r
 }
 
 // staleFolders adds, to the folders that changed, those whose rules did.

@@ -22,7 +22,7 @@ func walked(t *testing.T, most int, ignore []string, folders ...string) *Walker 
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := New(disk.New(root, nil, nil), ignore, watch.None{}, most)
+	w := New(disk.New(root, disk.Options{}), ignore, watch.None{}, most)
 	w.Refresh(t.Context(), watch.None{}.Collect(), func() {})
 	return w
 }

@@ -17,7 +17,8 @@ import (
 
 const (
 	entryEvents = unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVED_FROM | unix.IN_MOVED_TO
-	treeEvents  = entryEvents | unix.IN_MODIFY | unix.IN_ATTRIB | unix.IN_DONT_FOLLOW | unix.IN_EXCL_UNLINK
+	// A write through a memory map shows only when the file is closed.
+	treeEvents = entryEvents | unix.IN_MODIFY | unix.IN_CLOSE_WRITE | unix.IN_ATTRIB | unix.IN_DONT_FOLLOW | unix.IN_EXCL_UNLINK
 	// A followed file's folder may be a busy one, such as the home folder, so a write is reported only when its file is closed.
 	followEvents = entryEvents | unix.IN_CLOSE_WRITE
 )
@@ -61,8 +62,7 @@ func Events(d *disk.Disk) (Watcher, error) {
 	if w.queue, err = w.file.SyscallConn(); err != nil {
 		return nil, errors.Join(err, w.file.Close())
 	}
-	// A root that is deleted while some process stands in it sends no event of its own.
-	w.await(d.Root(), entryEvents)
+	w.awaitRoot()
 	w.waiting.Go(w.signalWhenReadable)
 	return w, nil
 }
@@ -161,6 +161,16 @@ func (w *inotify) Follow(abs string) {
 	}
 }
 
+// awaitRoot watches for the root being replaced, which sends no event of its own. It may be
+// deleted while some process stands in it, or a folder above it may be renamed.
+func (w *inotify) awaitRoot() {
+	w.await(w.disk.Root(), entryEvents)
+	for above := filepath.Dir(w.disk.Root()); above != filepath.Dir(above); above = filepath.Dir(above) {
+		_, err := w.addWatch(above, unix.IN_MOVE_SELF)
+		w.noteFailure(err)
+	}
+}
+
 // await watches the nearest folder above abs that exists, for the name that leads to abs.
 func (w *inotify) await(abs string, events uint32) {
 	for ; abs != filepath.Dir(abs); abs = filepath.Dir(abs) {
@@ -196,7 +206,7 @@ func (w *inotify) Collect() Changes {
 	})
 	if changes.Followed || changes.Lost {
 		// A folder on the way to a followed file may have come or gone.
-		w.await(w.disk.Root(), entryEvents)
+		w.awaitRoot()
 		for abs := range w.followed {
 			w.await(abs, followEvents)
 		}
@@ -219,7 +229,7 @@ func (w *inotify) note(watch int32, mask uint32, name string, changes *Changes) 
 	}
 	dir, inTree := w.folderOf[watch]
 	switch {
-	case mask&(unix.IN_Q_OVERFLOW|unix.IN_UNMOUNT) != 0:
+	case mask&(unix.IN_Q_OVERFLOW|unix.IN_UNMOUNT|unix.IN_MOVE_SELF) != 0:
 		changes.Lost = true
 	case mask&unix.IN_IGNORED != 0:
 		changes.Followed = changes.Followed || w.awaited[watch] != nil

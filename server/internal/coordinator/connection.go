@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/config"
 	"github.com/mentionls/mentionls/internal/project"
-	"github.com/mentionls/mentionls/server/internal/config"
 	"github.com/mentionls/mentionls/server/internal/service"
 	"github.com/mentionls/mentionls/server/internal/session"
 )

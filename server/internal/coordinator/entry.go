@@ -3,15 +3,15 @@ package coordinator
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/config"
+	"github.com/mentionls/mentionls/internal/glob"
 	"github.com/mentionls/mentionls/internal/project"
-	"github.com/mentionls/mentionls/server/internal/config"
 	"github.com/mentionls/mentionls/server/internal/service"
 )
 
@@ -73,6 +73,7 @@ func (e *entry) load(poll bool) (service.Current, error) {
 	options := e.options
 	options.Ignore, options.Restrict = slices.Concat(settings.Ignore, private), slices.Concat(settings.Restrict, private)
 	options.Allow, options.Poll = settings.Allow, poll || e.options.Poll
+	options.Encoding, options.NoAgentRules = settings.Encoding, settings.NoAgentRules
 	workspace := e.current.Project
 	if workspace == nil || !sameRules(options, e.options) {
 		workspace = e.replace(options)
@@ -82,7 +83,8 @@ func (e *entry) load(poll bool) (service.Current, error) {
 }
 
 func sameRules(a, b project.Options) bool {
-	return slices.Equal(a.Ignore, b.Ignore) && slices.Equal(a.Restrict, b.Restrict) && slices.Equal(a.Allow, b.Allow) && a.Poll == b.Poll
+	return slices.Equal(a.Ignore, b.Ignore) && slices.Equal(a.Restrict, b.Restrict) && slices.Equal(a.Allow, b.Allow) &&
+		a.Poll == b.Poll && a.Encoding == b.Encoding && a.NoAgentRules == b.NoAgentRules
 }
 
 // prepare settles what stays the same under all rules.
@@ -120,11 +122,10 @@ func (e *entry) replace(options project.Options) *project.Project {
 
 // privateGlobs names the server's own files where they lie inside the root.
 func (e *entry) privateGlobs() []string {
-	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 	var globs []string
 	for _, path := range e.config.Private {
 		if below, err := filepath.Rel(e.key.root, resolveExisting(path)); err == nil && below != "." && filepath.IsLocal(below) {
-			globs = append(globs, "/"+escape.Replace(filepath.ToSlash(below)))
+			globs = append(globs, "/"+glob.Escape(filepath.ToSlash(below)))
 		}
 	}
 	return globs

@@ -11,7 +11,6 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -103,7 +102,7 @@ func (p *part) measureFile(v *view.View, place view.Place, budget int) error {
 	return nil
 }
 
-func (p *part) hash(file *project.File) (err error) {
+func (p *part) hash(file *disk.Content) (err error) {
 	if file.Size() <= largestHashed {
 		p.SHA256, err = file.SHA256()
 	}
@@ -111,11 +110,11 @@ func (p *part) hash(file *project.File) (err error) {
 }
 
 // text returns the mentioned text, and whether all of it fits so many tokens.
-func (p *part) text(file *project.File, tokens int) (text string, fits bool, err error) {
+func (p *part) text(file *disk.Content, tokens int) (text string, fits bool, err error) {
 	limit := int64(tokens+utf8.UTFMax)*bytesPerToken*widestEncoding + longestBOM
 	var window disk.Window
 	if p.Range != nil {
-		window, err = file.Lines(p.Range.StartLine, p.Range.EndLine, limit)
+		window, err = file.Lines(context.TODO(), p.Range.StartLine, p.Range.EndLine, limit)
 	} else {
 		window, err = file.Bytes(0, limit)
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/config"
 	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/mcp"
@@ -43,9 +44,6 @@ type Current struct {
 	ConfigProblems, Problems []string
 }
 
-// MCPServer says how to reach an MCP server: by Command, Args and Env, or by URL and Headers.
-type MCPServer = mcp.Config
-
 // Config is one connection's settings.
 type Config struct {
 	// Roots has at least one.
@@ -57,7 +55,7 @@ type Config struct {
 	// NoWait makes false the default of the wait parameter.
 	NoWait bool
 	// Servers are offered as sources, by name. What they hold is prepared as files under SpoolDir.
-	Servers  map[string]MCPServer
+	Servers  map[string]config.Server
 	SpoolDir string
 	// Sources are offered after the built-in ones. They stay the caller's to close.
 	Sources []providers.Source
@@ -80,16 +78,16 @@ type Service struct {
 var _ capabilities.Service = (*Service)(nil)
 
 // New returns a connection's service. It starts nothing.
-func New(config Config) (*Service, error) {
-	if err := config.Dialect.Validate(); err != nil {
+func New(settings Config) (*Service, error) {
+	if err := settings.Dialect.Validate(); err != nil {
 		return nil, err
 	}
-	s := &Service{config: config}
-	for _, name := range slices.Sorted(maps.Keys(config.Servers)) {
-		server := mcp.New(name, config.Servers[name], config.SpoolDir, config.Log)
+	s := &Service{config: settings}
+	for _, name := range slices.Sorted(maps.Keys(settings.Servers)) {
+		server := mcp.New(name, mcp.Config(settings.Servers[name]), settings.SpoolDir, settings.Log)
 		s.servers, s.outside = append(s.servers, server), append(s.outside, server)
 	}
-	s.outside = append(s.outside, config.Sources...)
+	s.outside = append(s.outside, settings.Sources...)
 	var all aggregate.Sources
 	for _, open := range builtIn {
 		source := open(nil)
@@ -102,7 +100,7 @@ func New(config Config) (*Service, error) {
 		infos[i] = source.Info()
 	}
 	err := aggregate.Check(infos)
-	for _, id := range config.Only {
+	for _, id := range settings.Only {
 		if err == nil {
 			_, err = all.ByID(id)
 		}

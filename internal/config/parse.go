@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +15,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/server/internal/service"
+	"github.com/mentionls/mentionls/internal/charset"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/glob"
 )
 
 // everything is the restriction that stands in for one that cannot be understood.
@@ -39,16 +43,20 @@ func parse(path, text string, trusted bool) Settings {
 			p.Ignore, _ = p.globs(key, value)
 		case key == "restrict":
 			p.readRestrict(value)
+		case key == "encoding":
+			p.readEncoding(value)
 		case key == "sets":
 			p.readSets(value)
-		case (key == "allow" || key == "sources") && !trusted:
+		case (key == "allow" || key == "sources" || key == "agent_rules") && !trusted:
 			p.fault(key, "%s is refused: only your own config.toml may lift a restriction or start a program", key)
 		case key == "allow":
 			p.Allow, _ = p.globs(key, value)
+		case key == "agent_rules":
+			p.readAgentRules(value)
 		case key == "sources":
 			p.readServers(value)
 		default:
-			p.fault(key, "%.80q is not a setting; the settings are dialect, ignore, restrict, sets, allow and sources", key)
+			p.fault(key, "%.80q is not a setting; the settings are dialect, encoding, ignore, restrict, sets, allow, agent_rules and sources", key)
 		}
 	}
 	return p.Settings
@@ -135,7 +143,53 @@ func (p *parser) readRestrict(value any) {
 	if p.Restrict, sound = p.globs("restrict", value); !sound {
 		p.Restrict = []string{everything}
 		p.Problems[len(p.Problems)-1] += "; all content is withheld until that is mended"
+		return
 	}
+	for _, written := range p.Restrict {
+		if meant, why := likelyMeaning(filepath.Dir(p.path), written); why != "" {
+			p.Restrict = append(p.Restrict, meant)
+			p.fault("restrict", "the glob %#q in restrict %s; %#q is probably meant, and is applied", written, why, meant)
+		}
+	}
+}
+
+// likelyMeaning returns the glob that was probably meant by one that cannot match what its writer had in mind, and why it cannot.
+func likelyMeaning(dir, written string) (meant, why string) {
+	exists := func(path string) bool { return disk.StampOf(path) != disk.Stamp{} }
+	slashed := strings.ReplaceAll(written, `\`, "/")
+	below, inDir := strings.CutPrefix(slashed, filepath.ToSlash(dir)+"/")
+	literal, _ := doublestar.SplitPattern(slashed)
+	switch {
+	case strings.TrimSpace(written) != written:
+		return strings.TrimSpace(written), "starts or ends with a space"
+	case inDir && !exists(filepath.Join(dir, literal)):
+		return "/" + below, "is an absolute path, but globs start at the root"
+	case regexp.MustCompile(`^(~/|[A-Za-z]:/|/(home|Users|mnt|tmp|var|srv|opt|root)/)`).MatchString(slashed) && !exists(filepath.Join(dir, literal)):
+		return strings.TrimPrefix(path.Base(literal)+slashed[len(literal):], "~/"), "is an absolute path, but globs start at the root"
+	case regexp.MustCompile(`\\[^\[\]{}\\]`).MatchString(written) && !exists(filepath.Join(dir, strings.ReplaceAll(written, `\`, ""))):
+		return slashed, "has a backslash, which escapes and does not separate folders"
+	case strings.ContainsAny(written, "[{") && exists(filepath.Join(dir, strings.TrimRight(written, "/*"))):
+		name := strings.TrimRight(written, "/*")
+		return glob.Escape(name) + written[len(name):], "does not match the file of that name, because its brackets are a choice"
+	}
+	return "", ""
+}
+
+func (p *parser) readEncoding(value any) {
+	name := strings.TrimSpace(fmt.Sprint(value))
+	if _, err := charset.Named(name); err != nil {
+		p.fault("encoding", "%v", err)
+		return
+	}
+	p.Encoding = name
+}
+
+func (p *parser) readAgentRules(value any) {
+	on, ok := value.(bool)
+	if !ok {
+		p.fault("agent_rules", "agent_rules must be true or false")
+	}
+	p.NoAgentRules = ok && !on
 }
 
 func (p *parser) readDialect(value any) {
@@ -169,7 +223,7 @@ func (p *parser) readSets(value any) {
 }
 
 func (p *parser) readServers(value any) {
-	p.Servers = map[string]service.MCPServer{}
+	p.Servers = map[string]Server{}
 	servers := p.table("sources", value)
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
 		server, err := serverOf(name, p.table(name, servers[name]))
@@ -181,15 +235,15 @@ func (p *parser) readServers(value any) {
 	}
 }
 
-func serverOf(name string, table map[string]any) (service.MCPServer, error) {
+func serverOf(name string, table map[string]any) (Server, error) {
 	if slices.Contains([]string{"files", "symbols", "sym", "git", "sets", "set", "mention", "file"}, name) {
-		return service.MCPServer{}, errors.New("a built-in source has that name")
+		return Server{}, errors.New("a built-in source has that name")
 	}
 	if !regexp.MustCompile(`^[\pL\d][\pL\d_.-]*$`).MatchString(name) {
-		return service.MCPServer{}, errors.New("a name has only letters, digits, dots, hyphens and underscores")
+		return Server{}, errors.New("a name has only letters, digits, dots, hyphens and underscores")
 	}
 	// The decoder checks the keys and their types. Its own message could quote a token, so it is not passed on.
-	var server service.MCPServer
+	var server Server
 	encoded, err := toml.Marshal(table)
 	if err != nil || toml.NewDecoder(bytes.NewReader(encoded)).DisallowUnknownFields().Decode(&server) != nil {
 		return server, errors.New("it takes command, args (a list) and env (a table), or url and headers (a table), all of strings")

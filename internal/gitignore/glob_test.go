@@ -1,4 +1,4 @@
-package ignore
+package gitignore
 
 import (
 	"slices"
@@ -41,18 +41,12 @@ func FuzzGlob(f *testing.F) {
 		if got, want := matchSegments(parts, path), plainSegments(parts, segments); got != want {
 			t.Errorf("%q on %q: got %t", pattern, path, got)
 		}
-		parseFile("fuzz", "/", pattern, len(path)%2 == 0).match("/", segments[0], true)
+		Parse("fuzz", "/", pattern, len(path)%2 == 0).Match("/", segments[0], true)
 	})
 }
 
 func TestManyStarsEnd(t *testing.T) {
 	if matchSegments(strings.Split(strings.Repeat("**/a*a*a*/", 40)+"b", "/"), strings.Repeat(strings.Repeat("a", 50)+"/", 200)+"c") {
 		t.Error("it matched")
-	}
-}
-
-func TestExpandBraces(t *testing.T) {
-	if got, want := expandBraces("{a,b}/*.{c,{d,e}}"), []string{"a/*.c", "a/*.d", "a/*.c", "a/*.e", "b/*.c", "b/*.d", "b/*.c", "b/*.e"}; !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 func TestAFaultIsNamedAndUnrestrictsNothing(t *testing.T) {
@@ -22,6 +24,11 @@ func TestAFaultIsNamedAndUnrestrictsNothing(t *testing.T) {
 		{"restrict = 'pay'\n\ndialect = 'klingon'", "f:3: dialect", []string{"pay"}},
 		{"[sets]\nrestrict = ['pay']", "f:2: restrict stands below [sets]", []string{"pay"}},
 		{"restricted = ['pay']", `f:1: "restricted" is not a setting`, nil},
+		{`restrict = ['pay\*']`, "`pay/*` is probably meant", []string{`pay\*`, "pay/*"}},
+		{"restrict = ['pay ']", "ends with a space", []string{"pay ", "pay"}},
+		{"restrict = ['/home/ann/shop/pay/**']", "is an absolute path", []string{"/home/ann/shop/pay/**", "pay/**"}},
+		{"encoding = 'klingon'", "is not the name of an encoding", nil},
+		{"agent_rules = false", "agent_rules is refused", nil},
 		{"[sets]\nup = ['../*']", "f:2: the glob", nil},
 		{"# c\n[sources.x]\ncommand = 'run'", "f:2: sources is refused", nil},
 	} {
@@ -61,7 +68,7 @@ func TestReload(t *testing.T) {
 	file := Root(root)
 	save := func(text string) Settings {
 		t.Helper()
-		if err := os.WriteFile(filepath.Join(root, rootFile), []byte(text), 0o644); err != nil || !file.Reload() || file.Reload() {
+		if err := os.WriteFile(filepath.Join(root, RootFile), []byte(text), 0o644); err != nil || !file.Reload() || file.Reload() {
 			t.Fatalf("%q was not seen exactly once: %v", text, err)
 		}
 		return file.Settings()
@@ -76,9 +83,12 @@ func TestReload(t *testing.T) {
 	if got := save("restr"); !slices.Equal(got.Restrict, clean.Restrict) {
 		t.Errorf("a half-typed file restricts %q", got.Restrict)
 	}
-	if got := save(""); got.Restrict != nil {
-		t.Errorf("an empty file restricts %q", got.Restrict)
+	for _, lapse := range []func(string) error{func(path string) error { return os.Truncate(path, 0) }, os.Remove} {
+		if err := lapse(filepath.Join(root, RootFile)); err != nil || file.Reload() {
+			t.Errorf("a file that is empty or missing for a moment changed the settings: %v", err)
+		}
 	}
+	waittest.Until(t, "the missing file to lift its restrictions", func() bool { return file.Reload() && file.Settings().Restrict == nil })
 }
 
 func FuzzParse(f *testing.F) {

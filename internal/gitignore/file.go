@@ -1,4 +1,6 @@
-package ignore
+// Package gitignore matches paths against rules in the syntax of .gitignore, which the ignore
+// files of agents use too. A match carries its rule, so that a decision can be explained.
+package gitignore
 
 import (
 	"fmt"
@@ -24,19 +26,32 @@ func (r *Rule) String() string {
 	return fmt.Sprintf("%s (%s:%d)", r.text, r.source, r.line)
 }
 
-// file is a list of rules, of which the last that matches wins.
-type file struct {
-	// base is the absolute folder that the rules start from, with forward slashes and one at the end.
+// Negated reports whether the rule starts with "!", and so brings an entry back.
+func (r *Rule) Negated() bool { return r.negated }
+
+// BuiltIn returns a rule that stands in no file, and only explains a decision.
+func BuiltIn(text string) *Rule { return &Rule{text: text, source: "built in"} }
+
+// File is a list of rules, of which the last that matches wins.
+type File struct {
+	// base is the folder that the rules start from, with forward slashes and one at the end.
 	base       string
 	text       string
 	ignoreCase bool
 	rules      []Rule
 }
 
-func parseFile(source, base, text string, ignoreCase bool) *file {
-	f := &file{base: base, text: text, ignoreCase: ignoreCase}
+// Equal reports whether two files have the same rules for the same folder.
+func (f *File) Equal(other *File) bool {
+	return f == other || f.base == other.base && f.text == other.text
+}
+
+// Parse reads the rules of the file that source names. They start from the folder base, which has forward slashes and one at the end.
+func Parse(source, base, text string, ignoreCase bool) *File {
+	f := &File{base: base, text: text, ignoreCase: ignoreCase}
 	for number, line := range strings.Split(text, "\n") {
-		f.add(Rule{text: trimSpaces(strings.TrimSuffix(line, "\r")), source: source, line: number + 1})
+		line = trimSpaces(strings.TrimSuffix(line, "\r"))
+		f.add(Rule{text: line, source: source, line: number + 1}, line)
 	}
 	return f
 }
@@ -50,8 +65,12 @@ func trimSpaces(line string) string {
 	return trimmed
 }
 
-func (f *file) add(rule Rule) {
-	pattern := rule.text
+// Add appends a rule that has no line of its own. It is reported as written, and matches as pattern.
+func (f *File) Add(source, written, pattern string) {
+	f.add(Rule{text: written, source: source}, pattern)
+}
+
+func (f *File) add(rule Rule, pattern string) {
 	if strings.HasPrefix(pattern, "#") {
 		return
 	}
@@ -83,8 +102,23 @@ func literalOrZero(c byte) byte {
 	return c
 }
 
-// match returns the rule that decides on a name in the folder dir, which is written as base is.
-func (f *file) match(dir, name string, isFolder bool) *Rule {
+// Excludes returns the rule that excludes the file at a path below the base, or a folder on the way to it.
+func (f *File) Excludes(path string) *Rule {
+	for start := len(f.base); start < len(path); {
+		name, _, isFolder := strings.Cut(path[start:], "/")
+		if rule := f.Match(path[:start], name, isFolder); rule != nil && !rule.negated {
+			return rule
+		}
+		start += len(name) + 1
+	}
+	return nil
+}
+
+// Match returns the rule that decides on a name in the folder dir, which is written as the base is.
+func (f *File) Match(dir, name string, isFolder bool) *Rule {
+	if len(f.rules) == 0 || name == "" || !strings.HasPrefix(dir, f.base) {
+		return nil
+	}
 	dir = dir[len(f.base):]
 	if f.ignoreCase {
 		dir, name = strings.ToLower(dir), strings.ToLower(name)
@@ -102,10 +136,10 @@ func (f *file) match(dir, name string, isFolder bool) *Rule {
 	return nil
 }
 
-// innermostMatch asks files from the last to the first.
-func innermostMatch(files []*file, dir, name string, isFolder bool) *Rule {
+// InnermostMatch asks files from the last to the first.
+func InnermostMatch(files []*File, dir, name string, isFolder bool) *Rule {
 	for i := len(files) - 1; i >= 0; i-- {
-		if rule := files[i].match(dir, name, isFolder); rule != nil {
+		if rule := files[i].Match(dir, name, isFolder); rule != nil {
 			return rule
 		}
 	}

@@ -1,0 +1,45 @@
+package disk
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// IsPrivate reports whether a name is that of the folder in which git, jj, Mercurial or Subversion keeps its copies of files.
+func IsPrivate(name string) bool {
+	if len(name) < len(".hg") || name[0] != '.' {
+		return false
+	}
+	name = plainName(name)
+	return strings.EqualFold(name, ".git") || strings.EqualFold(name, ".jj") || strings.EqualFold(name, ".hg") || strings.EqualFold(name, ".svn")
+}
+
+// InPrivate reports whether a path is at or below such a folder.
+func InPrivate(path string) bool {
+	for segment := range strings.SplitSeq(path, "/") {
+		if IsPrivate(segment) {
+			return true
+		}
+	}
+	return false
+}
+
+// plainName drops what Windows ignores at the end of a name: a stream, dots and spaces.
+func plainName(name string) string {
+	name, _, _ = strings.Cut(name, "::$")
+	return strings.TrimRight(name, ". ")
+}
+
+// TopAround returns the innermost folder, at or above an absolute one, that is the top of a git or jj checkout.
+func TopAround(dir string) (string, bool) {
+	for ; ; dir = filepath.Dir(dir) {
+		for _, name := range [...]string{".git", ".jj"} {
+			if _, _, err := lstat(filepath.Join(dir, name)); err == nil {
+				return dir, true
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+	}
+}
