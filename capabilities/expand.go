@@ -16,11 +16,15 @@ type ExpandParams struct {
 	Common
 	Text string `json:"text"`
 	From string `json:"from,omitempty"`
-	// Budget bounds the estimated tokens of all attachments. The default is 32,000.
+	// Budget bounds the tokens of all that is added to the text, tags included. The default is 32,000.
 	Budget *int   `json:"budget,omitempty"`
 	Format Format `json:"format,omitempty"`
 	// For names the agent that will get the text, so that it attaches nothing a second time.
 	For Dialect `json:"for,omitempty"`
+	// Traces also attaches the function around each frame of a pasted trace that is in the workspace.
+	Traces bool `json:"traces,omitempty"`
+	// TextBlocks makes every block of FormatACP text or a link, for an agent that lacks the embeddedContext capability.
+	TextBlocks bool `json:"textBlocks,omitempty"`
 }
 
 // Validate reports the first parameter that is out of its range.
@@ -33,7 +37,14 @@ func (p ExpandParams) Validate() error {
 			return err
 		}
 	}
-	return first(p.Common.Validate(), atMost("text", len(p.Text), maxText, "bytes"))
+	if p.For != "" {
+		if err := oneOf("for", Dialects(), p.For); err != nil {
+			return err
+		}
+	}
+	// A prompt may hold a whole pasted log.
+	const maxPrompt = 12 << 20
+	return first(p.Common.Validate(), atMost("text", len(p.Text), maxPrompt, "bytes"))
 }
 
 // Attachment is the receipt for one mentioned thing.
@@ -63,6 +74,8 @@ type ExpandResult struct {
 	// Blocks are Agent Client Protocol content blocks, with FormatACP.
 	Blocks []json.RawMessage `json:"blocks,omitempty"`
 	Shared bool              `json:"shared,omitempty"`
+	// Frames counts the places in the workspace that the text's traces name, and that were not attached.
+	Frames int `json:"frames,omitempty"`
 }
 
 // EstimateTokens estimates what so many bytes of UTF-8 text cost in a prompt.

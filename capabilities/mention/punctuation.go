@@ -2,35 +2,10 @@ package mention
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/mentionls/mentionls/internal/dialect"
 )
-
-const (
-	openers = "([{<\"'`*“‘«"
-	closers = ")]}>\"'`*”’»"
-	// endOfLabel ends a mention that stands in the label of an ordinary link.
-	endOfLabel = "]("
-)
-
-func isCJKPunctuation(r rune) bool {
-	inBlock := 0x3000 <= r && r <= 0x303f || 0xfe30 <= r && r <= 0xfe4f || 0xff00 <= r && r <= 0xff65
-	return inBlock && unicode.IsPunct(r)
-}
-
-func isCJK(r rune) bool {
-	const prolongedSound = 'ー'
-	return r >= 0x1100 && (r == prolongedSound || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul))
-}
-
-// endsMention reports whether a bare mention stops before r.
-func endsMention(r rune) bool { return unicode.IsSpace(r) || isCJKPunctuation(r) }
-
-// canStartAfter reports whether an @ that follows before can start a mention.
-func canStartAfter(before string) bool {
-	r, size := utf8.DecodeLastRuneInString(before)
-	return size == 0 || r == '\ufeff' || endsMention(r) || isCJK(r) || r != '`' && strings.ContainsRune(openers, r)
-}
 
 // trimPunctuation drops one mark of a sentence from the end of text. A run of
 // dots is one mark, so that an ellipsis never leaves "..".
@@ -44,7 +19,7 @@ func trimPunctuation(text string) string {
 	switch {
 	case r == '.':
 		return strings.TrimRight(text, ".")
-	case strings.ContainsRune(",;:!?…—|~"+closers, r), isCJKPunctuation(r):
+	case strings.ContainsRune(",;:!?…—|~"+dialect.Closers, r), dialect.IsCJKPunctuation(r):
 		return text[:len(text)-size]
 	}
 	return text
@@ -73,16 +48,28 @@ func closingQuote(text string) int {
 	return -1
 }
 
-// unescape drops each backslash that stands before one of the special characters.
-func unescape(text, special string) string {
+// unescape drops each backslash for which escapes accepts the text that follows it.
+func unescape(text string, escapes func(rest string) bool) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte(special, text[i+1]) >= 0 {
+		if text[i] == '\\' && i+1 < len(text) && escapes(text[i+1:]) {
 			i++
 		}
 		out.WriteByte(text[i])
 	}
 	return out.String()
+}
+
+func escapesInQuotes(rest string) bool { return rest[0] == '"' || rest[0] == '\\' }
+
+// escapesOutsideQuotes accepts what a shell or Gemini CLI escapes. A dot counts only
+// at the end, so that the Windows path src\.env keeps its backslash.
+func escapesOutsideQuotes(rest string) bool {
+	r, _ := utf8.DecodeRuneInString(rest)
+	return rest == "." || dialect.EndsMention(r) || strings.ContainsRune("()[]{},;|*?$`'\"#&<>!~\\", r)
 }
 
 // cutLink splits the [@label](target) at the start of text.
@@ -91,7 +78,7 @@ func cutLink(text string) (target string, length int, ok bool) {
 		return "", 0, false
 	}
 	label := closingBracket(text, '[', ']')
-	if label < 0 || !strings.HasPrefix(text[label:], endOfLabel) {
+	if label < 0 || !strings.HasPrefix(text[label:], dialect.EndOfLabel) {
 		return "", 0, false
 	}
 	rest := text[label+1:]
@@ -112,9 +99,9 @@ func cutLink(text string) (target string, length int, ok bool) {
 // start of text, on the same line, or -1. Giving up on deep nesting keeps a
 // scan of nothing but opening brackets linear.
 func closingBracket(text string, opening, closing byte) int {
-	const deepest = 8
+	const maxDepth = 8
 	depth := 0
-	for i := 0; i < len(text) && depth <= deepest; i++ {
+	for i := 0; i < len(text) && depth <= maxDepth; i++ {
 		switch text[i] {
 		case '\\':
 			i++

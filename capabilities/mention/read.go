@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/dialect"
 )
 
 // Reading is one way to take a reference apart.
@@ -55,11 +56,11 @@ func unwrap(text string) string {
 	tail := text[len(trimAllPunctuation(text)):]
 	for {
 		r, size := utf8.DecodeRuneInString(text)
-		at := strings.IndexRune(openers, r)
+		at := strings.IndexRune(dialect.Openers, r)
 		if at < 0 {
 			return text
 		}
-		partner, _ := utf8.DecodeRuneInString(closers[at:])
+		partner, _ := utf8.DecodeRuneInString(dialect.Closers[at:])
 		if _, _, link := cutLink(text); link || !strings.ContainsRune(tail, partner) {
 			return text
 		}
@@ -77,7 +78,7 @@ func readForm(text string) Reference {
 	body, at := strings.CutPrefix(text, "@")
 	if strings.HasPrefix(body, `"`) {
 		if end := closingQuote(body); end > 0 {
-			return readQuoted(unescape(body[1:end], `"\`), body[end+1:], at)
+			return readQuoted(unescape(body[1:end], escapesInQuotes), body[end+1:], at)
 		}
 	}
 	reference := readBare(body)
@@ -121,20 +122,21 @@ func readQuoted(inside, after string, at bool) Reference {
 
 // readBare reads text whole, and then with one mark of punctuation fewer at a time.
 func readBare(text string) Reference {
-	const (
-		mostMarks     = 8
-		shellSpecials = " \t()[]{};|*?$`'\"#&<>!~"
-	)
+	const maxMarks = 8
 	var reference Reference
 	settled := false
 	for rest, marks := text, 0; rest != ""; marks++ {
 		shorter := trimPunctuation(rest)
 		// In "see @src/." the dot ends the sentence.
-		if (marks < mostMarks || shorter == rest) && !strings.HasSuffix(rest, "/.") {
+		if (marks < maxMarks || shorter == rest) && !strings.HasSuffix(rest, "/.") {
 			trailing := len(text) - len(rest)
-			if unescaped := unescape(rest, shellSpecials); unescaped != rest {
+			if unescaped := unescape(rest, escapesOutsideQuotes); unescaped != rest {
 				// Escaped as for a shell, or else a Windows path: try both.
-				reference.settle(&settled, reference.add(unescaped, trailing), shorter == rest)
+				reading := reference.add(unescaped, trailing)
+				if isUNC := strings.HasPrefix(rest, `\\`); !isUNC {
+					// An escaped mark at the end is part of the name.
+					reference.settle(&settled, reading, shorter == rest || strings.HasSuffix(shorter, `\`))
+				}
 			}
 			reference.settle(&settled, reference.add(rest, trailing), shorter == rest)
 		}
@@ -193,7 +195,7 @@ func PathOfURI(uri string) string {
 		uri = strings.TrimPrefix(rest, "localhost")
 	}
 	path := percentDecoded(uri)
-	if strings.HasPrefix(path, "/") && hasDrive(path[1:]) {
+	if strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && IsAbsolute(path[1:]) {
 		return path[1:]
 	}
 	return path

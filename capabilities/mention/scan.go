@@ -3,20 +3,23 @@ package mention
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/mentionls/mentionls/internal/dialect"
 )
 
-// longest bounds a mention, in bytes.
-const longest = 16 << 10
+// maxTokenBytes limits the length of a mention.
+const maxTokenBytes = 16 << 10
 
 // Token is a stretch of text, in bytes, that has the form of a mention. It
 // includes any punctuation after it, which [Read] sorts out.
 type Token struct{ Start, End int }
 
 // Scan finds what has the form of a mention in Markdown or plain text, outside
-// code spans and fenced blocks, in time linear in the text. Tokens overlap
-// only where a quote runs over a line's end, which is a mention only if a file
-// really has such a name.
+// code spans and fenced blocks, in time linear in the text.
+//
+// Only the files on disk can tell where some mentions end, so tokens may overlap.
+// "@a.go,@b.go" gives the whole word and then "@b.go". A quote that runs over
+// a line's end gives a token too, although few files have such a name.
 func Scan(text string) []Token {
 	var tokens []Token
 	for start, end := range paragraphs(text) {
@@ -33,7 +36,7 @@ func scanParagraph(tokens []Token, text string, at, end int) []Token {
 			break
 		}
 		at += next
-		rest := text[at:min(len(text), at+longest)]
+		rest := text[at:min(len(text), at+maxTokenBytes)]
 		length := 1
 		switch text[at] {
 		case '\\':
@@ -53,7 +56,7 @@ func scanParagraph(tokens []Token, text string, at, end int) []Token {
 			if n := mentionLength(text[:at], rest); n > 1 {
 				tokens = append(tokens, Token{at, at + n})
 				if !strings.ContainsAny(rest[:n], "\r\n") {
-					length = n
+					tokens, length = appendInner(tokens, text, Token{at, at + n}), n
 				}
 			}
 		}
@@ -62,9 +65,33 @@ func scanParagraph(tokens []Token, text string, at, end int) []Token {
 	return tokens
 }
 
+// appendInner adds the mentions that may start within an unquoted token. Each runs up to the next one.
+func appendInner(tokens []Token, text string, outer Token) []Token {
+	if text[outer.Start+1] == '"' {
+		return tokens
+	}
+	first := len(tokens)
+	for at := outer.Start + 1; at < outer.End-1; at++ {
+		if text[at] != '@' || !dialect.MayOpen(text[:at]) {
+			continue
+		}
+		if len(tokens) > first {
+			tokens[len(tokens)-1].End = at
+		}
+		end := outer.End
+		if text[at+1] == '"' {
+			end = at + mentionLength(text[:at], text[at:min(len(text), at+maxTokenBytes)])
+		}
+		if end > at+1 {
+			tokens = append(tokens, Token{at, end})
+		}
+	}
+	return tokens
+}
+
 // mentionLength measures the mention that starts rest with its @, or returns 0.
 func mentionLength(before, rest string) int {
-	if !canStartAfter(before) {
+	if !dialect.MayOpen(before) {
 		return 0
 	}
 	if !strings.HasPrefix(rest, `@"`) {
@@ -82,16 +109,18 @@ func mentionLength(before, rest string) int {
 	return end
 }
 
+// bareLength measures an unquoted mention.
 func bareLength(text string) int {
-	for i := 0; i < len(text); {
-		r, size := utf8.DecodeRuneInString(text[i:])
+	// macOS puts this space in the names of screenshots, and a terminal does not escape it when one is dragged in.
+	const narrowNoBreakSpace = '\u202f'
+	escaped := false
+	for at, r := range text {
 		switch {
-		case strings.HasPrefix(text[i:], `\ `):
-			size = 2
-		case endsMention(r), strings.HasPrefix(text[i:], endOfLabel):
-			return i
+		case escaped && r != '\n' && r != '\r', r == narrowNoBreakSpace:
+		case dialect.EndsMention(r), strings.HasPrefix(text[at:], dialect.EndOfLabel):
+			return at
 		}
-		i += size
+		escaped = r == '\\' && !escaped
 	}
 	return len(text)
 }

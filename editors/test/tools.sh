@@ -23,19 +23,28 @@ from_debian() {
 	"$@" || fail "$package was installed, but '$*' still fails"
 }
 
-# from_conda SPEC PROGRAM MINIMUM: prints the program's path: the PATH's if that is new enough, else an installed one's.
-from_conda() {
-	local spec=$1 program=$2 minimum=$3 prefix=${tools:?}/${1/=/-}
-	if new_enough "$minimum" "$program" --version; then
-		command -v "$program"
-		return
-	fi
+# conda_prefix SPEC: installs a package of conda-forge in a folder of its own, once, and prints that folder.
+conda_prefix() {
+	local spec=$1 prefix=${1/</-below-}
+	prefix=${prefix/>=/-from-}
+	prefix=${tools:?}/${prefix/=/-}
 	if [[ ! -e $prefix/installed ]]; then
-		has micromamba || fail "$program $minimum or later is missing, and so is micromamba, which would install it"
+		has micromamba || fail "$spec is missing, and so is micromamba, which would install it"
 		rm -rf "$prefix"
 		micromamba create --yes --quiet --root-prefix "$tools/mamba" --prefix "$prefix" \
 			--override-channels --channel conda-forge "$spec" >&2 || fail "$spec could not be installed from conda-forge"
 		touch "$prefix/installed"
 	fi
+	echo "$prefix"
+}
+
+# from_conda SPEC PROGRAM MINIMUM: prints the program's path: the PATH's if that is new enough, else an installed one's.
+from_conda() {
+	local spec=$1 program=$2 minimum=$3 prefix
+	if new_enough "$minimum" "$program" --version; then
+		command -v "$program"
+		return
+	fi
+	prefix=$(conda_prefix "$spec")
 	echo "$prefix/bin/$program"
 }

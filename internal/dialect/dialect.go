@@ -24,6 +24,8 @@ type Traits struct {
 	Rooted bool
 	// Escapes says that a backslash protects a space, where other dialects use quotes.
 	Escapes bool
+	// Bare says that a mention is a plain path, with no @.
+	Bare bool
 	// AttachesMedia says that the agent itself attaches a mentioned image or PDF.
 	AttachesMedia bool
 	// Scan returns what the agent takes for mentions in a prompt. It is nil if the agent attaches nothing from text.
@@ -56,7 +58,7 @@ var table = []*Traits{
 		spell: spellGemini, isPrompt: isGeminiPrompt,
 	},
 	{Name: capabilities.Cline, Agent: "Cline", Rooted: true, Scan: scanCline, spell: spellCline},
-	{Name: capabilities.Codex, Agent: "Codex", lines: lineForm{":", "-"}, spell: spellCodex, isPrompt: isCodexPrompt},
+	{Name: capabilities.Codex, Agent: "Codex", Bare: true, lines: lineForm{":", "-"}, spell: spellCodex, isPrompt: isCodexPrompt},
 	{Name: capabilities.Zed, Agent: "Zed", lines: lineForm{"#L", ":"}, spell: spellZed},
 	{Name: capabilities.Markdown, Agent: "Markdown", lines: markdownLines, spell: spellMarkdown},
 }

@@ -83,23 +83,6 @@ func IsAbsolute(path string) bool {
 	return hasDrive || strings.HasPrefix(path, "/")
 }
 
-// EndOfLabel ends a mention that stands in the label of an ordinary link.
-const EndOfLabel = "]("
-
-// IsCJKPunctuation reports whether r is a mark of Chinese, Japanese or Korean text, which no space follows.
-func IsCJKPunctuation(r rune) bool {
-	inBlock := 0x3000 <= r && r <= 0x303f || 0xfe30 <= r && r <= 0xfe4f || 0xff00 <= r && r <= 0xff65
-	return inBlock && unicode.IsPunct(r)
-}
-
-// EndsMention reports whether mentionls ends an unquoted mention before r, unless r is escaped.
-func EndsMention(r rune) bool { return unicode.IsSpace(r) || IsCJKPunctuation(r) }
-
-// breaksBare reports whether mentionls would end an unquoted mention within text.
-func breaksBare(text string) bool {
-	return strings.ContainsFunc(text, EndsMention) || strings.Contains(text, EndOfLabel)
-}
-
 // Quote puts text in quotes, and escapes its quotes and backslashes.
 func Quote(text string) string { return `"` + backslashed(text, `"\`) + `"` }
 

@@ -42,7 +42,7 @@ func TestNoNameIsListedTwice(t *testing.T) {
 	seen := map[string]bool{}
 	for _, row := range table {
 		for name := range strings.FieldsSeq(strings.ReplaceAll(row.names, "?", "")) {
-			if seen[name] || name != strings.ToLower(name) || !strings.ContainsAny(name[:1], "./") {
+			if seen[name] || name != strings.ToLower(name) || !strings.ContainsAny(name[:1], "./_") {
 				t.Errorf("%q is repeated or misspelt", name)
 			}
 			seen[name] = true

@@ -37,7 +37,7 @@ func TestTracked(t *testing.T) {
 func FuzzParseDiff(f *testing.F) {
 	f.Add(":100644 100644 a b M\x00x\x00:100644 100644 a b R90\x00y\x00z\t\x00\x00diff --git a/x b/x\n+1\ndiff --git a/y \"b/z\\t\"\n+2\n")
 	f.Fuzz(func(t *testing.T, out string) {
-		for _, file := range parseDiff(out) {
+		for _, file := range parseDiff(out, "") {
 			if !strings.HasPrefix(file.Patch, Heading(file.From, file.To)+"\n") || strings.Contains(file.Patch, "\n"+headingStart) {
 				t.Errorf("%+v holds another file's patch", file)
 			}

@@ -72,3 +72,11 @@ var escaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]
 
 // Escape returns the glob that matches a name literally.
 func Escape(name string) string { return escaper.Replace(name) }
+
+// Folder returns the folder that a glob from the root spells out before its first wildcard, or "".
+func Folder(text string) string {
+	if folder, _ := doublestar.SplitPattern(strings.Trim(strings.TrimPrefix(text, "./"), "/")); folder != "." {
+		return folder
+	}
+	return ""
+}

@@ -28,10 +28,10 @@ func TestNoSecretReachesAPatch(t *testing.T) {
 			root := newRoot(t)
 			shell(t, root, start+"; git add a.go; "+script)
 			w := open(t, index.Options{Root: root, Restrict: []string{"payroll"}})
-			check := func(patch string, err error) {
+			check := func(patch Patch, err error) {
 				t.Helper()
-				if err != nil || strings.Contains(patch, "sesame") || !strings.Contains(patch, "+two") {
-					t.Errorf("error %v, and the patch\n%s", err, patch)
+				if err != nil || strings.Contains(patch.Text, "sesame") || !strings.Contains(patch.Text, "+two") {
+					t.Errorf("error %v, and the patch\n%s", err, patch.Text)
 				}
 			}
 			check(current(t, w).Diff(t.Context(), false))
@@ -39,8 +39,8 @@ func TestNoSecretReachesAPatch(t *testing.T) {
 			shell(t, root, "git add -A; git commit -qm second")
 			check(current(t, w).Show(t.Context(), "HEAD"))
 			first, err := current(t, w).Show(t.Context(), "first")
-			if err != nil || strings.Contains(first, "sesame1") || strings.Contains(first, "sesame2") == strings.Contains(name, "to a secret") {
-				t.Errorf("error %v, and the first commit\n%s", err, first)
+			if err != nil || strings.Contains(first.Text, "sesame1") || strings.Contains(first.Text, "sesame2") == strings.Contains(name, "to a secret") {
+				t.Errorf("error %v, and the first commit\n%s", err, first.Text)
 			}
 		})
 	}
@@ -65,8 +65,8 @@ func TestARepositoryRunsNothing(t *testing.T) {
 	before, _ := os.ReadFile(filepath.Join(root, ".git/index"))
 	s := current(t, open(t, index.Options{Root: root}))
 	patch, err := s.Diff(t.Context(), false)
-	if err != nil || !strings.Contains(patch, "+two") || strings.Contains(patch, "run") {
-		t.Errorf("error %v, and the patch\n%s", err, patch)
+	if err != nil || !strings.Contains(patch.Text, "b/a.txt\n(it has a new time stamp") || strings.Contains(patch.Text, "b/run") {
+		t.Errorf("error %v, and the patch\n%s", err, patch.Text)
 	}
 	if _, err := s.Show(t.Context(), "HEAD"); err != nil {
 		t.Error(err)

@@ -25,6 +25,12 @@ const (
 
 // inferred resolves a reference that is no path as it stands.
 func (r *Resolver) inferred(ctx context.Context, reference mention.Reference) answer {
+	if isGlob(reference.Likeliest.Path) {
+		return r.unresolved(capabilities.StatusMissing, reference.Likeliest, "no file matches")
+	}
+	if !reference.Mention && isLibrary(r.tailOf(reference.Likeliest.Path)) {
+		return r.unresolved(capabilities.StatusOutside, reference.Likeliest, "it is in a dependency or a standard library")
+	}
 	if found, ok := r.byTail(ctx, reference); ok {
 		return found
 	}
@@ -41,15 +47,6 @@ func (r *Resolver) inferred(ctx context.Context, reference mention.Reference) an
 }
 
 func slashed(text string) string { return strings.ReplaceAll(text, `\`, "/") }
-
-func expandHome(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return view.Join(filepath.ToSlash(home), rest)
-		}
-	}
-	return path
-}
 
 func climbs(clean string) bool { return clean == ".." || strings.HasPrefix(clean, "../") }
 
@@ -72,7 +69,22 @@ func (r *Resolver) byTail(ctx context.Context, reference mention.Reference) (ans
 	})
 }
 
-// byShorterTail drops the folders that a diff or another machine put in front.
+// mayBeRoot reports whether some folders may be the root as a diff or another machine names it.
+// They are not if they hold one of the root's own folders, from which the file has then gone.
+func (r *Resolver) mayBeRoot(folders, name string) bool {
+	if !mention.IsAbsolute(folders + "/") {
+		return len(folders) == 1 && strings.Contains("ciow", folders) && !r.view.Current().Has(folders)
+	}
+	if _, err := os.Stat(folders + "/" + name); err == nil || systemFolder().MatchString(folders+"/") {
+		return false
+	}
+	// Containers keep the project in such folders, whatever folders it has itself.
+	inner := containerFolder().ReplaceAllString(folders, "")
+	return !slices.ContainsFunc(strings.Split(inner, "/"), func(folder string) bool { return folder != "" && r.view.Current().Has(folder) })
+}
+
+// byShorterTail drops leading folders until the rest matches, so that /ci/build/src/a.go finds src/a.go.
+// At least two segments must match, or one for a file at the top of the root, or after a diff's a/ or b/.
 func (r *Resolver) byShorterTail(ctx context.Context, reference mention.Reference) (answer, bool) {
 	if reference.Mention {
 		return answer{}, false
@@ -84,10 +96,10 @@ func (r *Resolver) byShorterTail(ctx context.Context, reference mention.Referenc
 		}
 		named := r.withName(path.Base(whole), namesFolder(reading.Path))
 		for _, tail, ok := strings.Cut(whole, "/"); ok && named != nil; _, tail, ok = strings.Cut(tail, "/") {
-			if !strings.Contains(tail, "/") && whole != "a/"+tail && whole != "b/"+tail {
-				break
-			}
 			matches := keepEndingIn(named, tail)
+			if dropped := strings.TrimSuffix(whole, "/"+tail); !strings.Contains(tail, "/") && dropped != "a" && dropped != "b" {
+				matches = slices.DeleteFunc(matches, func(e view.Entry) bool { return e.Path != tail || !r.mayBeRoot(dropped, tail) })
+			}
 			// What is left of such a path most often starts at the root.
 			if at := slices.IndexFunc(matches, func(e view.Entry) bool { return e.Root == r.view.Current() && e.Path == tail }); at >= 0 {
 				matches = matches[at : at+1]
@@ -199,7 +211,7 @@ func (r *Resolver) items(entries []view.Entry, reading mention.Reading) []capabi
 }
 
 func (r *Resolver) leavesRoots(text string) bool {
-	text = expandHome(text)
+	text = view.ExpandHome(text)
 	if _, inside := r.view.Follow(r.home(), text); inside {
 		return mention.IsAbsolute(text) && !strings.HasPrefix(text, "/") && !filepath.IsAbs(text)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/view"
 )
 
@@ -13,25 +14,25 @@ import (
 func (r *Resolver) Parse(ctx context.Context, text string) ([]capabilities.Mention, error) {
 	mentions := []capabilities.Mention{}
 	var stretches [][2]int
-	answers := map[string]answer{}
+	answers := map[token]answer{}
 	end := 0
-	for _, token := range mention.Scan(text) {
+	for _, scanned := range r.withBarePaths(ctx, text, mention.Scan(text)) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if token.Start < end {
+		if scanned.Start < end {
 			continue
 		}
-		written := text[token.Start:token.End]
-		found, known := answers[written]
+		next := token{text: text[scanned.Start:scanned.End], tentative: text[scanned.Start] == '@' && !dialect.Opens(text[:scanned.Start])}
+		found, known := answers[next]
 		if !known {
-			found = r.token(ctx, written)
-			answers[written] = found
+			found = r.token(ctx, next)
+			answers[next] = found
 		}
 		if found.Status != "" {
-			end = token.End - found.reading.Trailing
-			mentions = append(mentions, capabilities.Mention{Resolution: found.Resolution, Text: text[token.Start:end]})
-			stretches = append(stretches, [2]int{token.Start, end})
+			end = scanned.End - found.reading.Trailing
+			mentions = append(mentions, capabilities.Mention{Resolution: found.Resolution, Text: text[scanned.Start:end]})
+			stretches = append(stretches, [2]int{scanned.Start, end})
 		}
 	}
 	for i, span := range view.Spans(text, stretches) {
@@ -40,18 +41,39 @@ func (r *Resolver) Parse(ctx context.Context, text string) ([]capabilities.Menti
 	return mentions, ctx.Err()
 }
 
-// token resolves what has the form of a mention. The answer has no status if it is none.
-func (r *Resolver) token(ctx context.Context, written string) answer {
-	reference := mention.Read(written)
-	if reference.Likeliest.Path == "" && !r.anyExists(reference) {
+// token is a piece of text that has the form of a mention.
+type token struct {
+	text string
+	// tentative says that it follows punctuation, as in "Files:@a.go". It is then a mention only if it names something.
+	tentative bool
+}
+
+// token resolves a token. The answer has no status if the token is no mention.
+func (r *Resolver) token(ctx context.Context, t token) answer {
+	reference := mention.Read(t.text)
+	// "@/" alone is the alias of many JavaScript projects.
+	if path := reference.Likeliest.Path; (path == "" || path == "/" && !reference.Quoted && !reference.Link) && !r.anyExists(reference) {
 		return answer{}
 	}
 	// A failure is in the answer's status.
-	if found, ok, _ := r.named(ctx, reference); ok {
+	found, named, _ := r.named(ctx, reference)
+	if named && found.Status != capabilities.StatusMissing {
 		return found
 	}
-	if r.noFiles != nil || strings.ContainsAny(written, "\r\n") || !r.looksLikePath(reference) {
-		return answer{}
+	if !named && r.noFiles == nil {
+		if shorter, ok := r.longestExisting(ctx, t.text); ok {
+			return shorter
+		}
+	}
+	if end := likelyEnd(t.text); end > 0 && end < len(t.text)-reference.Likeliest.Trailing {
+		shorter := r.token(ctx, token{text: t.text[:end], tentative: t.tentative})
+		shorter.reading.Trailing += len(t.text) - end
+		if shorter.Status == capabilities.StatusResolved || !named && shorter.Status != "" {
+			return shorter
+		}
+	}
+	if named || t.tentative || r.noFiles != nil || strings.ContainsAny(t.text, "\r\n") || !r.looksLikePath(reference) {
+		return found
 	}
 	return r.inferred(ctx, reference)
 }
@@ -59,8 +81,10 @@ func (r *Resolver) token(ctx context.Context, written string) answer {
 // anyExists is for a token of nothing but punctuation, where "@." is not the root but a file may be called "?".
 func (r *Resolver) anyExists(reference mention.Reference) bool {
 	for _, reading := range reference.Readings {
-		if reading.Path != "." && reading.Path != ".." && r.view.Current().Has(reading.Path) {
-			return true
+		if name := strings.TrimPrefix(reading.Path, "/"); strings.Trim(name, ".") != "" || len(name) > len("..") {
+			if r.view.Current().Has(name) {
+				return true
+			}
 		}
 	}
 	return false

@@ -57,11 +57,17 @@ type answer struct {
 func (r *Resolver) Resolve(ctx context.Context, text string) (capabilities.Resolution, error) {
 	reference := mention.Read(text)
 	found, ok, err := r.named(ctx, reference)
-	if ok || err != nil {
+	// In `"a.py", line 4` the text after the quotes matters.
+	if err != nil || ok && (reference.Mention || !strings.Contains(text, `", line `)) {
 		return found.Resolution, err
 	}
 	if r.noFiles != nil {
 		return capabilities.Resolution{}, r.noFiles
+	}
+	if !strings.HasPrefix(strings.TrimSpace(text), "@") {
+		if found, ok := r.inOutput(ctx, text); ok {
+			return found.Resolution, ctx.Err()
+		}
 	}
 	return r.inferred(ctx, reference).Resolution, ctx.Err()
 }
@@ -74,7 +80,7 @@ func (r *Resolver) File(ctx context.Context, path string) (view.Entry, bool) {
 	if !ok {
 		found, _ = r.byTail(ctx, reference)
 	}
-	return found.entry, found.Status == capabilities.StatusResolved && !found.entry.Folder
+	return found.entry, found.Status == capabilities.StatusResolved && found.entry.Root != nil && !found.entry.Folder
 }
 
 // LinesOf returns the lines that a place such as "#L5-10" names, or nil.
@@ -105,7 +111,18 @@ func firstFound(reference mention.Reference, find func(mention.Reading) (answer,
 	return last, last.Status != ""
 }
 
+// exact resolves a reference that is a path as it stands, or else a glob. In "src/*" the star is no punctuation after a folder.
 func (r *Resolver) exact(ctx context.Context, reference mention.Reference) (answer, bool) {
+	found, ok := r.existing(ctx, reference)
+	if !ok || found.entry.Folder {
+		if group, isGlob := firstFound(reference, r.glob); isGlob {
+			return group, true
+		}
+	}
+	return found, ok
+}
+
+func (r *Resolver) existing(ctx context.Context, reference mention.Reference) (answer, bool) {
 	return firstFound(reference, func(reading mention.Reading) (answer, bool) {
 		for _, start := range r.starts(reading.Path) {
 			entry, shared, err := view.OrShared(ctx, r.view, start.Place, r.view.Lookup)
@@ -120,7 +137,7 @@ func (r *Resolver) exact(ctx context.Context, reference mention.Reference) (answ
 				continue
 			}
 			found := r.at(ctx, entry, reading)
-			found.Exact = found.Status == capabilities.StatusResolved
+			found.Exact = found.Status == capabilities.StatusResolved && !start.respelled
 			found.Shared, found.FromRoot = shared, start.fromRoot && found.Exact
 			return found, true
 		}
@@ -129,49 +146,6 @@ func (r *Resolver) exact(ctx context.Context, reference mention.Reference) (answ
 }
 
 func namesFolder(path string) bool { return strings.HasSuffix(path, "/") }
-
-// start is a place that a path may mean.
-type start struct {
-	view.Place
-	// fromRoot says that the path is taken from the root, though the document is elsewhere.
-	fromRoot bool
-}
-
-// starts lists what a path may mean as it stands, likeliest first.
-func (r *Resolver) starts(path string) []start {
-	v := r.view
-	var starts []start
-	add := func(dir view.Place, path string, fromRoot bool) {
-		if place, ok := v.Follow(dir, path); ok {
-			starts = append(starts, start{place, fromRoot})
-		}
-	}
-	root := view.Place{Root: v.Current()}
-	if rest, rooted := strings.CutPrefix(path, "/"); rooted {
-		add(root, path, false)
-		add(root, rest, false)
-	} else {
-		if r.home() != root {
-			add(r.home(), path, false)
-		}
-		add(root, path, r.home() != root && !mention.IsAbsolute(path))
-	}
-	if expanded := expandHome(path); expanded != path {
-		add(root, expanded, false)
-	}
-	if strings.Contains(path, `\`) {
-		starts = append(starts, r.starts(strings.ReplaceAll(path, `\`, "/"))...)
-	}
-	return starts
-}
-
-// home returns the folder of the document, or else the current root.
-func (r *Resolver) home() view.Place {
-	if r.view.From.Root == nil {
-		return view.Place{Root: r.view.Current()}
-	}
-	return r.view.From.Dir()
-}
 
 func (r *Resolver) unresolved(status capabilities.Status, reading mention.Reading, reason string) answer {
 	return answer{Resolution: capabilities.Resolution{Status: status, Shared: r.view.Base == nil, Reason: reason}, reading: reading}

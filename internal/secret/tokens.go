@@ -162,18 +162,20 @@ func isPlaceholder(body []byte, of *alphabet) bool {
 			return true
 		}
 	}
-	var digit, upper, lower int
-	for _, c := range body {
+	var digit, upper, lower, upperPairs int
+	for i, c := range body {
 		switch {
 		case '0' <= c && c <= '9':
 			digit++
 		case 'A' <= c && c <= 'Z':
-			upper++
+			if upper++; i > 0 && 'A' <= body[i-1] && body[i-1] <= 'Z' {
+				upperPairs++
+			}
 		case 'a' <= c && c <= 'z':
 			lower++
 		}
 	}
-	// Random letters are about half capitals, and words_like_these or wordsLikeThese are not.
-	words := digit == 0 && of != base32 && of != hex && (lower == 0 || upper < len(body)/5)
+	// Random letters are about half capitals, often two in a row, and words_like_these or wordsLikeThese are not.
+	words := digit == 0 && of != base32 && of != hex && (lower == 0 || upper < len(body)/5 || upperPairs == 0)
 	return words || bytes.Count(body, body[:1]) == len(body)
 }

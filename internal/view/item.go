@@ -2,11 +2,9 @@ package view
 
 import (
 	"path"
-	"strings"
 	"unicode/utf16"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
 )
 
@@ -21,9 +19,10 @@ func (v *View) Item(e Entry, lines *capabilities.Range) capabilities.Item {
 	place := e.Place()
 	item := capabilities.Item{
 		Ref: capabilities.Ref{Source: Files, ID: place.ID()}, Kind: capabilities.KindFile, Label: path.Base(place.Abs()),
-		InsertText: v.insertText(e, lines), Detail: v.detail(place.Dir()), Path: e.Path, Range: lines,
+		Detail: v.detail(place.Dir()), Path: e.Path, Range: lines,
 		Ignored: e.Ignored, Restricted: e.Restricted(),
 	}
+	item.InsertText, item.Warning = v.mention(e, lines)
 	if v.isOther(e.Root) {
 		item.Root = e.Root.Shown
 	}
@@ -56,45 +55,6 @@ func (v *View) detail(place Place) string {
 		return place.Path
 	}
 	return Join(path.Base(place.Root.Shown), place.Path)
-}
-
-func (v *View) insertText(e Entry, lines *capabilities.Range) string {
-	file := mention.File{Path: e.Path, Abs: e.Place().Abs(), Folder: e.Folder, Range: lines}
-	switch {
-	case v.isOther(e.Root):
-		file.Path = file.Abs
-	case v.Dialect == capabilities.Cline:
-		// In a root such as /app, "/app/a.go" would read as an absolute path.
-		if _, absolute := v.placeOfAbs("/" + e.Path); absolute {
-			file.Path = file.Abs
-		}
-	case v.From.Root == nil || !mention.ImportsFromOwnFolder(v.From.Path) && !v.shadows(e.Path):
-	case v.From.Root == e.Root:
-		file.Path = relative(v.From.Dir().Path, e.Path)
-	default:
-		file.Path = file.Abs
-	}
-	return mention.Format(v.Dialect, file)
-}
-
-// shadows reports whether a path from the root leads to something else from the document's folder.
-func (v *View) shadows(fromRoot string) bool {
-	dir := v.From.Dir()
-	if dir.Path == "" && dir.Root == v.Current() {
-		return false
-	}
-	return dir.Root.Has(Join(dir.Path, fromRoot))
-}
-
-func relative(dir, target string) string {
-	up := ""
-	for ; dir != ""; dir = dir[:max(strings.LastIndexByte(dir, '/'), 0)] {
-		if rest, ok := Below(dir, target, false); ok {
-			return Join(up, rest)
-		}
-		up = Join(up, "..")
-	}
-	return Join(up, target)
 }
 
 // Spans turns stretches of text, in bytes and in order, into UTF-16 units.

@@ -12,9 +12,6 @@ import (
 
 const largestWindow = 1 << 20
 
-// DiffMime is the media type of a patch.
-const DiffMime = "text/x-diff"
-
 // Read returns a window of a file. One that is not there is an answer, and a refusal an error.
 func (v *View) Read(ctx context.Context, place Place, window capabilities.Window) (capabilities.ReadResult, error) {
 	file, shared, err := OrShared(ctx, v, place, v.Open)

@@ -44,9 +44,10 @@ func Qualified(symbol index.Symbol) string {
 func (v *View) SymbolItem(file Entry, symbol index.Symbol) capabilities.Item {
 	item := capabilities.Item{
 		Ref: capabilities.Ref{Source: Symbols, ID: SymbolID(file.Place(), symbol)}, Kind: capabilities.KindSymbol,
-		Label: symbol.Name, InsertText: v.insertText(file, Lines(symbol)), Detail: v.detail(file.Place()),
+		Label: symbol.Name, Detail: v.detail(file.Place()),
 		Path: file.Path, Range: Lines(symbol), Ignored: file.Ignored, SymbolKind: symbol.Kind,
 	}
+	item.InsertText, item.Warning = v.mention(file, item.Range)
 	if symbol.Container != "" {
 		item.Detail = symbol.Container + " · " + item.Detail
 	}

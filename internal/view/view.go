@@ -11,6 +11,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/project"
 )
 
@@ -49,10 +50,13 @@ type View struct {
 	Sets map[string][]string
 	// Prefixes are those of the built-in sources, which start a mention even where their source is left out.
 	Prefixes []string
-	// BaseParam is the base parameter, as the client wrote it.
-	BaseParam string
 	// From is the document being written. Its Root is nil if that is in no root.
 	From Place
+
+	// origin is the base parameter. Its Root is nil if there is none.
+	origin Place
+	// importers holds the grammar of each agent that reads the document as instructions.
+	importers []*dialect.Imports
 }
 
 // Current returns the current root.

@@ -4,9 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/view"
 )
 
@@ -54,30 +53,28 @@ func (s source) folderOf(dirPart string) (dir view.Place, anchored, inside bool)
 	v := s.view
 	start := view.Place{Root: v.Current()}
 	up := strings.HasPrefix(strings.TrimPrefix(dirPart, "./"), "../")
-	if v.From.Root != nil && (up || s.isImportedFolder(dirPart)) {
-		start = v.From.Dir()
+	if up {
+		start = v.Home()
+	} else if s.isWrittenFolder(dirPart) {
+		start = v.WritesFrom()
 	}
 	rest, rooted := strings.CutPrefix(dirPart, "/")
 	if dir, inside = v.Follow(start, dirPart); inside || !rooted {
 		return dir, up || rooted || dir.Root != start.Root, inside
 	}
 	// A leading slash means the root in the dialect that writes it so, and before one of the root's folders.
-	if first, _, _ := strings.Cut(rest, "/"); v.Dialect != capabilities.Cline && (first == "" || !start.Root.Has(first)) {
+	if first, _, _ := strings.Cut(rest, "/"); !dialect.Of(v.Dialect).Rooted && (first == "" || !start.Root.Has(first)) {
 		return view.Place{}, false, false
 	}
 	dir, inside = v.Follow(start, rest)
 	return dir, true, inside
 }
 
-// isImportedFolder reports whether a query's folders are spelled as they are
-// inserted into a document that imports from its own folder. Accepting such a folder must lead into it.
-func (s source) isImportedFolder(dirPart string) bool {
-	from := s.view.From
-	if !mention.ImportsFromOwnFolder(from.Path) || strings.HasPrefix(dirPart, "./") || mention.IsAbsolute(dirPart) {
-		return false
-	}
-	dir, inside := s.view.Follow(from.Dir(), dirPart)
-	return inside && dir.Root.Has(dir.Path)
+// isWrittenFolder reports whether a query's folders are spelled as they are inserted,
+// where that is not from the root. Accepting such a folder must lead into it.
+func (s source) isWrittenFolder(dirPart string) bool {
+	dir, inside := s.view.Follow(s.view.WritesFrom(), dirPart)
+	return inside && !dialect.IsAbsolute(dirPart) && dir.Root.Has(dir.Path)
 }
 
 // crossLinks follows a folder into another root where a symlink leads there, and refuses one that leads outside.

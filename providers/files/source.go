@@ -37,7 +37,10 @@ func (source) Info() capabilities.SourceInfo {
 	}}
 }
 
-func group(id string) (capabilities.Item, bool) {
+func (s source) group(id string) (capabilities.Item, bool) {
+	if pattern, ok := view.GlobOf(id); ok {
+		return s.view.GlobItem(pattern)
+	}
 	ref := capabilities.Ref{Source: view.Files, ID: id}
 	switch id {
 	case recent:
@@ -52,7 +55,7 @@ func group(id string) (capabilities.Item, bool) {
 func (s source) Shortcuts(context.Context) ([]capabilities.Item, error) {
 	var items []capabilities.Item
 	for _, id := range []string{recent, changed} {
-		item, _ := group(id)
+		item, _ := s.group(id)
 		items = append(items, item)
 	}
 	for _, root := range s.view.Roots[1:] {
@@ -88,7 +91,10 @@ func (s source) entry(id string) (view.Entry, error) {
 
 // Children implements [providers.Source].
 func (s source) Children(ctx context.Context, id string, list providers.List) (providers.Page, error) {
-	if _, ok := group(id); ok {
+	if pattern, ok := view.GlobOf(id); ok {
+		return s.view.PageOfGlobs(ctx, []string{pattern}, list)
+	}
+	if _, ok := s.group(id); ok {
 		paths, err := s.members(ctx, id)
 		if err != nil {
 			return providers.Page{}, err
@@ -161,7 +167,7 @@ func (s source) Resolve(ctx context.Context, text string) (capabilities.Resoluti
 
 // Read implements [providers.Source].
 func (s source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
-	if _, ok := group(id); ok {
+	if _, ok := s.group(id); ok {
 		return capabilities.ReadResult{}, capabilities.Errorf(capabilities.InvalidParams, "a group has no content of its own; browse it with children, or expand it")
 	}
 	place, err := s.view.Place(id)
@@ -173,7 +179,7 @@ func (s source) Read(ctx context.Context, id string, window capabilities.Window)
 
 // Prepare implements [providers.Source]. It refuses what read would: a URI hands the content to whoever gets it.
 func (s source) Prepare(_ context.Context, id string) (providers.Prepared, error) {
-	if item, ok := group(id); ok {
+	if item, ok := s.group(id); ok {
 		return view.Lazy(item, nil)
 	}
 	entry, err := s.entry(id)

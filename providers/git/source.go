@@ -212,26 +212,31 @@ func (s source) Resolve(ctx context.Context, text string) (capabilities.Resoluti
 	return view.Resolution(item, err)
 }
 
-// Read implements [providers.Source]. The content is a patch.
-func (s source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
-	var patch project.Patch
+// Patch returns an item's whole diff.
+func (s source) Patch(ctx context.Context, id string) (project.Patch, error) {
 	of, isRange, err := s.rangeOf(ctx, id)
 	switch root := s.view.Current(); {
 	case err != nil:
+		return project.Patch{}, err
 	case isRange:
-		patch, err = root.DiffRange(ctx, of)
+		return root.DiffRange(ctx, of)
 	case isGroup(id):
-		patch, err = root.Diff(ctx, id == staged)
+		return root.Diff(ctx, id == staged)
 	default:
-		patch, err = root.Show(ctx, id)
+		return root.Show(ctx, id)
 	}
+}
+
+// Read implements [providers.Source]. The content is a patch.
+func (s source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
+	patch, err := s.Patch(ctx, id)
 	if errors.Is(err, gitrepo.ErrNoSuchRevision) {
 		return capabilities.ReadResult{}, nil
 	} else if err != nil {
 		return capabilities.ReadResult{}, err
 	}
 	result := paging.Window([]byte(patch.Text), window)
-	result.Mime, result.Redactions = view.DiffMime, patch.Redactions(result.Offset, result.Offset+result.Bytes)
+	result.Mime, result.Redactions = "text/x-diff", patch.Redactions(result.Offset, result.Offset+result.Bytes)
 	return result, nil
 }
 

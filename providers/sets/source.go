@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/view"
@@ -69,31 +67,7 @@ func (s source) Children(ctx context.Context, id string, list providers.List) (p
 	if _, err := s.item(id); err != nil {
 		return providers.Page{}, err
 	}
-	var members []view.Entry
-	root := s.view.Current()
-	for e := range root.Walk("", false) {
-		if member := (view.Entry{Root: root, Entry: e}); !e.Folder && !e.Ignored && includes(s.view.Sets[id], e.Path) && view.Passes(list.Filter, member) {
-			members = append(members, member)
-		}
-		if ctx.Err() != nil {
-			break
-		}
-	}
-	slices.SortFunc(members, func(a, b view.Entry) int { return strings.Compare(a.Path, b.Path) })
-	return s.view.PageOf(ctx, members, list.Limit)
-}
-
-// includes applies globs from the root, in order: a folder stands for all below it, and "!" takes away.
-func includes(globs []string, path string) bool {
-	for _, glob := range slices.Backward(globs) {
-		glob, excludes := strings.CutPrefix(glob, "!")
-		glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/")
-		// A glob that ends in a star names files: "src/*" does not go on into src's folders.
-		if doublestar.MatchUnvalidated(glob, path) || !strings.HasSuffix(glob, "*") && doublestar.MatchUnvalidated(glob+"/**", path) {
-			return !excludes
-		}
-	}
-	return false
+	return s.view.PageOfGlobs(ctx, s.view.Sets[id], list)
 }
 
 // Resolve implements [providers.Source].

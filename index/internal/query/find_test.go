@@ -160,26 +160,26 @@ func TestHugeLineInEveryMode(t *testing.T) {
 
 func TestTooManySymbolsIsSaid(t *testing.T) {
 	w := newWorkspace(t, map[string]string{
-		"table.lua": "function first() end\n" + strings.Repeat("function f() end\n", 200_000) + "function last() end\n",
-		"table.h":   "#define FIRST\n" + strings.Repeat("#define F\n", 200_000) + "#define LAST\n",
-		"calls.lua": strings.Repeat("renew()\n", 200_001),
+		"table.jl": "function first() end\n" + strings.Repeat("function f() end\n", 200_000) + "function last() end\n",
+		"table.h":  "#define FIRST\n" + strings.Repeat("#define F\n", 200_000) + "#define LAST\n",
+		"calls.jl": strings.Repeat("renew()\n", 200_001),
 	}).wait()
 	for _, c := range []struct {
 		mode, name, path string
 		files            int
 	}{
-		{"def", "first", "table.lua", 1},
-		{"def", "last", "table.lua", 0},
+		{"def", "first", "table.jl", 1},
+		{"def", "last", "table.jl", 0},
 		{"def", "FIRST", "table.h", 1},
 		{"def", "LAST", "table.h", 0},
-		{"refs", "renew", "calls.lua", 1},
+		{"refs", "renew", "calls.jl", 1},
 	} {
 		r := w.search(c.mode, c.name)
 		if r.Files != c.files || !r.Partial || !strings.HasPrefix(r.Note, c.path) || !strings.Contains(r.Note, "first 200000") {
 			t.Errorf("%s %s: %d files, partial %v, note %q", c.mode, c.name, r.Files, r.Partial, r.Note)
 		}
 	}
-	symbols, err := w.Outline(t.Context(), "table.lua", must(os.ReadFile(filepath.Join(w.root, "table.lua"))))
+	symbols, err := w.Outline(t.Context(), "table.jl", must(os.ReadFile(filepath.Join(w.root, "table.jl"))))
 	if err != nil || len(symbols) != 200_000 {
 		t.Errorf("an outline of %d symbols, %v", len(symbols), err)
 	}

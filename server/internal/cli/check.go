@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -13,163 +14,209 @@ import (
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
-// finding is one problem, as check --json prints it. Line and Column count from 1, the latter in UTF-16 code units.
-type finding struct {
-	File         string        `json:"file"`
-	Line         uint32        `json:"line"`
-	Column       uint32        `json:"column"`
-	Mention      string        `json:"mention"`
-	Code         document.Code `json:"code"`
-	Broken       bool          `json:"broken"`
-	Message      string        `json:"message"`
-	Replacements []string      `json:"replacements"`
+// checkOptions holds the flags of check.
+type checkOptions struct {
+	request
+	strict, fix, staged, verbose bool
+	format                       string
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	var r request
+	o := checkOptions{format: "text"}
 	cmd := &cobra.Command{
 		Use:   "check [FILE...]",
-		Short: "Report the broken mentions in files, or in all of the workspace's Markdown",
-		Long: `Report each mention that does not resolve exactly, or starts past its file's end.
-A folder stands for the Markdown files below it, and - for standard input.
-Warnings, such as for a secret or a very large file, go to standard error and do not fail the check.`,
+		Short: "Report the broken mentions, links and paths in instruction files and Markdown",
+		Long: `Report each mention that does not resolve exactly, each dead link, and each path in a code span that git has removed.
+With no FILE it checks every instruction file and all Markdown. A folder stands for those below it, and - for standard input.
+Errors go to standard output and fail the check. Warnings go to standard error, and fail it only with --strict.`,
 		Example: `  mentionls check
-  mentionls check CLAUDE.md docs`,
+  mentionls check --fix CLAUDE.md docs
+  mentionls check --strict --format github`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
-				options, err := r.options()
-				if err != nil {
-					return err
+			if o.json {
+				o.format = "json"
+			}
+			if reportFormats[o.format] == nil {
+				return usageError{fmt.Errorf("--format: %q is not one of text, json, sarif, github", o.format), cmd.CommandPath()}
+			}
+			return a.withDocuments(cmd.Context(), &o.request, func(documents *document.Workspace, at viewpoint) error {
+				documents.Staged = o.staged
+				// Under "git commit -a", a hook is told of a temporary index.
+				if index := os.Getenv("GIT_INDEX_FILE"); index != "" {
+					documents.IndexFile, _ = filepath.Abs(index)
 				}
-				c := checker{app: a, service: service, at: at, roots: options.Roots, findings: []finding{}}
-				if len(c.roots) == 0 {
-					c.roots = []string{at.root}
-				}
-				if len(args) == 0 {
-					args = c.roots
-				}
-				for _, name := range args {
-					c.checkArgument(cmd.Context(), name)
-				}
-				return c.report(cmd.Context(), r.json)
+				c := checker{app: a, checkOptions: o, documents: documents, at: at, findings: []finding{}}
+				return c.run(cmd.Context(), args)
 			})
 		},
 	}
-	r.rootFlag(cmd)
-	cmd.Flags().BoolVar(&r.json, "json", false, "print the problems as one line of JSON")
+	o.rootFlag(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&o.json, "json", false, "print the problems as one line of JSON")
+	flags.BoolVar(&o.strict, "strict", false, "fail on warnings too")
+	flags.BoolVar(&o.fix, "fix", false, "make each repair that is certain, and report the rest")
+	flags.BoolVar(&o.staged, "staged", false, "judge by what the next commit will hold")
+	flags.BoolVar(&o.verbose, "verbose", false, "say how much was checked, and what could not be known")
+	choiceFlag(cmd, &o.format, "format", "how to print the problems", "text", "json", "sarif", "github")
+	cmd.MarkFlagsMutuallyExclusive("fix", "staged")
 	return cmd
+}
+
+// withDocuments opens a session, and the documents of its roots.
+func (a *app) withDocuments(ctx context.Context, r *request, run func(*document.Workspace, viewpoint) error) error {
+	return a.ask(ctx, r, func(service capabilities.Service, at viewpoint) error {
+		options, err := r.options()
+		if err != nil {
+			return err
+		}
+		if len(options.Roots) == 0 {
+			options.Roots = []string{at.root}
+		}
+		return run(&document.Workspace{Service: service, Roots: options.Roots, Histories: &document.Histories{}}, at)
+	})
 }
 
 // checker goes on past a file that it cannot read, so that one run shows all that there is to mend.
 type checker struct {
 	*app
-	service  capabilities.Service
-	at       viewpoint
-	roots    []string
-	findings []finding
-	failures []error
-	// fresh says that a request has waited for the disk, so that later ones need not.
-	fresh bool
+	checkOptions
+	documents *document.Workspace
+	at        viewpoint
+	findings  []finding
+	failures  []error
 }
 
-func (c *checker) checkArgument(ctx context.Context, name string) {
-	if isStandardInput(name) {
-		c.checkFile(ctx, "-")
-		return
+func (c *checker) run(ctx context.Context, names []string) error {
+	if len(names) == 0 {
+		names = c.documents.Roots
 	}
-	path := filepath.FromSlash(c.at.given(name))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(c.at.root, path)
+	// Reading git's history takes about as long as the rest, so it goes on meanwhile.
+	var history sync.WaitGroup
+	preparing, stop := context.WithCancel(ctx)
+	defer history.Wait()
+	defer stop()
+	history.Go(func() { c.documents.Prepare(preparing) })
+
+	files, reports := c.gather(ctx, names)
+	ofFiles, err := c.documents.CheckFiles(ctx, files)
+	if err == nil && c.fix && c.repair(ofFiles) {
+		again := &document.Workspace{Service: c.documents.Service, Roots: c.documents.Roots, Histories: c.documents.Histories}
+		ofFiles, err = again.CheckFiles(ctx, files)
 	}
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		c.checkFile(ctx, path)
-		return
-	}
-	root := document.Innermost(c.roots, path)
-	if root == "" {
-		c.failures = append(c.failures, fmt.Errorf("the folder %s is outside the workspace; name it with --root", name))
-		return
-	}
-	files, err := document.WithMentions(ctx, c.service, root)
 	if err != nil {
-		c.failures = append(c.failures, err)
+		return err
 	}
-	for _, file := range files {
-		if _, below := document.Relative(path, file); below && document.Innermost(c.roots, file) == root {
-			c.checkFile(ctx, file)
+	reports = append(reports, ofFiles...)
+	for _, report := range reports {
+		c.take(report)
+	}
+	if err := reportFormats[c.format](c); err != nil {
+		return err
+	}
+	if c.verbose {
+		c.summarize(ctx, reports)
+	}
+	return c.outcome()
+}
+
+// gather returns the workspace's files that the arguments stand for. It checks any other text at once, as a prompt that speaks of the user's folder.
+func (c *checker) gather(ctx context.Context, names []string) (files []string, reports []document.Report) {
+	for _, name := range names {
+		path := c.at.absolute(name)
+		info, err := os.Stat(path)
+		isFolder, inside := err == nil && info.IsDir(), document.Innermost(c.documents.Roots, path) != ""
+		switch {
+		case isStandardInput(name):
+			reports = append(reports, c.checkPrompt(ctx, "-"))
+		case isFolder && inside:
+			found, err := c.documents.Documents(ctx, path)
+			if files = append(files, found...); err != nil {
+				c.failures = append(c.failures, err)
+			}
+		case isFolder:
+			c.failures = append(c.failures, fmt.Errorf("the folder %s is outside the workspace; name it with --root", name))
+		case inside:
+			files = append(files, path)
+		default:
+			reports = append(reports, c.checkPrompt(ctx, path))
 		}
 	}
+	return files, reports
 }
 
-// checkFile takes an absolute path, or "-".
-func (c *checker) checkFile(ctx context.Context, path string) {
-	name := path
-	if inside, ok := within(c.at.root, path); ok {
-		name = c.at.shown("", inside)
+func (c *checker) checkPrompt(ctx context.Context, path string) (report document.Report) {
+	text, err := c.readText(ctx, path)
+	if err == nil {
+		doc := document.Document{Text: document.NewText(text), Root: c.at.root}
+		if c.at.dir != "" {
+			doc.From = filepath.Join(c.at.root, c.at.from(""))
+		}
+		report, err = c.documents.Check(ctx, doc, document.Scope{})
 	}
-	problems, err := c.problems(ctx, path)
-	if err != nil {
-		c.failures = append(c.failures, fmt.Errorf("%s was not checked: %w", name, err))
+	report.Path, report.Err = path, err
+	return report
+}
+
+// repair makes the certain repairs, and reports whether it made any.
+func (c *checker) repair(reports []document.Report) (repaired bool) {
+	for _, report := range reports {
+		rewrite, problems := report.Fix()
+		if len(problems) == 0 {
+			continue
+		}
+		name := c.at.shownAbsolute(report.Path)
+		if err := rewrite.Save(report.Path); err != nil {
+			c.note("%s was left as it is: %v", name, err)
+			continue
+		}
+		repaired = true
+		for _, p := range problems {
+			c.note("%s:%d: changed %s to %s", name, p.Reference.At.Start.Line+1, p.Reference.Text, p.Repairs[0].Text)
+		}
 	}
-	for _, p := range problems {
-		start := p.Mention.At.Start
+	return repaired
+}
+
+func (c *checker) take(report document.Report) {
+	name := c.at.shownAbsolute(report.Path)
+	if report.Err != nil {
+		c.failures = append(c.failures, fmt.Errorf("%s was not checked: %w", name, report.Err))
+	}
+	for _, p := range report.Problems {
+		at := p.Reference.At
+		fromRoot, _ := document.Relative(c.at.root, report.Path)
 		c.findings = append(c.findings, finding{
-			File: name, Line: start.Line + 1, Column: start.Character + 1, Mention: p.Mention.Text,
-			Code: p.Code, Broken: p.Code.Broken(), Message: p.Message(), Replacements: append([]string{}, p.Replacements...),
+			File: name, Line: at.Start.Line + 1, Column: at.Start.Character + 1, Mention: p.Reference.Text, Code: p.Code,
+			Broken: p.Code.Broken(), Message: p.Message(), Replacements: p.Replacements(), Certain: p.Certain, fromRoot: fromRoot, end: at.End,
 		})
 	}
 }
 
-func (c *checker) problems(ctx context.Context, path string) ([]document.Problem, error) {
-	doc, err := c.load(ctx, path)
-	if err != nil {
-		return nil, err
+func (c *checker) summarize(ctx context.Context, reports []document.Report) {
+	var checked [3]int
+	for _, report := range reports {
+		for form, n := range report.Checked {
+			checked[form] += n
+		}
 	}
-	doc.Wait = !c.fresh
-	mentions, err := doc.Mentions(ctx, c.service)
-	if err != nil {
-		return nil, err
+	c.note("checked %s, %s and %s in code spans, in %s; found %s", count(checked[document.FormMention], "mention"), count(checked[document.FormLink], "link"),
+		count(checked[document.FormCode], "path"), count(len(reports), "file"), count(len(c.findings), "problem"))
+	for _, unknown := range c.documents.Unknowns(ctx) {
+		c.note("%s", unknown)
 	}
-	c.fresh = c.fresh || len(mentions) > 0
-	return document.Problems(ctx, c.service, doc, mentions)
 }
 
-// load reads a file of the workspace by the workspace's rules. Any other text is a prompt that speaks of the user's folder.
-func (c *checker) load(ctx context.Context, path string) (document.Document, error) {
-	if root := document.Innermost(c.roots, path); root != "" {
-		return document.Load(ctx, c.service, root, path)
-	}
-	text, err := c.readText(ctx, path)
-	return document.Document{Text: document.NewText(text), Root: c.at.root, From: c.at.from("")}, err
-}
-
-func (c *checker) report(ctx context.Context, asJSON bool) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if !asJSON {
-		c.print()
-	} else if err := c.out.json(map[string][]finding{"problems": c.findings}); err != nil {
-		return err
-	}
+func (c *checker) outcome() error {
 	for i, failure := range c.failures {
 		if i == len(c.failures)-1 {
 			return failure
 		}
 		c.note("%v", failure)
 	}
-	if slices.ContainsFunc(c.findings, func(f finding) bool { return f.Broken }) {
+	if slices.ContainsFunc(c.findings, c.fails) {
 		return errNegative
 	}
 	return nil
 }
 
-func (c *checker) print() {
-	for _, f := range c.findings {
-		if place := fmt.Sprintf(":%d:%d: ", f.Line, f.Column); f.Broken {
-			c.out.line(c.out.paint(stylePath, f.File), place, visible(f.Message))
-		} else {
-			c.note("%s%swarning: %s", f.File, place, f.Message)
-		}
-	}
-}
+func (c *checker) fails(f finding) bool { return f.Broken || c.strict }

@@ -96,7 +96,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.rpcCommand(), a.mcpCommand(),
 		a.completeCommand(), a.lsCommand(), a.resolveCommand(), a.searchCommand(), a.expandCommand(), a.checkCommand(),
-		a.suggestCommand(), a.recordCommand(), a.statusCommand(),
+		a.importsCommand(), a.initCommand(), a.suggestCommand(), a.recordCommand(), a.statusCommand(),
 		a.stopCommand(), a.daemonCommand(),
 	)
 	return root

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -121,6 +122,7 @@ func (r *request) jsonFlag(cmd *cobra.Command) {
 func (r *request) flags(cmd *cobra.Command) {
 	r.connection.flags(cmd)
 	r.jsonFlag(cmd)
+	cmd.Flags().StringVar(&r.common.Base, "base", "", "write and read mentions from the `folder` that the agent was started in")
 	cmd.Flags().StringVar(&r.common.Scope, "scope", "", "answer from a linked git `worktree`, by branch name or path")
 }
 
@@ -136,6 +138,9 @@ func (a *app) ask(ctx context.Context, r *request, run func(capabilities.Service
 	}
 	if len(options.Roots) == 0 {
 		options.Roots = []string{at.root}
+	}
+	if r.common.Base != "" {
+		r.common.Base, at.hasBase = cmp.Or(at.given(r.common.Base), "."), true
 	}
 	options.OnChange = r.onChange
 	open, done := a.opener(r.lifetime)

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/document"
 )
 
 func (a *app) expandCommand() *cobra.Command {
@@ -20,23 +23,20 @@ func (a *app) expandCommand() *cobra.Command {
 		Short: "Print a prompt followed by everything that it mentions",
 		Long: `Print a prompt, from FILE or standard input, followed by everything that it mentions.
 A receipt for each mention goes to standard error.`,
-		Example: `  echo 'Review @git:changes against @docs/spec.md#limits' | mentionls expand | some-agent`,
+		Example: `  echo 'Review @git:changes against @docs/spec.md#limits' | mentionls expand --for claude | claude -p`,
 		Args:    arguments(0, 1, "at most one file"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			file, onDisk := optional(args), optional(args)
-			if len(r.roots) > 0 && !isStandardInput(file) && !filepath.IsAbs(file) {
-				onDisk = filepath.Join(r.roots[0], file)
-			}
-			if params.Text, err = a.readText(cmd.Context(), onDisk); err != nil {
-				return err
-			}
-			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
+			file := optional(args)
+			return a.withDocuments(cmd.Context(), &r, func(documents *document.Workspace, at viewpoint) error {
+				if params.Text, err = a.readPrompt(cmd.Context(), documents, at, file); err != nil {
+					return err
+				}
 				// A prompt kept outside the workspace speaks of the user's folder, not of its own.
 				if params.From == "" && !isStandardInput(file) && !filepath.IsAbs(at.given(file)) {
 					params.From = file
 				}
 				params.Common, params.From = r.common, at.from(params.From)
-				result, err := service.Expand(cmd.Context(), params)
+				result, err := documents.Service.Expand(cmd.Context(), params)
 				switch {
 				case err != nil:
 					return err
@@ -55,9 +55,32 @@ A receipt for each mention goes to standard error.`,
 	r.flags(cmd)
 	choiceFlag(cmd, &params.Format, "format", "print text, or a JSON list of Agent Client Protocol blocks",
 		capabilities.FormatText, capabilities.FormatACP)
-	cmd.Flags().IntVar(params.Budget, "budget", *params.Budget, "the most estimated `tokens` to attach")
+	cmd.Flags().IntVar(params.Budget, "budget", *params.Budget, "the most `tokens` to add to the prompt")
+	choiceFlag(cmd, &params.For, "for", "the agent that gets the text, so that it attaches nothing a second time",
+		capabilities.Claude, capabilities.Gemini, capabilities.Codex, capabilities.Opencode)
+	cmd.Flags().BoolVar(&params.Traces, "traces", false, "also attach the function around each frame of a pasted trace")
+	cmd.Flags().BoolVar(&params.TextBlocks, "text-blocks", false, "with --format acp, use no resource blocks, which some agents lack")
 	cmd.Flags().StringVar(&params.From, "from", "", "resolve mentions as if the prompt were this `file`")
 	return cmd
+}
+
+// readPrompt reads a file of the workspace by the workspace's rules, so that naming a secret as the prompt does not print it.
+func (a *app) readPrompt(ctx context.Context, documents *document.Workspace, at viewpoint, file string) (string, error) {
+	if isStandardInput(file) {
+		return a.readText(ctx, file)
+	}
+	path := at.absolute(file)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || document.Innermost(documents.Roots, path) == "" {
+		return a.readText(ctx, path)
+	}
+	doc, err := documents.Load(ctx, path)
+	if err != nil {
+		return "", err
+	}
+	if doc.Warning != "" {
+		a.note("%s: %s", file, doc.Warning)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(doc.String()), nil
 }
 
 // printPrompt gives a pipe the text unchanged, since an agent is to read it.
@@ -79,7 +102,13 @@ func (a *app) printReceipts(result capabilities.ExpandResult, at viewpoint) {
 	// Run reports a failure of the output, and one of the notes has no reader.
 	_ = a.out.flush()
 	defer func() { _ = a.notes.flush() }()
+	if result.Frames > 0 {
+		defer a.notes.line(fmt.Sprintf("%-10s %6d tokens  %s of traces in this project; --traces attaches up to 50", "omitted", 0, count(result.Frames, "frame")))
+	}
 	for _, attachment := range result.Attachments {
+		if attachment.Redactions > 0 {
+			attachment.Reason = strings.TrimPrefix(attachment.Reason+"; "+count(attachment.Redactions, "secret")+" masked", "; ")
+		}
 		what := attachment.Mention
 		if name := at.shown(attachment.Root, attachment.Path); attachment.Path != "" && !strings.Contains(what, name) {
 			what += " -> " + name

@@ -1,19 +1,21 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/mentionls/mentionls/internal/charset"
+	"github.com/mentionls/mentionls/internal/config"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/server/internal/session"
 )
 
 // maxInput is past the Service's own limit on a text in any encoding, and keeps an endless input from filling memory.
@@ -27,14 +29,17 @@ func (a *app) readText(ctx context.Context, file string) (string, error) {
 	}
 	text, err := interruptible(ctx, func() (string, error) {
 		if isStandardInput(file) {
-			return decodeText(a.Stdin)
+			if isTerminal(a.Stdin) {
+				a.note("reading from the terminal; end with Ctrl+D, or pipe the text in")
+			}
+			return a.decodeText(a.Stdin, name)
 		}
 		opened, err := os.Open(file)
 		if err != nil {
 			return "", err
 		}
 		defer opened.Close()
-		return decodeText(opened)
+		return a.decodeText(opened, name)
 	})
 	if err != nil {
 		return "", fmt.Errorf("cannot read %s: %w", name, cause(err))
@@ -49,30 +54,36 @@ func withoutBOM(in io.Reader) io.Reader {
 	return transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder()))
 }
 
-// decodeText reads text by the workspace's rules: a byte that is not UTF-8 is Windows-1252.
-func decodeText(in io.Reader) (string, error) {
-	raw, err := io.ReadAll(io.LimitReader(withoutBOM(in), maxInput+1))
-	switch {
-	case err != nil:
+// decodeText reads text as a workspace's file is read, and gives it LF line ends.
+func (a *app) decodeText(in io.Reader, name string) (string, error) {
+	raw, err := io.ReadAll(io.LimitReader(in, maxInput+1))
+	if err != nil {
 		return "", err
-	case len(raw) > maxInput:
+	}
+	if len(raw) > maxInput {
 		return "", fmt.Errorf("it is over %s", byteSize(maxInput))
-	case bytes.IndexByte(raw, 0) >= 0:
+	}
+	legacy := a.legacyCharset()
+	decoded := charset.Decode(raw, legacy)
+	warning := decoded.Charset.Warning(decoded.UTF8)
+	text, err := disk.Decode(raw, legacy)
+	if err != nil {
 		return "", errors.New("it holds NUL bytes, so it is not text, or is UTF-16 without a byte order mark")
 	}
-	var text strings.Builder
-	for len(raw) > 0 {
-		r, size := utf8.DecodeRune(raw)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(raw[0])
-		}
-		text.WriteRune(r)
-		raw = raw[size:]
+	if warning != "" {
+		a.note("%s: %s", name, warning)
 	}
-	if !strings.Contains(text.String(), "\n") {
-		return strings.ReplaceAll(text.String(), "\r", "\n"), nil
-	}
-	return strings.ReplaceAll(text.String(), "\r\n", "\n"), nil
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+}
+
+// legacyCharset returns the charset that the encoding key names, in the user's config or that of the project around the current directory.
+func (a *app) legacyCharset() charset.Charset {
+	dir, _ := realWorkingDir() // Without it, only the user's config counts.
+	user, root := config.User(a.places.Config), config.Root(session.DefaultRoot(dir))
+	user.Reload()
+	root.Reload()
+	legacy, _ := charset.Named(user.Settings().With(root.Settings()).Encoding) // A setting with a fault is left out.
+	return legacy
 }
 
 // interruptible gives up on read when ctx ends. Nothing can stop a read of a

@@ -48,6 +48,10 @@ func (a *app) printResolution(reference string, result capabilities.Resolution, 
 		if result.Range != nil {
 			item.Range = result.Range
 		}
+		if item.Range != nil && item.Path != "" && !a.out.terminal {
+			a.out.line(visible(at.name(item)), ":", lines(*item.Range))
+			return
+		}
 		a.printItems([]capabilities.Item{item}, at)
 		return
 	}

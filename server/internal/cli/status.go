@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/setup"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -86,6 +87,9 @@ func (a *app) printProcess(result capabilities.StatusResult) {
 	a.printField("cache", a.places.Cache)
 	a.printField("history", a.places.History)
 	a.printField("log", a.places.Log())
+	for _, line := range setup.Connections() {
+		a.printField("agent", line)
+	}
 }
 
 func (a *app) printRoot(root capabilities.RootStatus) {

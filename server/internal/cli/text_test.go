@@ -47,7 +47,7 @@ func FuzzDecodeText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, raw string) {
-		text, err := decodeText(strings.NewReader(raw))
+		text, err := (&app{out: newPrinter(io.Discard), notes: newPrinter(io.Discard)}).decodeText(strings.NewReader(raw), "input")
 		if err == nil && (!utf8.ValidString(text) || strings.Contains(text, "\x00")) {
 			t.Errorf("got %q", text)
 		}

@@ -18,6 +18,8 @@ type viewpoint struct {
 	root string
 	// dir is the user's folder, as a path of the protocol.
 	dir string
+	// hasBase says that --base names the folder that mentions count from.
+	hasBase bool
 }
 
 // locate finds the user's viewpoint, given the roots that flags named.
@@ -79,7 +81,7 @@ func (v viewpoint) from(document string) string {
 	switch {
 	case document != "":
 		return v.given(document)
-	case v.dir == "":
+	case v.dir == "" || v.hasBase:
 		return ""
 	}
 	return path.Join(v.dir, "-")
@@ -142,4 +144,20 @@ func cause(err error) error {
 		return failed.Err
 	}
 	return err
+}
+
+// absolute converts a path from the user to an absolute one.
+func (v viewpoint) absolute(name string) string {
+	if name = filepath.FromSlash(v.given(name)); filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(v.root, name)
+}
+
+// shownAbsolute converts an absolute path for the user.
+func (v viewpoint) shownAbsolute(name string) string {
+	if inside, ok := within(v.root, name); ok {
+		return v.shown("", inside)
+	}
+	return name
 }

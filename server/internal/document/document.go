@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 )
 
 const (
@@ -23,14 +23,24 @@ type Document struct {
 	Root string
 	// From is its absolute path, or "" if its folder means nothing, as for an agent's prompt.
 	From string
+	// Base is the absolute folder that an agent was started in, for its prompt. It is "" for the root.
+	Base string
 	// Dialect is "" for the connection's own.
 	Dialect capabilities.Dialect
+	// Warning says why its file may have been decoded wrongly.
+	Warning string
 	// Wait makes its requests reflect every change on disk.
 	Wait bool
+
+	// grammars are those of the agents that load the document as instructions, and follow its imports.
+	grammars []*dialect.Imports
+	// instructs says that agents read it as instructions, with or without imports.
+	instructs bool
+	// encoding names the configured encoding that its file was read in, if any.
+	encoding string
 }
 
-// Mention is a resolved mention and its place. The InsertText of its items is
-// in the claude dialect, whose path is what [Mention.Retarget] takes.
+// Mention is a resolved mention and its place.
 type Mention struct {
 	capabilities.Mention
 	At Range
@@ -40,7 +50,7 @@ type Mention struct {
 
 // Common returns the parameters of a request about the document.
 func (d Document) Common() capabilities.Common {
-	return capabilities.Common{Root: d.Root, Dialect: d.Dialect, Wait: &d.Wait}
+	return capabilities.Common{Root: d.Root, Base: d.Base, Dialect: d.Dialect, Wait: &d.Wait}
 }
 
 // Abs returns the absolute path of an item of the document's answers, or "" if it has no path.
@@ -55,15 +65,8 @@ func (d Document) Abs(item capabilities.Item) string {
 	return filepath.Join(root, filepath.FromSlash(item.Path))
 }
 
-// ImportsFromOwnFolder reports whether agents read the document's mentions from its folder alone.
-func (d Document) ImportsFromOwnFolder() bool {
-	return mention.ImportsFromOwnFolder(filepath.ToSlash(d.From))
-}
-
-// ForGemini reports whether the document is known to be read in the gemini dialect.
-func (d Document) ForGemini() bool {
-	return d.Dialect == capabilities.Gemini || filepath.Base(d.From) == "GEMINI.md"
-}
+// escapes reports whether the document's reader takes a backslash, and not quotes, for a space.
+func (d Document) escapes() bool { return dialect.Of(d.Dialect).Escapes }
 
 // Mentions resolves all the document's mentions, in order.
 func (d Document) Mentions(ctx context.Context, service capabilities.Service) ([]Mention, error) {
@@ -74,6 +77,9 @@ func (d Document) Mentions(ctx context.Context, service capabilities.Service) ([
 func (d Document) MentionsIn(ctx context.Context, service capabilities.Service, r Range) ([]Mention, error) {
 	var mentions []Mention
 	end := min(int(r.End.Line)+1, len(d.starts))
+	if proseEnd := d.proseEnd(); proseEnd < len(d.content) {
+		end = min(end, d.lineOf(proseEnd))
+	}
 	for first := int(r.Start.Line); first < end; {
 		next := min(d.lineOf(d.starts[first]+parseSize)+1, end)
 		found, err := d.parse(ctx, service, first, next)
@@ -92,18 +98,19 @@ func (d Document) MentionsIn(ctx context.Context, service capabilities.Service, 
 
 // parse resolves the mentions of the paragraphs that hold the lines from first up to end.
 func (d Document) parse(ctx context.Context, service capabilities.Service, first, end int) ([]Mention, error) {
-	if !strings.Contains(d.content[d.lineStart(first):d.lineStart(end)], "@") {
+	// The codex dialect writes a mention with no @, and the connection's own dialect may be that.
+	mayBeBare := d.Dialect == "" || d.Dialect == capabilities.Codex
+	if lines := d.content[d.lineStart(first):d.lineStart(end)]; !strings.Contains(lines, "@") && (!mayBeBare || !strings.ContainsAny(lines, "./")) {
 		return nil, nil
 	}
-	for least := max(0, first-paragraphReach); first > least && d.line(first-1) != ""; {
+	for limit := max(0, first-paragraphReach); first > limit && d.line(first-1) != ""; {
 		first--
 	}
-	for most := end + paragraphReach; end < most && d.line(end) != ""; {
+	for limit := end + paragraphReach; end < limit && d.line(end) != ""; {
 		end++
 	}
 	fences, part := d.fencesBefore(first), d.content[d.lineStart(first):d.lineStart(end)]
 	params := capabilities.ParseParams{Common: d.Common(), Text: fences + part, From: d.From}
-	params.Dialect = capabilities.Claude
 	result, err := service.Parse(ctx, params)
 	if err != nil {
 		return nil, err
@@ -114,7 +121,7 @@ func (d Document) parse(ctx context.Context, service capabilities.Service, first
 		if m.Span.Start >= starts.units {
 			start := starts.advanceTo(m.Span.Start)
 			ends := starts
-			mentions = append(mentions, Mention{Mention: m, At: Range{start, ends.advanceTo(m.Span.End)}, escapes: d.ForGemini()})
+			mentions = append(mentions, Mention{Mention: m, At: Range{start, ends.advanceTo(m.Span.End)}, escapes: d.escapes()})
 		}
 	}
 	return mentions, nil

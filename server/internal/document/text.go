@@ -1,8 +1,15 @@
-// Package document holds a text that may have mentions in it: its positions,
-// the mention at a cursor, and its mentions as a Service resolves them.
+// Package document reads texts that name files, and keeps them true. It is the one
+// engine behind the check command, the editor's diagnostics and quick fixes, and every rename.
+//
+// A [Text] has positions, and a [Document] places one in a root. A [Workspace] finds a document's
+// references (mentions, links, and paths in code spans), and resolves them through a Service and
+// the disk. [Workspace.Check] judges them, with git's history for what has gone, and
+// [Workspace.Rewrites] follows them through a move. Both write a reference anew in the same way,
+// from where its path started, and [Rewrite.Save] puts the edits into a file.
 package document
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -13,8 +20,11 @@ import (
 type Position struct{ Line, Character uint32 }
 
 // Before reports whether p comes before other.
-func (p Position) Before(other Position) bool {
-	return p.Line < other.Line || p.Line == other.Line && p.Character < other.Character
+func (p Position) Before(other Position) bool { return p.Compare(other) < 0 }
+
+// Compare orders positions as [cmp.Compare] orders numbers.
+func (p Position) Compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.Line, other.Line), cmp.Compare(p.Character, other.Character))
 }
 
 // Range is a stretch of a text, with the end excluded.
@@ -98,6 +108,22 @@ func (t *Text) offset(p Position) int {
 	return t.lineStart(int(p.Line)) + len(line)
 }
 
+// position converts a byte offset to a position.
+func (t *Text) position(offset int) Position {
+	line := t.lineOf(offset)
+	return Position{Line: uint32(line), Character: uint32(utf16Len(t.content[t.starts[line]:offset]))}
+}
+
+func (t *Text) rangeOf(s span) Range { return Range{t.position(s.start), t.position(s.end)} }
+
+// lineCount counts the lines, without the empty one after a final line end.
+func (t *Text) lineCount() int {
+	if t.starts[len(t.starts)-1] == len(t.content) {
+		return len(t.starts) - 1
+	}
+	return len(t.starts)
+}
+
 func utf16Len(text string) (units int) {
 	for _, r := range text {
 		units += utf16.RuneLen(r)
@@ -148,3 +174,6 @@ func (t *Text) fencesBefore(line int) string {
 	}
 	return fences.String()
 }
+
+// End returns the position after the last character.
+func (t *Text) End() Position { return t.position(len(t.content)) }

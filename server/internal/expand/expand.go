@@ -1,4 +1,8 @@
 // Package expand turns a prompt's mentions into attachments, within a budget of tokens.
+//
+// It works in three steps. Each mention becomes a part, which knows about how many tokens it wants
+// and how to fill a smaller share (this file, and one file for each kind of content). budget.go shares
+// the budget out. render.go writes the text, in which defuse.go disarms what an agent would attach again.
 package expand
 
 import (
@@ -11,15 +15,18 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/resolve"
+	"github.com/mentionls/mentionls/internal/secret"
+	"github.com/mentionls/mentionls/internal/tokens"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
 
 const (
 	defaultBudget = 32_000
-	// largestBudget bounds the memory of one expansion. It is beyond any model's window.
-	largestBudget = 4 << 20
-	mostMembers   = 1000
+	// maxBudget limits the memory of one expansion. It is beyond any model's window.
+	maxBudget  = 4 << 20
+	maxMembers = 1000
+	maxFrames  = 50
 )
 
 // part is one attachment on its way.
@@ -27,47 +34,85 @@ type part struct {
 	capabilities.Attachment
 	// uri is that of the thing mentioned.
 	uri string
-	// wants is about how many tokens all of it takes. fill, if set, gives it a status and at most so many tokens.
+	// wants is about how many tokens all of it takes. fill, if set, makes content of at most so many tokens.
 	wants int
-	fill  func(ctx context.Context, p *part, tokens int) error
+	fill  func(ctx context.Context, limit int) (content, error)
+	// entry is set for a file or a folder, and focus holds the lines of it that were mentioned besides the whole.
+	entry view.Entry
+	focus []capabilities.Range
+	// within is the part that holds this one's lines too. Only that one is written.
+	within *part
+	// element is the text that stands for the part in the output, and cost counts its tokens.
+	element string
+	cost    int
+}
+
+// content is what a part shows in one share of the budget.
+type content struct {
+	status capabilities.Status
+	text   string
+	// note says why the text is not the whole thing as it is stored.
+	note       string
+	redactions int
+	// cut says that a larger share would show more.
+	cut bool
 }
 
 type expander struct {
-	view    *view.View
-	sources resolve.Sources
-	budget  int
-	parts   []*part
-	seen    map[string]bool
+	view     *view.View
+	sources  resolve.Sources
+	resolver *resolve.Resolver
+	defuser  *defuser
+	// words holds the prompt's words, in lower case.
+	words map[string]bool
+	parts []*part
+	seen  map[string]bool
 }
 
 // Expand returns the prompt, and then what it mentions.
 func Expand(ctx context.Context, v *view.View, sources resolve.Sources, p capabilities.ExpandParams) (capabilities.ExpandResult, error) {
-	mentions, err := resolve.New(v, sources).Parse(ctx, p.Text)
+	e := &expander{view: v, sources: sources, resolver: resolve.New(v, sources), defuser: newDefuser(v, p.For), seen: map[string]bool{}}
+	mentions, err := e.resolver.Parse(ctx, p.Text)
 	if err != nil {
 		return capabilities.ExpandResult{}, err
 	}
-	e := &expander{view: v, sources: sources, budget: defaultBudget, seen: map[string]bool{}}
-	if p.Budget != nil {
-		e.budget = min(*p.Budget, largestBudget)
-	}
+	e.words = promptWords(p.Text, mentions)
 	result := capabilities.ExpandResult{Attachments: []capabilities.Attachment{}}
 	for _, m := range mentions {
 		e.add(ctx, m)
 		result.Shared = result.Shared || m.Shared && v.Base != nil
 	}
-	e.spend(ctx)
-	for _, part := range e.parts {
-		result.Attachments = append(result.Attachments, part.Attachment)
+	frames := e.resolver.Frames(ctx, p.Text)
+	attached := 0
+	if p.Traces {
+		attached = min(len(frames), maxFrames)
 	}
-	result.Text = render(p.Text, e.parts)
-	result.Tokens = tokensOf(result.Text)
+	for _, frame := range frames[:attached] {
+		e.addFrame(ctx, frame)
+	}
+	result.Frames = len(frames) - attached
+	e.mergeOverlaps()
+	e.measure(ctx)
+
+	prompt := e.defuser.prompt(p.Text)
+	budget := defaultBudget
+	if p.Budget != nil {
+		budget = min(*p.Budget, maxBudget)
+	}
+	added := e.spend(ctx, budget)
+	if result.Text = prompt; added != "" && !strings.HasSuffix(prompt, "\n") {
+		result.Text += "\n"
+	}
+	result.Tokens = tokens.Approximate(result.Text) + tokens.Count(added)
+	result.Text += added
+	for _, each := range e.parts {
+		result.Attachments = append(result.Attachments, each.receipt())
+	}
 	if p.Format == capabilities.FormatACP {
-		result.Blocks, err = blocks(p.Text, e.parts)
+		result.Blocks, err = e.blocks(prompt, p.TextBlocks)
 	}
 	return result, cmp.Or(ctx.Err(), err)
 }
-
-func tokensOf(text string) int { return capabilities.EstimateTokens(int64(len(text))) }
 
 // start returns a new part, or nil if there is one with that key already.
 func (e *expander) start(key string, m capabilities.Mention) *part {
@@ -105,43 +150,47 @@ func (e *expander) add(ctx context.Context, m capabilities.Mention) {
 	default:
 		p := e.start(key, m)
 		p.uri = key
-		p.fail(p.readFrom(ctx, source, item.Ref.ID, e.budget))
+		p.note(item.Warning)
+		p.fail(p.readFrom(ctx, source, item.Ref.ID))
 	}
 }
 
 func candidatePaths(candidates []capabilities.Item) []string {
-	const most = 5
+	const maxNamed = 5
 	var paths []string
-	for _, item := range candidates[:min(len(candidates), most)] {
-		paths = append(paths, item.InsertText)
+	for _, item := range candidates[:min(len(candidates), maxNamed)] {
+		paths = append(paths, view.Join(item.Root, cmp.Or(item.Path, item.Label)))
 	}
-	if len(candidates) > most {
+	if len(candidates) > maxNamed {
 		paths = append(paths, "or others")
 	}
 	return paths
 }
 
 func (e *expander) addMembers(ctx context.Context, m capabilities.Mention, source providers.Source, key string) {
-	page, err := source.Children(ctx, m.Item.Ref.ID, providers.List{Limit: mostMembers})
+	page, err := source.Children(ctx, m.Item.Ref.ID, providers.List{Limit: maxMembers})
 	if err != nil || len(page.Items) == 0 {
 		p := e.start(key, m)
 		p.Status, p.Reason = capabilities.StatusListing, "it has no members"
 		p.fail(err)
 		return
 	}
-	e.seen[key] = true
 	for _, member := range page.Items {
 		if member.Kind != capabilities.KindGroup {
 			e.add(ctx, capabilities.Mention{Text: m.Text, Resolution: capabilities.Resolution{Status: m.Status, Exact: m.Exact, Item: &member}})
 		}
 	}
 	if page.Next != nil {
-		e.parts[len(e.parts)-1].note(fmt.Sprintf("%s has %d members, and only its first %d are attached", m.Text, page.Total, mostMembers))
+		p := e.start(key, m)
+		p.Status, p.Reason = capabilities.StatusOmitted, fmt.Sprintf("it has %d members, and all but the first %d are left out", page.Total, maxMembers)
 	}
+	e.seen[key] = true
 }
 
-func (p *part) note(reason string) {
-	p.Reason = strings.TrimPrefix(p.Reason+"; "+reason, "; ")
+func (p *part) note(reason string) { p.Reason = joinNotes(p.Reason, reason) }
+
+func joinNotes(notes ...string) string {
+	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")
 }
 
 // fail gives the part the receipt for an error, if there is one.
@@ -162,23 +211,39 @@ func (p *part) fail(err error) {
 	}
 }
 
-// spend shares the budget out, smallest part first, so that a large one never
-// starves a small one and what a small one leaves goes to the larger.
-func (e *expander) spend(ctx context.Context) {
-	// An equal share among very many would be of no use to any, so the first get at least this much.
-	const usefulShare, leastPart = 200, 10
-	waiting := slices.DeleteFunc(slices.Clone(e.parts), func(p *part) bool { return p.fill == nil })
-	slices.SortStableFunc(waiting, func(a, b *part) int { return cmp.Compare(a.wants, b.wants) })
-	left := e.budget
-	for i, p := range waiting {
-		share := max(left/(len(waiting)-i), min(left, usefulShare))
-		if share < min(p.wants, leastPart) || ctx.Err() != nil {
-			p.Status = capabilities.StatusOmitted
-			p.note("no budget was left for it")
-			continue
-		}
-		p.fail(p.fill(ctx, p, share))
-		p.Tokens = tokensOf(p.Content)
-		left -= p.Tokens
+func (p *part) receipt() capabilities.Attachment {
+	if p.within != nil {
+		p.Status, p.SHA256 = p.within.Status, p.within.SHA256
+		p.note("it is part of the attachment for " + p.within.Mention)
 	}
+	return p.Attachment
+}
+
+// readFrom takes an item's content from a source other than the files.
+func (p *part) readFrom(ctx context.Context, source providers.Source, id string) error {
+	if differ, ok := source.(differ); ok {
+		patch, err := differ.Patch(ctx, id)
+		p.wants, p.fill = capabilities.EstimateTokens(int64(len(patch.Text))), diffFiller(patch)
+		return err
+	}
+	read, err := source.Read(ctx, id, capabilities.Window{})
+	switch {
+	case err != nil:
+		return err
+	case !read.Present:
+		return capabilities.Errorf(capabilities.NotFound, "it is no longer there")
+	case read.Binary:
+		p.Status = capabilities.StatusBinary
+		p.note(fmt.Sprintf("%s, %d bytes", read.Mime, read.Size))
+		return nil
+	}
+	// A program's own source may not have masked its text.
+	text, masked := secret.MaskString(read.Content)
+	p.wants = capabilities.EstimateTokens(read.Size)
+	p.fill = func(_ context.Context, limit int) (content, error) {
+		shown := passage{text: text, first: 1, unfinished: read.Bytes < read.Size}.fit(limit, nil)
+		shown.redactions = read.Redactions + masked
+		return shown, nil
+	}
+	return nil
 }

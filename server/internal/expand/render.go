@@ -14,30 +14,27 @@ import (
 	"github.com/coder/acp-go-sdk"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/tokens"
 	"github.com/mentionls/mentionls/internal/view"
 )
 
-// render writes the prompt, and after it an element for each part.
-func render(prompt string, parts []*part) string {
-	var out strings.Builder
-	out.WriteString(prompt)
-	if len(parts) > 0 && !strings.HasSuffix(prompt, "\n") {
-		out.WriteByte('\n')
+// write gives a part the element that stands for it in the output.
+func (e *expander) write(p *part) {
+	tag := tagFor(p.Content)
+	element := "\n<" + tag + p.attributes()
+	switch {
+	case !p.hasContent():
+		element += "/>\n"
+	case p.Content == "" || strings.HasSuffix(p.Content, "\n"):
+		element += ">\n" + p.Content + "</" + tag + ">\n"
+	default:
+		element += ">\n" + p.Content + "\n</" + tag + ">\n"
 	}
-	for _, p := range parts {
-		tag := tagFor(p.Content)
-		out.WriteString("\n<" + tag + p.attributes())
-		if !p.hasContent() {
-			out.WriteString("/>\n")
-			continue
-		}
-		out.WriteString(">\n" + p.Content)
-		if p.Content != "" && !strings.HasSuffix(p.Content, "\n") {
-			out.WriteByte('\n')
-		}
-		out.WriteString("</" + tag + ">\n")
+	p.element = e.defuser.attachment(element)
+	if p.Status == capabilities.StatusBinary && p.entry.Root != nil {
+		p.element += e.defuser.mediaMention(p.entry)
 	}
-	return out.String()
+	p.cost = tokens.Count(p.element)
 }
 
 func (p *part) hasContent() bool { return p.Content != "" || p.Status == capabilities.StatusFull }
@@ -82,21 +79,25 @@ func printable(name string) string {
 }
 
 // blocks returns the prompt, a resource for each part with content, and a link for each that an agent may read itself.
-func blocks(prompt string, parts []*part) ([]json.RawMessage, error) {
+// With onlyText, a part's element stands in for its resource.
+func (e *expander) blocks(prompt string, onlyText bool) ([]json.RawMessage, error) {
 	all := []acp.ContentBlock{acp.TextBlock(prompt)}
-	for _, p := range parts {
+	for _, p := range e.parts {
 		uri := p.uri
 		if p.Range != nil {
 			uri += fmt.Sprintf("#L%d:%d", p.Range.StartLine, p.Range.EndLine)
 		}
 		switch {
+		case p.within != nil:
+		case p.hasContent() && onlyText:
+			all = append(all, acp.TextBlock(p.element))
 		case p.hasContent():
-			text := p.Content
+			text := e.defuser.attachment(p.Content)
 			if p.Reason != "" {
 				text += "\n[" + string(p.Status) + ": " + p.Reason + "]\n"
 			}
 			all = append(all, acp.ResourceBlock(acp.EmbeddedResourceResource{TextResourceContents: &acp.TextResourceContents{Uri: uri, Text: text}}))
-		case p.Status == capabilities.StatusBinary || p.Status == capabilities.StatusOmitted:
+		case uri != "" && (p.Status == capabilities.StatusBinary || p.Status == capabilities.StatusOmitted):
 			all = append(all, acp.ResourceLinkBlock(path.Base(cmp.Or(p.Path, p.Mention)), uri))
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
-// mostActionMentions bounds the mentions of a selection that get actions: a menu is for a few.
-const mostActionMentions = 20
+// maxActionMentions bounds the mentions of a selection that get actions: a menu is for a few.
+const maxActionMentions = 20
 
 func (v view) codeActions(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
 	actions := []protocol.CodeAction{}
@@ -22,29 +22,29 @@ func (v view) codeActions(ctx context.Context, params *protocol.CodeActionParams
 	if b == nil {
 		return actions, nil
 	}
-	doc := v.document(b)
-	mentions, err := v.mentionsIn(ctx, doc, fromProtocol(params.Range))
-	if err != nil {
-		return nil, err
-	}
-	mentions = mentions[:min(len(mentions), mostActionMentions)]
+	selection := fromProtocol(params.Range)
 	if wants(params.Context.Only, protocol.CodeActionKindQuickFix) {
-		problems, err := document.Problems(ctx, v.service, doc, mentions)
+		problems, err := v.problems(ctx, b, document.Scope{Within: &selection})
 		if err != nil {
 			return nil, err
 		}
-		for _, problem := range problems {
+		for _, problem := range problems[:min(len(problems), maxActionMentions)] {
 			actions = append(actions, quickFixes(b, problem)...)
 		}
 	}
 	if wants(params.Context.Only, protocol.CodeActionKindRefactorInline) {
-		for _, m := range mentions {
+		doc := v.document(b)
+		mentions, err := v.mentionsIn(ctx, doc, selection)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range mentions[:min(len(mentions), maxActionMentions)] {
 			title, text, err := v.inline(ctx, doc, m)
 			if err != nil && !isRefusal(err) {
 				return nil, err
 			}
 			if text != "" {
-				actions = append(actions, replacement(b, m, protocol.CodeActionKindRefactorInline, title, text))
+				actions = append(actions, action(b, protocol.CodeActionKindRefactorInline, title, document.Edit{At: m.At, New: text}))
 			}
 		}
 	}
@@ -60,25 +60,26 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 
 func quickFixes(b *buffer, problem document.Problem) []protocol.CodeAction {
 	var fixes []protocol.CodeAction
-	add := func(title, text string) {
-		fix := replacement(b, problem.Mention, protocol.CodeActionKindQuickFix, title, text)
+	add := func(title string, edits ...document.Edit) {
+		fix := action(b, protocol.CodeActionKindQuickFix, title, edits...)
 		fix.Diagnostics = []protocol.Diagnostic{diagnostic(problem)}
 		fixes = append(fixes, fix)
 	}
-	for _, text := range problem.Replacements {
-		add("Change to "+oneLine(text), text)
+	for _, repair := range problem.Repairs {
+		add("Change to "+oneLine(repair.Text), repair.Edits...)
 	}
 	// Editors apply a preferred fix unseen, so it must not be a guess.
-	if problem.Code == document.Inexact || problem.Code == document.FromRoot {
+	if problem.Certain {
 		fixes[0].IsPreferred = new(true)
 	}
-	add("Make it plain code, not a mention", document.CodeSpan(problem.Mention.Text))
+	if r := problem.Reference; r.Form == document.FormMention {
+		add("Make it plain code, not a mention", document.Edit{At: r.At, New: document.CodeSpan(r.Text)})
+	}
 	return fixes
 }
 
-func replacement(b *buffer, m document.Mention, kind protocol.CodeActionKind, title, text string) protocol.CodeAction {
-	edits := []protocol.TextEdit{{Range: toProtocol(m.At), NewText: text}}
-	return protocol.CodeAction{Title: title, Kind: &kind, Edit: &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{b.uri: edits}}}
+func action(b *buffer, kind protocol.CodeActionKind, title string, edits ...document.Edit) protocol.CodeAction {
+	return protocol.CodeAction{Title: title, Kind: &kind, Edit: &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{b.uri: textEdits(edits)}}}
 }
 
 // inline writes a set as its files, or a symbol as its lines. For any other mention it has no text.
@@ -86,15 +87,10 @@ func (v view) inline(ctx context.Context, doc document.Document, m document.Ment
 	switch {
 	case m.Item == nil:
 	case m.Item.Kind == capabilities.KindGroup:
-		text, err = v.members(ctx, doc, m.Item.Ref)
+		text, err = v.members(ctx, doc, m.Item.Ref, 1000)
 		return "Replace " + oneLine(m.Text) + " with its files", text, err
 	case m.Item.Kind == capabilities.KindSymbol, m.Range != nil && m.Written().Symbol != "":
-		// Asked again for the document's own dialect.
-		again, err := v.service.Resolve(ctx, capabilities.ResolveParams{Common: doc.Common(), Reference: m.Text, From: doc.From})
-		if err != nil || again.Item == nil {
-			return "", "", err
-		}
-		if text = again.Item.InsertText; mention.Read(text).Likeliest.Range == nil {
+		if text = m.Item.InsertText; mention.Read(text).Likeliest.Range == nil {
 			return "Replace " + oneLine(m.Text) + " with its file", text, nil
 		}
 		return "Replace " + oneLine(m.Text) + " with its lines", text, nil
@@ -103,9 +99,9 @@ func (v view) inline(ctx context.Context, doc document.Document, m document.Ment
 }
 
 // members mentions a group's files. It leaves out secrets, which the group withheld and an agent would read.
-func (v view) members(ctx context.Context, doc document.Document, group capabilities.Ref) (string, error) {
+func (v view) members(ctx context.Context, doc document.Document, group capabilities.Ref, limit int) (string, error) {
 	page, err := v.service.Children(ctx, capabilities.ChildrenParams{
-		Common: doc.Common(), Ref: &group, From: doc.From, Paging: capabilities.Paging{Limit: new(1000)},
+		Common: doc.Common(), Ref: &group, From: doc.From, Paging: capabilities.Paging{Limit: &limit},
 	})
 	if err != nil || page.Cursor != "" { // Part of a set would pass for all of it.
 		return "", err

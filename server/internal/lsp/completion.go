@@ -55,6 +55,9 @@ func (v view) completion(ctx context.Context, params *protocol.CompletionParams)
 		list.Items[i] = v.completionItem(doc, partial, item)
 		list.Items[i].SortText, list.Items[i].Data = protocol.NewOptional(sortText(i)), data
 	}
+	if b.agent != "" {
+		list.Items = v.embedAll(ctx, b, items, list.Items)
+	}
 	return list, nil
 }
 
@@ -141,6 +144,8 @@ func openFolder(doc document.Document, item capabilities.Item) string {
 		return item.InsertText
 	case item.Root != "":
 		item.Path = filepath.ToSlash(doc.Abs(item))
+	case doc.Base != "":
+		item.Path, _ = document.Relative(doc.Base, doc.Abs(item))
 	}
 	return mention.Format(capabilities.Claude, mention.File{Path: item.Path, Folder: true})
 }
@@ -181,6 +186,9 @@ func completionKind(item capabilities.Item) protocol.CompletionItemKind {
 
 // resolveItem adds a preview. It never fails for want of one: an editor runs the item's command only after it.
 func (v view) resolveItem(ctx context.Context, item *protocol.CompletionItem) (*protocol.CompletionItem, error) {
+	if embedded, err := v.resolveEmbedding(ctx, item); embedded {
+		return item, err
+	}
 	edit, ok := item.TextEdit.(*protocol.TextEdit)
 	if !ok {
 		return item, nil

@@ -2,9 +2,9 @@ package lsp
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -12,11 +12,36 @@ import (
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
-// Diagnostics wait for a pause in the changes, though not for ever, so that keystrokes have the processor.
 const (
+	// Diagnostics wait for a pause in the changes, though not for ever, so that keystrokes have the processor.
 	pause       = 100 * time.Millisecond
 	longestWait = time.Second
+	// historyPatience is how long a document's first diagnostics wait for git's history.
+	historyPatience = 300 * time.Millisecond
 )
+
+// checking is what the checks of one workspace share.
+type checking struct {
+	histories document.Histories
+	// current remembers the files as they were, so it is dropped when they change.
+	current atomic.Pointer[document.Workspace]
+}
+
+// newEngine returns a workspace of documents that knows nothing of the files yet.
+func (v view) newEngine() *document.Workspace {
+	return &document.Workspace{Service: v.service, Roots: v.options.Roots, Dialect: v.settings.Dialect, Histories: &v.checking.histories}
+}
+
+func (v view) problems(ctx context.Context, b *buffer, scope document.Scope) (_ []document.Problem, err error) {
+	defer v.recoverTo(&err)
+	engine := v.checking.current.Load()
+	if engine == nil {
+		engine = v.newEngine()
+		v.checking.current.Store(engine)
+	}
+	report, err := engine.Check(ctx, v.document(b), scope)
+	return report.Problems, err
+}
 
 // diagnosticQueue holds the documents whose diagnostics may be out of date.
 type diagnosticQueue struct {
@@ -54,15 +79,42 @@ func (q *diagnosticQueue) take() (keys map[string]bool, all bool) {
 	return keys, all
 }
 
-// published is what the editor last heard of a document.
-type published struct {
+// A document is checked in two lanes, so that a source that hangs holds up only its own mentions.
+const (
+	filesLane = iota
+	sourcesLane
+	laneCount
+)
+
+// lane is one of a document's two checks. At most one run of it is under way.
+type lane struct {
+	running, again bool
+	// problems are those of buffer, the version that was last checked.
 	buffer   *buffer
 	problems []document.Problem
 }
 
-// publishDiagnostics is the only publisher, so an old result can never follow a newer one.
+// diagnosed is the state of one document's diagnostics.
+type diagnosed struct {
+	lanes [laneCount]lane
+	// sent is what the editor last heard, and sentFor the version that it was about.
+	sent    []document.Problem
+	sentFor *buffer
+}
+
+// publisher sends diagnostics under one lock, so an old result can never follow a newer one.
+type publisher struct {
+	*server
+	checks sync.WaitGroup
+
+	mu        sync.Mutex
+	documents map[string]*diagnosed
+}
+
+// publishDiagnostics keeps the diagnostics of the open documents current until the connection ends.
 func (s *server) publishDiagnostics() {
-	heard := map[string]published{}
+	p := &publisher{server: s, documents: map[string]*diagnosed{}}
+	defer p.checks.Wait()
 	for s.diagnostics.wake.wait(s.life) && s.diagnostics.wake.settle(s.life, pause, longestWait) {
 		keys, all := s.diagnostics.take()
 		v := s.view()
@@ -70,12 +122,13 @@ func (s *server) publishDiagnostics() {
 			return
 		}
 		if all {
+			v.checking.current.Store(nil)
 			for key := range v.buffers {
 				keys[key] = true
 			}
 		}
-		for _, key := range slices.Sorted(maps.Keys(keys)) {
-			s.publish(v, key, heard)
+		for key := range keys {
+			p.update(key, v.buffers[key] != nil && v.settings.Diagnostics)
 		}
 		v.release()
 		if all && s.client.hintRefresh && len(v.buffers) > 0 {
@@ -84,47 +137,115 @@ func (s *server) publishDiagnostics() {
 	}
 }
 
-// publish sends a document's diagnostics, unless the editor has just these already.
-func (s *server) publish(v view, key string, heard map[string]published) {
-	last, b := heard[key], v.buffers[key]
-	params := &protocol.PublishDiagnosticsParams{Diagnostics: []protocol.Diagnostic{}}
-	if b == nil || !v.settings.Diagnostics {
-		if delete(heard, key); last.buffer != nil {
-			params.URI = last.buffer.uri
-			s.notify(s.life, "textDocument/publishDiagnostics", params)
+// update has a document checked again or, if it is to have no diagnostics, clears them.
+func (p *publisher) update(key string, wanted bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	d := p.documents[key]
+	if !wanted {
+		if delete(p.documents, key); d != nil && d.sentFor != nil {
+			p.notify(p.life, "textDocument/publishDiagnostics", &protocol.PublishDiagnosticsParams{URI: d.sentFor.uri, Diagnostics: []protocol.Diagnostic{}})
 		}
 		return
 	}
-	problems, err := v.problems(b.current, b)
-	if err != nil {
-		// No diagnostics would say that all is well.
-		problems = []document.Problem{{Code: document.Failed, Reason: "could not be checked: " + err.Error()}}
-		problems[0].Mention.Text = "This document's mentions"
+	if d == nil {
+		d = &diagnosed{}
+		p.documents[key] = d
 	}
-	// A newer version is queued already.
-	if b.current.Err() != nil || b == last.buffer && slices.EqualFunc(problems, last.problems, sameProblem) {
-		return
+	for which := range d.lanes {
+		l := &d.lanes[which]
+		if l.again = true; !l.running {
+			l.running = true
+			p.checks.Go(func() {
+				for p.takeTurn(l) {
+					p.check(key, d, which)
+				}
+			})
+		}
 	}
-	params.URI, params.Version = b.uri, protocol.NewOptional(b.version)
-	for _, problem := range problems {
-		params.Diagnostics = append(params.Diagnostics, diagnostic(problem))
-	}
-	heard[key] = published{b, problems}
-	s.notify(s.life, "textDocument/publishDiagnostics", params)
 }
 
-func (v view) problems(ctx context.Context, b *buffer) (_ []document.Problem, err error) {
-	defer v.recoverTo(&err)
-	doc := v.document(b)
-	mentions, err := v.mentionsIn(ctx, doc, everything())
-	if err != nil {
-		return nil, err
+// takeTurn reports whether a lane has been asked to run again, and marks it idle if not.
+func (p *publisher) takeTurn(l *lane) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	l.running, l.again = l.again && p.life.Err() == nil, false
+	return l.running
+}
+
+func (p *publisher) check(key string, d *diagnosed, which int) {
+	v := p.view()
+	if v.workspace == nil {
+		return
 	}
-	return document.Problems(ctx, v.service, doc, mentions)
+	defer v.release()
+	b := v.buffers[key]
+	if b == nil {
+		return
+	}
+	scope := document.Scope{SkipSources: which == filesLane, OnlySources: which == sourcesLane}
+	done := make(chan struct{})
+	if which == filesLane {
+		var early sync.WaitGroup
+		defer early.Wait()
+		early.Go(func() { p.checkWithoutHistory(v, key, d, b, done) })
+	}
+	problems, err := v.problems(b.current, b, scope)
+	close(done)
+	if err != nil && which == filesLane {
+		// No diagnostics would say that all is well.
+		problems = []document.Problem{{Reference: document.Reference{Text: "This document's mentions"}, Code: document.Failed, Reason: "could not be checked: " + err.Error()}}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.publish(key, d, which, b, problems)
+}
+
+// checkWithoutHistory gives a version its first diagnostics, if the whole check is slow to finish.
+func (p *publisher) checkWithoutHistory(v view, key string, d *diagnosed, b *buffer, done <-chan struct{}) {
+	select {
+	case <-done:
+		return
+	case <-time.After(historyPatience):
+	}
+	problems, err := v.problems(b.current, b, document.Scope{SkipSources: true, SkipHistory: true})
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err == nil && d.lanes[filesLane].buffer != b {
+		p.publish(key, d, filesLane, b, problems)
+	}
+}
+
+// publish stores a lane's result, and sends the document's diagnostics unless the editor has just these. The caller holds the lock.
+func (p *publisher) publish(key string, d *diagnosed, which int, b *buffer, problems []document.Problem) {
+	// A newer version is queued already, or the document wants no diagnostics now.
+	if b.current.Err() != nil || p.documents[key] != d {
+		return
+	}
+	d.lanes[which].buffer, d.lanes[which].problems = b, problems
+	if d.lanes[filesLane].buffer != b {
+		return
+	}
+	var all []document.Problem
+	for _, l := range d.lanes {
+		if l.buffer == b {
+			all = append(all, l.problems...)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b document.Problem) int { return a.Reference.At.Start.Compare(b.Reference.At.Start) })
+	if b == d.sentFor && slices.EqualFunc(all, d.sent, sameProblem) {
+		return
+	}
+	d.sent, d.sentFor = all, b
+	params := &protocol.PublishDiagnosticsParams{URI: b.uri, Version: protocol.NewOptional(b.version), Diagnostics: []protocol.Diagnostic{}}
+	for _, problem := range all {
+		params.Diagnostics = append(params.Diagnostics, diagnostic(problem))
+	}
+	p.notify(p.life, "textDocument/publishDiagnostics", params)
 }
 
 func sameProblem(a, b document.Problem) bool {
-	return a.Mention.At == b.Mention.At && a.Message() == b.Message()
+	return a.Reference.At == b.Reference.At && a.Message() == b.Message()
 }
 
 func diagnostic(problem document.Problem) protocol.Diagnostic {
@@ -133,7 +254,7 @@ func diagnostic(problem document.Problem) protocol.Diagnostic {
 		severity = protocol.DiagnosticSeverityError
 	}
 	return protocol.Diagnostic{
-		Range:    toProtocol(problem.Mention.At),
+		Range:    toProtocol(problem.Reference.At),
 		Severity: severity,
 		Code:     protocol.String(problem.Code),
 		Source:   protocol.NewOptional("mentionls"),

@@ -14,7 +14,7 @@ func (v view) inlayHints(ctx context.Context, params *protocol.InlayHintParams) 
 	if b == nil || !v.settings.InlayHints {
 		return hints, nil
 	}
-	doc := v.document(b)
+	doc := v.document(b).WithoutSources()
 	mentions, err := v.mentionsIn(ctx, doc, fromProtocol(params.Range))
 	if err != nil {
 		return nil, err

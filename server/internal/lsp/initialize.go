@@ -33,6 +33,7 @@ type initializeParams struct {
 			Completion struct {
 				CompletionItem struct {
 					LabelDetailsSupport bool
+					ResolveSupport      struct{ Properties []string }
 					DocumentationFormat []protocol.MarkupKind
 				}
 			}
@@ -45,7 +46,9 @@ type initializeParams struct {
 // clientFeatures is what the editor can do.
 type clientFeatures struct {
 	progress, indexChanges, hintRefresh, labelDetails, configuration bool
-	hoverFormat, documentationFormat                                 protocol.MarkupKind
+	// lateEdits says that an item's further edits may wait until the item is resolved.
+	lateEdits                        bool
+	hoverFormat, documentationFormat protocol.MarkupKind
 }
 
 func (p initializeParams) features() clientFeatures {
@@ -56,6 +59,7 @@ func (p initializeParams) features() clientFeatures {
 		configuration:       c.Workspace.Configuration,
 		hintRefresh:         c.Workspace.InlayHint.RefreshSupport,
 		labelDetails:        c.TextDocument.Completion.CompletionItem.LabelDetailsSupport,
+		lateEdits:           slices.Contains(c.TextDocument.Completion.CompletionItem.ResolveSupport.Properties, "additionalTextEdits"),
 		hoverFormat:         markupAmong(c.TextDocument.Hover.ContentFormat),
 		documentationFormat: markupAmong(c.TextDocument.Completion.CompletionItem.DocumentationFormat),
 	}

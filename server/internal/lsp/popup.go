@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
@@ -52,7 +53,7 @@ func beforeProse(partial document.Partial, items []capabilities.Item) (finished 
 		rest, found := strings.CutPrefix(query, item.Path)
 		next, _ := utf8.DecodeRuneInString(rest)
 		isPlace := item.Range != nil
-		if found && item.Path != "" && rest != "" && !isPlace && item.Kind == capabilities.KindFile && (endsName(next) || isCJK(next)) {
+		if found && item.Path != "" && rest != "" && !isPlace && item.Kind == capabilities.KindFile && (endsName(next) || dialect.IsCJK(next)) {
 			return item.Path, true
 		}
 	}
@@ -62,10 +63,6 @@ func beforeProse(partial document.Partial, items []capabilities.Item) (finished 
 // endsName reports whether r is punctuation that may follow a mention. A slash and a # lead further into one.
 func endsName(r rune) bool {
 	return (unicode.IsPunct(r) || unicode.IsSymbol(r)) && !strings.ContainsRune(`/\#`, r)
-}
-
-func isCJK(r rune) bool {
-	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 }
 
 // opensSource reports whether the query is just a source's prefix, such as "sym:".

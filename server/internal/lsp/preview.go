@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
@@ -115,7 +115,7 @@ func (v view) addContent(ctx context.Context, doc document.Document, resolution 
 	switch {
 	case !content.Binary:
 		p.facts = append(p.facts, tokenCount(size))
-		p.language = languageOf(*resolution.Item)
+		p.language, p.warning = languageOf(*resolution.Item), content.Warning
 		p.body, p.cut = head(content.Content)
 		p.cut = p.cut || content.Bytes < size
 	case strings.HasPrefix(content.Mime, "image/"):
@@ -162,17 +162,7 @@ func languageOf(item capabilities.Item) string {
 	if item.Ref.Source == "git" {
 		return "diff"
 	}
-	extension := strings.ToLower(strings.TrimPrefix(path.Ext(item.Path), "."))
-	if name, ok := map[string]string{
-		"cc": "cpp", "cs": "csharp", "h": "c", "hpp": "cpp", "js": "javascript", "kt": "kotlin", "md": "markdown", "mjs": "javascript",
-		"py": "python", "rb": "ruby", "rs": "rust", "ts": "typescript", "txt": "text", "yml": "yaml",
-	}[extension]; ok {
-		return name
-	}
-	if strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
-		return ""
-	}
-	return extension
+	return filetype.Of(item.Path).Language
 }
 
 func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {

@@ -11,6 +11,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/server/internal/lsp"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
@@ -35,6 +36,14 @@ func (*scripted) Status(context.Context, capabilities.StatusParams) (capabilitie
 	return capabilities.StatusResult{}, nil
 }
 
+func (*scripted) Search(context.Context, capabilities.SearchParams) (capabilities.SearchResult, error) {
+	return capabilities.SearchResult{}, nil
+}
+
+func (*scripted) Read(context.Context, capabilities.ReadParams) (capabilities.ReadResult, error) {
+	return capabilities.ReadResult{}, nil
+}
+
 // Complete finds the file only after the first walk.
 func (*scripted) Complete(_ context.Context, p capabilities.CompleteParams) (capabilities.CompleteResult, error) {
 	if !*p.Wait {
@@ -43,7 +52,10 @@ func (*scripted) Complete(_ context.Context, p capabilities.CompleteParams) (cap
 	return capabilities.CompleteResult{Items: []capabilities.Item{{Kind: capabilities.KindFile, Label: p.Query}}}, nil
 }
 
-func (s *scripted) Parse(ctx context.Context, _ capabilities.ParseParams) (capabilities.ParseResult, error) {
+func (s *scripted) Parse(ctx context.Context, p capabilities.ParseParams) (capabilities.ParseResult, error) {
+	if p.Text == "" {
+		return capabilities.ParseResult{}, nil
+	}
 	s.parsed.Do(func() { close(s.parsing) })
 	select {
 	case <-s.proceed:
@@ -55,7 +67,9 @@ func (s *scripted) Parse(ctx context.Context, _ capabilities.ParseParams) (capab
 // startScripted returns an initialized scenario, and each session as it is opened.
 func startScripted(t *testing.T, clientCapabilities string) (*scenario, <-chan *scripted) {
 	sessions := make(chan *scripted, 2)
-	s := &scenario{T: t, ctx: t.Context(), root: t.TempDir(), texts: map[string]string{}}
+	ctx, cancel := context.WithTimeout(t.Context(), waittest.Timeout)
+	t.Cleanup(cancel)
+	s := &scenario{T: t, ctx: ctx, root: t.TempDir(), texts: map[string]string{}}
 	s.editor = connect(t, lsp.Config{Open: func(_ context.Context, options session.Options) (session.Session, error) {
 		opened := &scripted{options: options, parsing: make(chan struct{}), proceed: make(chan struct{}), closed: make(chan struct{})}
 		sessions <- opened
@@ -67,48 +81,48 @@ func startScripted(t *testing.T, clientCapabilities string) (*scenario, <-chan *
 
 func TestSlowDiagnosticsHoldUpNeitherCompletionNorANewSession(t *testing.T) {
 	s, sessions := startScripted(t, "{}")
-	first := <-sessions
+	first := waittest.Receive(t, sessions)
 	s.run([]string{`open a.md "@main"`})
-	<-first.parsing
+	waittest.Receive(t, first.parsing)
 	s.run([]string{
 		`> textDocument/completion {<<at "a.md" "@main|">>}`, `  items.*.label = ["main"]`,
 		`notify workspace/didChangeConfiguration {"settings": {"mentionls": {"dialect": "zed"}}}`,
 		`> mention/status {}`,
 	})
-	second := <-sessions
+	second := waittest.Receive(t, sessions)
 	select {
 	case <-first.closed:
 		t.Fatal("a session was closed while in use")
 	default:
 	}
 	close(first.proceed)
-	<-first.closed
+	waittest.Receive(t, first.closed)
 	s.run([]string{"await textDocument/publishDiagnostics", `  0.diagnostics.0.message has ["could not be checked", "no luck"]`,
 		"> shutdown null", "notify exit null"})
-	if err := <-s.editor.served; err != nil {
+	if err := waittest.Receive(t, s.editor.served); err != nil {
 		t.Error(err)
 	}
-	<-second.closed
+	waittest.Receive(t, second.closed)
 }
 
 func TestAnEditAbandonsTheDiagnosisOfTheOldText(t *testing.T) {
 	s, sessions := startScripted(t, "{}")
 	s.run([]string{`open a.md "@main"`})
-	<-(<-sessions).parsing
+	waittest.Receive(t, waittest.Receive(t, sessions).parsing)
 	s.run([]string{`edit a.md "@" ""`, "await textDocument/publishDiagnostics", "  *.version = [1]", "  0.diagnostics = []"})
 }
 
 func TestExitWithoutShutdown(t *testing.T) {
 	s, _ := startScripted(t, "{}")
 	s.notify("exit", "null")
-	if err := <-s.editor.served; !errors.Is(err, lsp.ErrNoShutdown) {
+	if err := waittest.Receive(t, s.editor.served); !errors.Is(err, lsp.ErrNoShutdown) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestIndexingProgress(t *testing.T) {
 	s, sessions := startScripted(t, `{"window": {"workDoneProgress": true}, "experimental": {"mention": true}}`)
-	tell := (<-sessions).options.OnChange
+	tell := waittest.Receive(t, sessions).options.OnChange
 	building, fresh := capabilities.Freshness{State: capabilities.Building, Progress: 0.25}, capabilities.Freshness{State: capabilities.Fresh}
 	tell(capabilities.IndexChange{Root: s.root, Paths: building, Content: building})
 	s.run([]string{"await $/progress", `  *.value.kind = ["begin"]`, "await window/workDoneProgress/create", `  *.token = ["mentionls/index/1"]`})

@@ -19,8 +19,9 @@ import (
 
 // workspace is a session and what it was opened with. Other roots, sources or dialect make another workspace.
 type workspace struct {
-	service session.Session
-	options session.Options
+	checking checking
+	service  session.Session
+	options  session.Options
 	// users counts the views on it. It is closed once it is replaced and they are all released.
 	users sync.WaitGroup
 	// walked says that a request has waited for the first walk, so that later ones need not.
@@ -169,6 +170,9 @@ func (v view) document(b *buffer) document.Document {
 	}
 	if root != "" {
 		doc.Root = root
+	}
+	if _, inside := document.Relative(doc.Root, v.workDir); b.agent != "" && inside && v.workDir != doc.Root {
+		doc.Base = v.workDir
 	}
 	return doc
 }

@@ -34,7 +34,7 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 		return nil, err
 	}
 	common := c.common
-	v := &view.View{Wait: !s.config.NoWait, Prefixes: s.prefixes, BaseParam: common.Base}
+	v := &view.View{Wait: !s.config.NoWait, Prefixes: s.prefixes}
 	if common.Wait != nil {
 		v.Wait = *common.Wait
 	}
@@ -59,9 +59,8 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 	}
 	v.Sets = settings.Sets
 	v.Dialect = cmp.Or(common.Dialect, s.config.Dialect, settings.Dialect, capabilities.Claude)
-	if c.from != "" {
-		// A document outside the roots, such as an agent's prompt, has no bearing on paths.
-		v.From, _ = v.Place(c.from)
+	if err := v.SetOrigin(common.Base, c.from); err != nil {
+		return nil, err
 	}
 	r.sources = s.sources(v)
 	return r, nil

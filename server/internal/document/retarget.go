@@ -2,8 +2,6 @@ package document
 
 import (
 	"net/url"
-	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -35,6 +33,8 @@ func (m Mention) Retarget(target, place string) string {
 	switch {
 	case strings.HasPrefix(m.Text, "["):
 		return m.relink(target, place)
+	case !strings.HasPrefix(m.Text, "@") && m.Text != "":
+		return mention.Format(capabilities.Codex, mention.File{Path: target + place})
 	case strings.HasPrefix(m.Text, `@"`):
 		return `@"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(target+place) + `"`
 	case m.escapes, strings.Contains(m.Text, `\ `):
@@ -69,31 +69,6 @@ func cutLabel(link string) (label, address string) {
 	const joint = "]("
 	at := strings.LastIndex(link, joint) + len(joint)
 	return link[:at], link[at:]
-}
-
-// PathFor returns the path with which the mention would name another of its
-// answers. It starts where the mention's own path does, if it can: at the top
-// of the file system, at the root as a leading slash, or in the document's folder.
-func (d Document) PathFor(m Mention, item capabilities.Item) string {
-	written := m.Written().Path
-	target := pathOf(item)
-	abs := filepath.ToSlash(d.Abs(item))
-	switch {
-	case strings.HasPrefix(written, filepath.ToSlash(d.Root)+"/"), strings.Contains(m.Text, "](file:"):
-		target = abs
-	case strings.HasPrefix(written, "/") && item.Root == "" && !d.ImportsFromOwnFolder():
-		target = path.Join("/", item.Path)
-	}
-	if item.Kind == capabilities.KindDirectory {
-		target = strings.TrimSuffix(target, "/") + "/"
-	}
-	return target
-}
-
-// pathOf returns the path in the InsertText of an item of a [Mention].
-func pathOf(item capabilities.Item) string {
-	resolution := capabilities.Resolution{Status: capabilities.StatusResolved, Range: item.Range}
-	return Mention{Mention: capabilities.Mention{Resolution: resolution, Text: item.InsertText}}.Written().Path
 }
 
 // CodeSpan writes text as Markdown code, which nothing in it can end.

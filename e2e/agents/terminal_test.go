@@ -1,0 +1,116 @@
+//go:build agents && linux
+
+package agents
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+// start runs the agent's interactive program under tmux, and waits until it takes keys.
+func (w *world) start() {
+	w.t.Helper()
+	w.model.reset()
+	w.setenv("TERM=xterm-256color", "EDITOR=nvim", "VISUAL=nvim")
+	w.sh("tmux -u new-session -d -x 160 -y 45 " + w.agent.name)
+	w.t.Cleanup(func() { w.sh("tmux kill-server || true") })
+	w.awaitScreen(w.agent.ready)
+}
+
+func (w *world) screen() string { return w.sh("tmux capture-pane -p | uniq") }
+
+func (w *world) await(what string, condition func() bool) {
+	w.t.Helper()
+	for deadline := time.Now().Add(timeout / 3); !condition(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			w.t.Fatalf("waited in vain for %s; the screen shows:\n%s", what, w.screen())
+		}
+	}
+}
+
+func (w *world) awaitScreen(pattern string) {
+	w.t.Helper()
+	w.await(pattern, func() bool { return regexp.MustCompile(pattern).MatchString(w.screen()) })
+}
+
+// typeText sends one key at a time, since a burst is taken for a paste.
+func (w *world) typeText(text string) {
+	for _, r := range text {
+		w.sh(fmt.Sprintf("tmux send-keys -H %x", r))
+		time.Sleep(30 * time.Millisecond)
+	}
+}
+
+func (w *world) press(keys ...string) {
+	for _, key := range keys {
+		w.sh("tmux send-keys " + key)
+		time.Sleep(100 * time.Millisecond)
+	}
+}
+
+// submit presses Enter until the model gets the prompt. An agent ignores one that comes too soon after other keys.
+func (w *world) submit() string {
+	w.t.Helper()
+	w.await("the prompt to be sent", func() bool {
+		w.press("Enter")
+		time.Sleep(500 * time.Millisecond)
+		return w.model.lastTurn() != nil
+	})
+	return textOf(w.model.lastTurn())
+}
+
+// accept types a query in Neovim, and takes the first row once that shows.
+func (w *world) accept(query, row string) {
+	w.t.Helper()
+	w.typeText(query)
+	w.awaitScreen(row)
+	w.press("C-n", "C-y")
+}
+
+func TestClaudesOwnPickerUsesOurRanking(t *testing.T) {
+	forEach(t, []agent{claude}, func(_ *testing.T, w *world) {
+		w.create("my src/userService.ts", "src/other.ts")
+		w.sh("mentionls init claude")
+		w.start()
+		// Claude Code's own search does not forgive these swapped letters.
+		w.typeText("Read @uesrService")
+		w.awaitScreen(`my src/userService\.ts`)
+		w.press("Tab")
+		w.expectMarkers(w.submit(), "my src/userService.ts")
+	})
+}
+
+func TestTheEditorKey(t *testing.T) {
+	forEach(t, allAgents, func(_ *testing.T, w *world) {
+		w.create("web/(shop)/my basket.ts", "basket.ts")
+		w.sh("git add . && git commit -qm one")
+		w.create("web/fresh.txt")
+		// The lines that init prints are all of Neovim's config, apart from one that shows when it has connected.
+		_, advice, _ := strings.Cut(w.sh("mentionls init nvim"), "\n")
+		w.writeHome(".config/nvim/init.lua", advice+`vim.o.statusline = "%{luaeval('#vim.lsp.get_clients()')} connected"`)
+		w.dir = filepath.Join(w.root, "web")
+		w.start()
+		w.press(w.agent.editorKey...)
+		w.awaitScreen("1 connected")
+		w.typeText("iRead ")
+		w.accept("@mybask", `my basket\.ts`)
+		w.typeText(" and ")
+		w.accept("@git:chang", "all that is not committed")
+		w.awaitScreen("</attachment>")
+		w.press("Escape")
+		w.typeText(":wq")
+		w.press("Enter")
+		w.await("the prompt to come back", func() bool { return !strings.Contains(w.screen(), "1 connected") })
+		got := w.submit()
+		if w.agent.name == "claude" || w.agent.name == "gemini" {
+			w.expectMarkers(got, "web/(shop)/my basket.ts", "web/fresh.txt")
+		} else {
+			w.expectText(got, `"(shop)/my basket.ts"`)
+			w.expectMarkers(got, "web/fresh.txt")
+		}
+	})
+}

@@ -1,0 +1,200 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/view"
+)
+
+// This file finds the file and the line in a whole line of a tool's output, or in a URL.
+
+// lineForms is the table of the ways in which tools name a place. The first form that leads to a file wins.
+// A form has the group path, and may have line, end, column, symbol, and class for the JVM's full name of a method.
+var lineForms = sync.OnceValue(func() (forms []*regexp.Regexp) {
+	parts := strings.NewReplacer(
+		// WORD is a path or a URL with no space, and TEXT a path that may have some.
+		"WORD", `(?P<path>(?:[A-Za-z]:|[\w+-]+:/)?[^\s:"'<>|(\[,=](?:[^\s:"'<>|?]|:\d+/)*?\.\w+(?:\?[^\s:#]*)?)`,
+		"TEXT", `(?P<path>(?:[A-Za-z]:|[\w+-]+:/)?[^\s:"'<>|](?:[^:"<>|]|:\d+/)*?)`,
+		"LINE", `(?P<line>[1-9]\d{0,8})`, "END", `(?P<end>[1-9]\d{0,8})`, "COLUMN", `(?P<column>\d{1,9})`,
+	)
+	for _, form := range []string{
+		`"(?P<path>[^"]+)", line LINE`, // Python, OCaml
+		`\bat (?:[^\s(]*/)?(?P<class>[\w$.<>-]+)\((?P<path>[\w$-]+\.(?:java|kt|scala|groovy)):LINE\)`, // the JVM
+		`WORD::(?P<symbol>[\w:]+)`,                                                 // pytest's id of a test
+		`\bat .*?\(TEXT:LINE:COLUMN\)`,                                             // Node, with a function
+		`(?:^\s*|\bat |--> )TEXT:LINE(?::COLUMN)?(?:[:\s,]|$)`,                     // gcc, Go, Rust, Ruby, pytest, grep and Node, where a path may have spaces
+		`WORD:LINE(?:[-–]END|:COLUMN)?`,                                            // the same, anywhere in a line
+		`WORD:\[LINE,COLUMN\]`,                                                     // Maven
+		`^\s*TEXT\(LINE,COLUMN(?:,END,\d+)?\)`,                                     // tsc, MSBuild
+		`WORD\(LINE(?:, ?COLUMN(?:,END,\d+)?)?\)`,                                  // the same anywhere, and PHP
+		`WORD(?::line| on line|,? line| at line) LINE`,                             // .NET, PHP, Perl
+		`WORD,? \(?lines? LINE(?:(?:[-–]| to )END)?`,                               // a model's prose
+		`WORD LINE:COLUMN`,                                                         // webpack, Dart
+		`(?P<path>[\w+-]+://[^\s#]+)(?:#(?:L|lines-)LINE(?:C\d+)?(?:[-:]L?END)?)?`, // a forge, a bundler
+	} {
+		forms = append(forms, regexp.MustCompile(parts.Replace(form)))
+	}
+	return forms
+})
+
+var (
+	terminalStyle = lazyPattern(`\x1b\[[\d;]*[mK]`)
+	// forgePrefix matches what a forge puts before the path of a file: the project, and a branch or a commit.
+	forgePrefix = lazyPattern(`^(?:.*?/(?:blob|blame|tree|raw|src/(?:branch|commit|tag))/[^/]+|/[^/]+/[^/]+/src/[^/]+)`)
+)
+
+// inOutput resolves a line of a trace, of a compiler's or a test runner's output, or a URL.
+func (r *Resolver) inOutput(ctx context.Context, line string) (answer, bool) {
+	line = terminalStyle().ReplaceAllString(strings.TrimRight(line, " \r\n"), "")
+	var failed answer
+	for _, form := range lineForms() {
+		for _, match := range form.FindAllStringSubmatch(line, 3) {
+			group := func(name string) string {
+				if at := form.SubexpIndex(name); at >= 0 {
+					return match[at]
+				}
+				return ""
+			}
+			number := func(name string) int {
+				n, _ := strconv.Atoi(group(name)) // A group that is absent is 0.
+				return n
+			}
+			reading := mention.Reading{Path: group("path"), Symbol: strings.ReplaceAll(group("symbol"), "::", ".")}
+			if start := number("line"); start > 0 {
+				reading.Range = &capabilities.Range{StartLine: start, EndLine: max(start, number("end")), Column: number("column")}
+			}
+			var found answer
+			if class := group("class"); class != "" {
+				// No other form may try the bare name, which a library's class may share with one of the project's.
+				return r.ofClass(ctx, class, reading), true
+			}
+			if found = r.ofPath(ctx, reading); found.Status == capabilities.StatusResolved || isLibrary(slashed(reading.Path)) {
+				return found, true
+			}
+			if failed.Status == "" || found.Status == capabilities.StatusAmbiguous {
+				failed = found
+			}
+		}
+	}
+	return failed, failed.Status != ""
+}
+
+// ofPath resolves one path of a tool's output. The answer is never exact, since the line as a whole is no path.
+func (r *Resolver) ofPath(ctx context.Context, reading mention.Reading) answer {
+	reading.Path = pathOfURL(reading.Path)
+	reference := mention.Reference{Readings: []mention.Reading{reading}, Likeliest: reading}
+	found, ok := r.exact(ctx, reference)
+	if !ok {
+		found = r.inferred(ctx, reference)
+	}
+	found.Exact = false
+	return found
+}
+
+// pathOfURL returns the path in a URL of a file, a development server, a bundler or a forge. Any other text stays as it is.
+func pathOfURL(text string) string {
+	scheme, rest, isURL := strings.Cut(text, "://")
+	if !isURL {
+		return text
+	}
+	rest, _, _ = strings.Cut(rest, "?")
+	if scheme == "file" {
+		return mention.PathOfURI("file://" + rest)
+	}
+	host, file, _ := strings.Cut(mention.PathOfURI(rest), "/")
+	file = strings.TrimPrefix(path.Clean("/"+file), "/@fs")
+	if host == "raw.githubusercontent.com" {
+		return "/" + host + file
+	}
+	// The host stays in front, so that the rest is matched as a path from another machine is.
+	return "/" + cmp.Or(host, scheme) + forgePrefix().ReplaceAllString(file, "")
+}
+
+// ofClass resolves a frame of the JVM, which names only a file and its package. The file must declare that package.
+func (r *Resolver) ofClass(ctx context.Context, method string, reading mention.Reading) answer {
+	const maxHeadBytes = 16 << 10
+	names := strings.Split(method, ".")
+	inPackage := strings.Join(names[:max(len(names)-2, 0)], ".")
+	matches := slices.DeleteFunc(r.withName(reading.Path, false), func(e view.Entry) bool {
+		if inPackage != "" && strings.HasSuffix("/"+e.Place().Dir().Path, "/"+strings.ReplaceAll(inPackage, ".", "/")) {
+			return false
+		}
+		file, err := r.view.Open(e.Place())
+		if err != nil {
+			return true
+		}
+		defer file.Close()
+		head, _ := file.Bytes(0, maxHeadBytes) // A file that cannot be read declares nothing.
+		declared := packageClause().FindSubmatch(head.Data)
+		return declared == nil && inPackage != "" || declared != nil && string(declared[1]) != inPackage
+	})
+	if found, ok := r.choose(ctx, matches, reading); ok {
+		return found
+	}
+	return r.unresolved(capabilities.StatusMissing, reading, "no file of the workspace is in the package "+inPackage)
+}
+
+var packageClause = lazyPattern(`(?m)^\s*package\s+([\w.]+)`)
+
+// Frame is a line of the project's own code that a trace names.
+type Frame struct {
+	File view.Entry
+	Line int
+}
+
+// Frames returns the distinct frames of the traces in a text, in order. Mentions are not frames.
+// Of a very long log it looks at the first lines that may hold one, and at the last.
+func (r *Resolver) Frames(ctx context.Context, text string) (frames []Frame) {
+	const maxLines, maxLineBytes = 2000, 1000
+	if r.noFiles != nil {
+		return nil
+	}
+	var lines []string
+	for line := range strings.Lines(text) {
+		if len(line) < maxLineBytes && mayHoldFrame(line) {
+			lines = append(lines, line)
+		}
+	}
+	if lines = view.Distinct(lines, func(line string) string { return line }); len(lines) > maxLines {
+		lines = slices.Delete(lines, maxLines/2, len(lines)-maxLines/2)
+	}
+	r.suggestions = 0
+	for _, line := range lines {
+		for _, token := range slices.Backward(mention.Scan(line)) {
+			if dialect.Opens(line[:token.Start]) {
+				line = line[:token.Start] + line[min(token.End, len(line)):]
+			}
+		}
+		found, _ := r.inOutput(ctx, line)
+		if found.Status == capabilities.StatusResolved && found.Range != nil && !found.entry.Ignored && !isLibrary(found.entry.Path) {
+			frames = append(frames, Frame{found.entry, found.Range.StartLine})
+		}
+	}
+	return view.Distinct(frames, func(f Frame) string { return fmt.Sprint(f.File.Place().ID(), ":", f.Line) })
+}
+
+// mayHoldFrame spares most lines the patterns: a frame has a file's extension, and then a mark of a place.
+func mayHoldFrame(line string) bool {
+	for at := 1; at < len(line); at++ {
+		if strings.IndexByte(`:("? `, line[at]) < 0 {
+			continue
+		}
+		dot := strings.LastIndexByte(line[max(at-8, 0):at], '.')
+		if dot >= 0 && filetype.HasCommonExtension("a"+line[max(at-8, 0)+dot:at]) && strings.ContainsAny(line[at:], "123456789:") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,93 @@
+package resolve
+
+import (
+	"path"
+	"strings"
+	"unicode"
+
+	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/view"
+)
+
+// start is a place that a path may mean.
+type start struct {
+	view.Place
+	// fromRoot says that the path is taken from the origin, though the document is elsewhere.
+	fromRoot bool
+	// respelled says that the name on disk has other spaces than the text, so an agent would not find it.
+	respelled bool
+}
+
+// starts lists what a path may mean as it stands, likeliest first.
+func (r *Resolver) starts(text string) []start {
+	var starts []start
+	add := func(dir view.Place, text string, fromRoot bool) {
+		if place, ok := r.view.Follow(dir, text); ok {
+			starts = append(starts, start{Place: place, fromRoot: fromRoot})
+		}
+	}
+	origin, home := r.view.Origin(), r.home()
+	switch rest, rooted := strings.CutPrefix(text, "/"); {
+	case rooted && dialect.Of(r.view.Dialect).Rooted:
+		// In a root such as /app, "/app/a.go" is app/a.go before it is an absolute path.
+		add(origin, rest, false)
+		add(origin, text, false)
+	case rooted:
+		add(origin, text, false)
+		add(origin, rest, false)
+	default:
+		if home != origin {
+			add(home, text, false)
+		}
+		add(origin, text, home != origin && !dialect.IsAbsolute(text))
+	}
+	if expanded := view.ExpandHome(text); expanded != text {
+		add(origin, expanded, false)
+	}
+	if strings.ContainsFunc(text, isSpace) {
+		for _, each := range starts {
+			if place, ok := withSpacesOnDisk(each.Place); ok {
+				starts = append(starts, start{Place: place, respelled: true})
+			}
+		}
+	}
+	if strings.Contains(text, `\`) {
+		starts = append(starts, r.starts(strings.ReplaceAll(text, `\`, "/"))...)
+	}
+	return starts
+}
+
+// home returns the folder of the document, or else the origin.
+func (r *Resolver) home() view.Place { return r.view.Home() }
+
+func isSpace(r rune) bool { return unicode.Is(unicode.Zs, r) }
+
+func withPlainSpaces(name string) string {
+	return strings.Map(func(r rune) rune {
+		if isSpace(r) {
+			return ' '
+		}
+		return r
+	}, name)
+}
+
+// withSpacesOnDisk finds the path that differs from a missing one only in the kind of
+// its spaces. For example, macOS puts U+202F before "PM" in the name of a screenshot.
+func withSpacesOnDisk(place view.Place) (view.Place, bool) {
+	root, found := place.Root, ""
+	for segment := range strings.SplitSeq(place.Path, "/") {
+		next := view.Join(found, segment)
+		if strings.ContainsFunc(segment, isSpace) && !root.Has(next) {
+			// A folder that cannot be listed has no such name.
+			siblings, _ := root.List(found)
+			for _, sibling := range siblings {
+				if withPlainSpaces(path.Base(sibling.Path)) == withPlainSpaces(segment) {
+					next = sibling.Path
+					break
+				}
+			}
+		}
+		found = next
+	}
+	return view.Place{Root: root, Path: found}, found != place.Path
+}

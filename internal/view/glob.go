@@ -1,0 +1,93 @@
+package view
+
+import (
+	"context"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/glob"
+	"github.com/mentionls/mentionls/providers"
+)
+
+// globPrefix starts the id of the group of files that match a glob. The rest is the glob, from the root.
+const globPrefix = "glob:"
+
+// Members yields the files of the current root that some globs include, in no order. The globs start at the
+// root and apply in turn: a folder stands for all below it, and "!" takes away. Ignored files are left out.
+func (v *View) Members(globs []string) iter.Seq[Entry] {
+	type rule struct {
+		pattern  glob.Pattern
+		excludes bool
+	}
+	var rules []rule
+	for _, written := range slices.Backward(globs) {
+		text, excludes := strings.CutPrefix(written, "!")
+		// A glob that ends in a star names files: "src/*" does not go on into src's folders.
+		for _, text := range slices.Compact([]string{text, belowToo(text)}) {
+			if pattern, err := glob.Exact(text); err == nil {
+				rules = append(rules, rule{pattern, excludes})
+			}
+		}
+	}
+	root, top := v.Current(), ""
+	if len(globs) == 1 {
+		top = glob.Folder(globs[0])
+	}
+	return func(yield func(Entry) bool) {
+		for e := range root.Walk(top, false) {
+			if e.Folder || e.Ignored {
+				continue
+			}
+			at := slices.IndexFunc(rules, func(r rule) bool { return r.pattern.Match(e.Path) })
+			if at >= 0 && !rules[at].excludes && !yield(Entry{root, e}) {
+				return
+			}
+		}
+	}
+}
+
+func belowToo(text string) string {
+	if strings.HasSuffix(text, "*") {
+		return text
+	}
+	return strings.TrimSuffix(text, "/") + "/**"
+}
+
+// PageOfGlobs returns the first page of the files that some globs include, by path.
+func (v *View) PageOfGlobs(ctx context.Context, globs []string, list providers.List) (providers.Page, error) {
+	var members []Entry
+	for member := range v.Members(globs) {
+		if Passes(list.Filter, member) {
+			members = append(members, member)
+		}
+	}
+	slices.SortFunc(members, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	return v.PageOf(ctx, members, list.Limit)
+}
+
+// GlobItem returns the group of the files that match a glob from the root, unless there is none.
+func (v *View) GlobItem(pattern string) (capabilities.Item, bool) {
+	for range v.Members([]string{pattern}) {
+		text := relative(v.WritesFrom().Path, pattern)
+		return Group(capabilities.Ref{Source: Files, ID: globPrefix + pattern}, text, "all files that match", "@"+dialect.QuoteIfNeeded(text)), true
+	}
+	return capabilities.Item{}, false
+}
+
+// GlobOf returns the glob of the group with that id, if it is such a group.
+func GlobOf(id string) (string, bool) { return strings.CutPrefix(id, globPrefix) }
+
+// ExpandHome replaces the ~ that starts a path.
+func ExpandHome(file string) string {
+	if rest, ok := strings.CutPrefix(file, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return Join(filepath.ToSlash(home), rest)
+		}
+	}
+	return file
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/mentionls/mentionls/server/internal/document"
+)
+
+// finding is one problem, as check --json prints it. Line and Column count from 1, the latter in UTF-16 code units.
+type finding struct {
+	File         string        `json:"file"`
+	Line         uint32        `json:"line"`
+	Column       uint32        `json:"column"`
+	Mention      string        `json:"mention"`
+	Code         document.Code `json:"code"`
+	Broken       bool          `json:"broken"`
+	Message      string        `json:"message"`
+	Replacements []string      `json:"replacements"`
+	// Certain says that --fix would apply the first replacement.
+	Certain bool `json:"certain,omitempty"`
+
+	// fromRoot is the file's path as CI systems want it.
+	fromRoot string
+	end      document.Position
+}
+
+// reportFormats is the table of the ways to print findings.
+var reportFormats = map[string]func(*checker) error{
+	"text":   (*checker).printText,
+	"json":   func(c *checker) error { return c.out.json(map[string][]finding{"problems": c.findings}) },
+	"sarif":  (*checker).printSARIF,
+	"github": (*checker).printAnnotations,
+}
+
+func (c *checker) level(f finding) string {
+	if c.fails(f) {
+		return "error"
+	}
+	return "warning"
+}
+
+func (c *checker) printText() error {
+	for _, f := range c.findings {
+		if place := fmt.Sprintf(":%d:%d: ", f.Line, f.Column); f.Broken {
+			c.out.line(c.out.paint(stylePath, f.File), place, visible(f.Message))
+		} else {
+			c.note("%s%swarning: %s", f.File, place, f.Message)
+		}
+	}
+	return nil
+}
+
+// printAnnotations prints the workflow commands of GitHub Actions.
+func (c *checker) printAnnotations() error {
+	data, property := strings.NewReplacer("%", "%25"), strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+	for _, f := range c.findings {
+		c.out.line(fmt.Sprintf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s",
+			c.level(f), property.Replace(visible(f.fromRoot)), f.Line, f.Column, f.end.Character+1, f.Code, data.Replace(visible(f.Message))))
+	}
+	return nil
+}
+
+// printSARIF writes the few objects of SARIF 2.1.0 that it needs. A library for the whole format would
+// slow every command's start, so one is used only to validate the output in the tests.
+func (c *checker) printSARIF() error {
+	type object = map[string]any
+	rules, results := []object{}, []object{}
+	described := map[document.Code]bool{}
+	for _, f := range c.findings {
+		if !described[f.Code] {
+			described[f.Code] = true
+			rules = append(rules, object{"id": f.Code, "shortDescription": object{"text": f.Code.Meaning()}})
+		}
+		// Brackets would read as a link, and braces as a placeholder.
+		message := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(f.Message)
+		results = append(results, object{
+			"ruleId": f.Code, "level": c.level(f), "message": object{"text": message},
+			"locations": []object{{"physicalLocation": object{
+				"artifactLocation": object{"uri": (&url.URL{Path: f.fromRoot}).String()},
+				"region":           object{"startLine": f.Line, "startColumn": f.Column, "endLine": f.end.Line + 1, "endColumn": f.end.Character + 1},
+			}}},
+		})
+	}
+	return c.out.json(object{
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
+		"runs": []object{{"tool": object{"driver": object{"name": "mentionls", "version": c.Version, "rules": rules, "language": "en"}}, "language": "en", "newlineSequences": []string{"\r\n", "\n", "\r"},
+			"columnKind": "utf16CodeUnits", "results": results}},
+	})
+}

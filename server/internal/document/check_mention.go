@@ -1,0 +1,309 @@
+package document
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
+)
+
+// largeTokens is the default budget of a whole expanded prompt.
+const largeTokens = 32_000
+
+func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
+	m := r.mention
+	// A bare path of the codex dialect counts as a mention only when it names a file, and no agent acts on it.
+	if !strings.Contains(r.Text, "@") {
+		return Problem{}
+	}
+	if c.Staged {
+		if problem, decided := c.stagedProblem(ctx, r); decided {
+			return problem
+		}
+	}
+	if m.Status == capabilities.StatusResolved && m.Item != nil && (m.Exact || m.NamesSource() || r.Target == "") {
+		return c.resolvedProblem(ctx, r)
+	}
+	if !r.isFileMention() || m.Status == capabilities.StatusFailed {
+		return c.unresolvedProblem(ctx, r)
+	}
+	if problem, ok := c.cutAtSpace(ctx, r); ok {
+		return problem
+	}
+	// A word that the Service takes for no path is one if git tracked it. A lone word may still be a person's handle.
+	if m.Status == "" && !strings.Contains(r.path, "/") {
+		return Problem{}
+	}
+	if was, ok := c.onceTracked(ctx, r); ok && c.firstExisting(ctx, c.startsOf(r)) == "" {
+		problem := c.gone(ctx, r, was, Missing)
+		if !problem.Certain {
+			problem.Repairs = withRepairs(problem.Repairs, c.repairsToItems(ctx, problem.Reference, m.Candidates)...)
+			if r.Target != "" {
+				problem.Repairs = withRepairs(problem.Repairs, c.repairsTo(ctx, problem.Reference, r.Target)...)
+			}
+		}
+		return problem
+	}
+	switch {
+	case m.Status == "", c.notCheckedOut(ctx, r), c.isNoFile(ctx, r):
+		return Problem{}
+	case r.Target != "":
+		repairs := c.repairsTo(ctx, r, r.Target)
+		// Only the history can tell that the path once named another file.
+		return Problem{Code: Inexact, Reason: "is not the exact path, so an agent may not find it", Repairs: repairs, Certain: len(repairs) > 0 && !c.SkipHistory}
+	}
+	return c.unresolvedProblem(ctx, r)
+}
+
+func (c *checker) unresolvedProblem(ctx context.Context, r Reference) Problem {
+	var problem Problem
+	switch r.mention.Status {
+	case capabilities.StatusMissing:
+		problem = Problem{Code: Missing, Reason: "is missing"}
+	case capabilities.StatusAmbiguous:
+		problem = Problem{Code: Ambiguous, Reason: "is ambiguous"}
+	case capabilities.StatusOutside:
+		problem = Problem{Code: Outside, Reason: "is outside the workspace"}
+	case capabilities.StatusFailed:
+		problem = Problem{Code: Failed, Reason: "could not be checked"}
+	default:
+		return Problem{}
+	}
+	if r.mention.Reason != "" {
+		problem.Reason += ": " + r.mention.Reason
+	}
+	problem.Repairs = c.repairsToItems(ctx, r, r.mention.Candidates)
+	return problem
+}
+
+// repairsToItems writes a mention as it would name each of the Service's candidates.
+func (c *checker) repairsToItems(ctx context.Context, r Reference, items []capabilities.Item) []Repair {
+	var repairs []Repair
+	for _, item := range items {
+		as, target := r, c.doc.Abs(item)
+		switch item.Kind {
+		case capabilities.KindFile:
+			as.path = strings.TrimSuffix(r.path, "/")
+		case capabilities.KindDirectory:
+			as.path, as.place = r.path+"/", ""
+		case capabilities.KindSymbol:
+			// A name outlasts an edit of the file, as lines do not. But not every heading reads back as one.
+			as.place = "#" + item.Label
+			if !r.isFileMention() || mention.Read(r.mention.Retarget("a", as.place)).Likeliest.Symbol != item.Label {
+				target = ""
+			}
+		default:
+			target = ""
+		}
+		if target == "" {
+			repairs = withRepairs(repairs, r.replacedBy(item.InsertText))
+		} else if c.exists(ctx, target) {
+			repairs = withRepairs(repairs, c.repairsTo(ctx, as, target)...)
+		}
+	}
+	return repairs
+}
+
+// cutAtSpace finds a mention that goes on after an unquoted space, as in "@team notes/rules.md".
+func (c *checker) cutAtSpace(ctx context.Context, r Reference) (Problem, bool) {
+	const maxWords = 5
+	rest := c.doc.content[r.span.end:c.doc.lineStart(int(r.At.End.Line)+1)]
+	if r.Text != "@"+r.path || !strings.HasPrefix(rest, " ") {
+		return Problem{}, false
+	}
+	words := strings.SplitN(strings.TrimRight(rest[1:], "\r\n"), " ", maxWords+1)
+	for n := 1; n <= min(len(words), maxWords); n++ {
+		text := r.Text + " " + strings.Join(words[:n], " ")
+		reading := mention.Read(strings.ReplaceAll(text, " ", `\ `)).Likeliest
+		if !strings.ContainsAny(reading.Path, "./") || strings.HasSuffix(reading.Path, " ") {
+			continue
+		}
+		whole := c.doc.referenceAt(FormMention, span{r.span.start, r.span.start + len(text) - reading.Trailing})
+		whole.path, whole.place, whole.mention = reading.Path, reading.Place, r.mention
+		if whole = c.resolve(ctx, whole); whole.Target != "" {
+			repairs := c.repairsTo(ctx, whole, whole.Target)
+			return Problem{Reference: whole, Code: Missing, Reason: "ends at its first space, so an agent looks for " + r.path, Repairs: repairs, Certain: len(repairs) > 0}, true
+		}
+	}
+	return Problem{}, false
+}
+
+func (c *checker) resolvedProblem(ctx context.Context, r Reference) Problem {
+	m, item := r.mention, *r.mention.Item
+	if m.FromRoot && len(c.doc.grammars) > 0 && r.Target != "" {
+		repairs := c.repairsTo(ctx, r, r.Target)
+		return Problem{Code: FromRoot, Reason: "resolves only from the root, and agents read this file's imports from its own folder", Repairs: repairs, Certain: len(repairs) > 0}
+	}
+	if m.Range != nil && m.Lines != nil && m.Range.StartLine > *m.Lines {
+		r.place = ""
+		return Problem{Code: PastEnd, Reason: "starts past the end of its file, which has " + count(*m.Lines, "line"), Repairs: c.repairsTo(ctx, r, r.Target)}
+	}
+	if item.Restricted {
+		return Problem{Code: Restricted, Reason: "is a secret: mentionls withholds it, but an agent may read it"}
+	}
+	if m.Range == nil && item.Kind == capabilities.KindFile && item.Size != nil {
+		if tokens := capabilities.EstimateTokens(*item.Size); tokens > largeTokens && c.holdsText(ctx, item.Ref) {
+			return Problem{Code: Large, Reason: fmt.Sprintf("is very large, about %d tokens", tokens), Repairs: c.firstLines(r)}
+		}
+	}
+	if c.doc.From == "" && c.doc.Dialect != "" && item.Warning != "" {
+		return Problem{Code: NotAttached, Reason: "will not arrive as it is written: " + item.Warning}
+	}
+	return c.importProblem(ctx, r)
+}
+
+// importProblem finds a mention of a file that an agent which reads the document will not load.
+func (c *checker) importProblem(ctx context.Context, r Reference) Problem {
+	if r.Target == "" {
+		return Problem{}
+	}
+	for i, grammar := range c.doc.grammars {
+		imported, found := c.importStarts[i][r.span.start]
+		if found && c.realPath(ctx, importTarget(c.doc.From, imported)) == c.realPath(ctx, r.Target) && r.mention.Item.Kind != capabilities.KindDirectory {
+			continue
+		}
+		problem := Problem{Code: NotImported, Reason: "is not loaded by " + grammar.Agent + " as it is written"}
+		if r.mention.Item.Kind == capabilities.KindDirectory {
+			problem.Reason = "is a folder, which " + grammar.Agent + " does not import"
+			return problem
+		}
+		target, _ := Relative(c.doc.folder(), r.Target)
+		if text, ok := grammar.Repair(c.doc.content, r.span.start, r.span.end, target); ok {
+			// Dropping a place or a link's label, or adding a space, changes what the author wrote.
+			problem.Repairs = withRepairs(nil, r.replacedBy(text))
+			problem.Certain = len(problem.Repairs) > 0 && r.place == "" && !r.isLinkMention() && text == strings.TrimSpace(text) &&
+				!slices.ContainsFunc(c.doc.grammars, func(other *dialect.Imports) bool {
+					same, _ := other.Repair(c.doc.content, r.span.start, r.span.end, target)
+					return same != text
+				})
+		}
+		return problem
+	}
+	return Problem{}
+}
+
+// holdsText tells text from an image or an archive, whose size says nothing of its tokens.
+func (c *checker) holdsText(ctx context.Context, ref capabilities.Ref) bool {
+	text, known := c.isText[ref]
+	if !known {
+		window, err := c.Service.Read(ctx, capabilities.ReadParams{Common: c.doc.Common(), Ref: &ref, Window: capabilities.Window{Limit: new(64)}})
+		text = err == nil && window.Present && !window.Binary
+		c.isText[ref] = text
+	}
+	return text
+}
+
+// firstLines offers the head of a file, where the document's agent reads ranges. An import always loads a whole file.
+func (c *checker) firstLines(r Reference) []Repair {
+	written := c.doc.Dialect
+	switch {
+	case strings.Contains(r.Text, "](file:"):
+		written = capabilities.Zed
+	case r.isLinkMention():
+		written = capabilities.Markdown
+	}
+	place := dialect.Of(written).Place(&capabilities.Range{StartLine: 1, EndLine: 200})
+	if place == "" || len(c.doc.grammars) > 0 {
+		return nil
+	}
+	return []Repair{r.replacedBy(r.mention.Retarget(r.path, place))}
+}
+
+var (
+	// placeholder matches what a template fills in, and what a writer puts for "any file".
+	placeholder = lazyPattern(`[${}<>…]|\.\.\.|%[s(]|\[[A-Z_ -]+\]|YYYY|XXX|NNN|` +
+		`(?i:(?:^|/)(?:path/to|your[-_]|my[-_]?(?:file|app|project|feature)|xxx|(?:foo|bar|baz|file|filename|filepath|path|url)(?:\.\w+)?$))`)
+	// systemFolder matches an absolute path that is one, and not an alias or a route.
+	systemFolder = lazyPattern(`^/(?:Users|home|root|etc|tmp|var|opt|usr|mnt|srv|private|Volumes|workspaces?)/`)
+	// exampleLead matches the words that bring in an example, and a quotation that is still open.
+	exampleLead = lazyPattern(`(?i)\b(?:e\.g\.|examples?|for instance|such as|like)(?:\W[^.;]*)?$|^[^"]*(?:"[^"]*"[^"]*)*"[^"]+$`)
+)
+
+// isNoFile reports whether a mention that does not resolve was never meant to name a file of the workspace.
+func (c *checker) isNoFile(ctx context.Context, r Reference) bool {
+	name := r.path
+	first, _, nested := strings.Cut(name, "/")
+	hasExtension := path.Ext(name) != ""
+	switch {
+	case c.firstExisting(ctx, c.startsOf(r)) != "":
+		// The file is there, and its symbol is not, or a link leads out of the workspace.
+		return false
+	case r.Target == "" && placeholder().MatchString(name) && !isBraceGlob(name):
+		return true
+	case first == "~":
+		// Each person has their own home folder. A prompt is read in only one.
+		return c.doc.From != ""
+	case r.isLinkMention():
+		// "[@scope/name](/guide/name)" is an ordinary link, to a page of a site.
+		return !hasExtension && !strings.Contains(r.Text, "](file:") && !strings.HasPrefix(name, filepath.ToSlash(c.doc.Root))
+	case strings.HasPrefix(r.Text, `@"`) && !nested && !hasExtension:
+		// Objective-C and C# write a string so.
+		return true
+	case strings.Contains(first, "(") && !strings.HasPrefix(r.Text, `@"`) && r.Target == "" && !isMarkdown(name):
+		// A decorator, as in @app.route("/a.html").
+		return true
+	case first == "" && r.origin.kind == fromSlash:
+		return c.isAlias(ctx, r)
+	case nested && !r.isDotted() && c.isPackage(ctx, r):
+		return true
+	}
+	before := c.doc.content[max(c.doc.lineStart(int(r.At.Start.Line)), r.span.start-200):r.span.start]
+	return c.doc.From != "" && r.mention.Status != capabilities.StatusResolved && exampleLead().MatchString(before) && c.history(ctx).complete
+}
+
+func isBraceGlob(name string) bool { return strings.Contains(name, "*") && !strings.ContainsAny(name, "$<") }
+
+// isAlias tells JavaScript's "@/widgets/button" from a path from the root, or from the top of the file system.
+func (c *checker) isAlias(ctx context.Context, r Reference) bool {
+	if systemFolder().MatchString(r.path) || c.doc.Dialect == capabilities.Cline || isMarkdown(r.path) {
+		return false
+	}
+	// The Service calls it outside if the root has no such first folder.
+	return r.mention.Status != capabilities.StatusMissing || path.Ext(r.path) == "" || c.manifestsName(ctx, `"@/`)
+}
+
+// isPackage knows "@scope/name", which the document's package depends on or has as an alias, or which stands in quotes as in code.
+func (c *checker) isPackage(ctx context.Context, r Reference) bool {
+	scope, rest, _ := strings.Cut(r.path, "/")
+	name, _, _ := strings.Cut(rest, "/")
+	switch {
+	case isMarkdown(r.path):
+		return false
+	case strings.Contains(name, "@"), c.manifestsName(ctx, `"@`+scope+"/"+name+`"`), c.manifestsName(ctx, `"@`+scope+`/*"`):
+		return true
+	}
+	folder := r
+	folder.path = scope
+	if c.firstExisting(ctx, c.startsOf(folder)) != "" {
+		return path.Ext(r.path) == "" && c.manifestsName(ctx, `"@`+scope+"/")
+	}
+	quoted := r.span.start > 0 && strings.ContainsRune(`'"`, rune(c.doc.content[r.span.start-1]))
+	return quoted && r.Target == "" || rest == "*" || c.manifestsName(ctx, `"@`+scope+"/")
+}
+
+// manifestsName reports whether a JavaScript manifest beside or above the document holds a text.
+func (c *checker) manifestsName(ctx context.Context, text string) bool {
+	for folder := c.doc.folder(); ; folder = filepath.Dir(folder) {
+		manifests, _ := c.manifests.get(ctx, folder, func() (string, error) {
+			var all strings.Builder
+			for _, name := range []string{"package.json", "tsconfig.json", "tsconfig.base.json", "jsconfig.json", "deno.json"} {
+				if manifest, err := c.Load(ctx, filepath.Join(folder, name)); err == nil {
+					all.WriteString(manifest.content)
+				}
+			}
+			return all.String(), ctx.Err()
+		})
+		if strings.Contains(manifests, text) {
+			return true
+		}
+		if folder == c.doc.Root || folder == filepath.Dir(folder) {
+			return false
+		}
+	}
+}

@@ -1,0 +1,186 @@
+package expand
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/resolve"
+	"github.com/mentionls/mentionls/internal/view"
+)
+
+const (
+	// maxReadBytes limits how much of one file is read, unless the budget has room for more.
+	maxReadBytes = 2 << 20
+	// maxBytesPerToken is more than any text but a run of one character has.
+	maxBytesPerToken = 16
+	maxHashedBytes   = 256 << 20
+)
+
+func (e *expander) addEntry(ctx context.Context, m capabilities.Mention, item capabilities.Item) {
+	key := view.Join(item.Root, item.Path)
+	if item.Range != nil {
+		key += fmt.Sprintf("\x00%d-%d", item.Range.StartLine, item.Range.EndLine)
+	}
+	p := e.start("\x00"+key, m)
+	if p == nil {
+		return
+	}
+	p.Path, p.Root, p.Range = item.Path, item.Root, item.Range
+	place, err := e.view.Place(view.Join(item.Root, item.Path))
+	if err == nil {
+		p.entry, _, err = view.OrShared(ctx, e.view, place, e.view.Lookup)
+	}
+	if err != nil {
+		p.entry = view.Entry{}
+		p.fail(view.Refusal(item.Path, err))
+		return
+	}
+	p.uri = mention.URI(p.entry.Place().Abs())
+}
+
+// addFrame attaches the function around a frame's line, or the lines around it where there is no function.
+func (e *expander) addFrame(ctx context.Context, frame resolve.Frame) {
+	const linesAround, maxFunctionLines = 10, 300
+	lines := capabilities.Range{StartLine: max(frame.Line-linesAround, 1), EndLine: frame.Line + linesAround}
+	outline, _ := e.view.Outline(ctx, frame.File) // A file that is withheld gets its receipt when it is opened.
+	for _, s := range outline.Symbols {
+		// Symbols are in source order, so the innermost comes last.
+		if s.StartLine <= frame.Line && frame.Line <= s.EndLine && s.EndLine-s.StartLine < maxFunctionLines && (s.Kind == "function" || s.Kind == "method") {
+			lines = *view.Lines(s)
+		}
+	}
+	item := e.view.Item(frame.File, &lines)
+	e.addEntry(ctx, capabilities.Mention{Text: fmt.Sprintf("%s:%d", frame.File.Path, frame.Line)}, item)
+}
+
+// mergeOverlaps leaves one part for the lines that several mentions share: the whole file if that is mentioned, or else their union.
+func (e *expander) mergeOverlaps() {
+	byFile := map[view.Place][]*part{}
+	for _, p := range e.parts {
+		if p.entry.Root != nil && !p.entry.Folder {
+			byFile[p.entry.Place()] = append(byFile[p.entry.Place()], p)
+		}
+	}
+	lines := func(p *part) capabilities.Range { return *cmp.Or(p.Range, &capabilities.Range{EndLine: math.MaxInt}) }
+	for _, parts := range byFile {
+		slices.SortStableFunc(parts, func(a, b *part) int {
+			return cmp.Or(cmp.Compare(lines(a).StartLine, lines(b).StartLine), cmp.Compare(lines(b).EndLine, lines(a).EndLine))
+		})
+		holder := parts[0]
+		for _, p := range parts[1:] {
+			if p.Range.StartLine > lines(holder).EndLine {
+				holder = p
+				continue
+			}
+			p.within, holder.focus = holder, append(holder.focus, *p.Range)
+			if p.Range.EndLine > lines(holder).EndLine {
+				holder.Range = &capabilities.Range{StartLine: holder.Range.StartLine, EndLine: p.Range.EndLine}
+			}
+		}
+	}
+}
+
+// measure learns what each file and folder wants. A file is read once its share is known, so a set's files are never all in memory.
+func (e *expander) measure(ctx context.Context) {
+	for _, p := range e.parts {
+		switch {
+		case p.entry.Root == nil || p.within != nil:
+		case p.entry.Folder:
+			p.fail(view.Refusal(p.Path, e.measureFolder(p)))
+		default:
+			p.fail(view.Refusal(p.Path, e.measureFile(ctx, p)))
+		}
+	}
+}
+
+func (e *expander) measureFile(ctx context.Context, p *part) error {
+	file, err := e.view.Open(p.entry.Place())
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if file.Mime() != "" {
+		p.Status = capabilities.StatusBinary
+		p.note(fmt.Sprintf("%s, %d bytes", file.Mime(), file.Size()))
+		return p.hash(file)
+	}
+	p.wants = capabilities.EstimateTokens(file.Size())
+	if p.Range != nil {
+		window, err := file.Lines(ctx, p.Range.StartLine, p.Range.EndLine, maxReadBytes)
+		if err != nil {
+			return err
+		}
+		if p.wants = capabilities.EstimateTokens(window.Bytes); window.Bytes == 0 && p.Range.StartLine > 1 {
+			return capabilities.Errorf(capabilities.NotFound, "line %d is past the end of the file", p.Range.StartLine)
+		}
+	}
+	p.fill = func(ctx context.Context, limit int) (content, error) {
+		shown, err := e.fillFile(ctx, p, limit)
+		return shown, view.Refusal(p.Path, err)
+	}
+	return nil
+}
+
+func (p *part) hash(file *disk.Content) (err error) {
+	if file.Size() <= maxHashedBytes && p.SHA256 == "" {
+		p.SHA256, err = file.SHA256()
+	}
+	return err
+}
+
+func (e *expander) fillFile(ctx context.Context, p *part, limit int) (content, error) {
+	file, err := e.view.Open(p.entry.Place())
+	if err != nil {
+		return content{}, err
+	}
+	defer file.Close()
+	if file.Mime() != "" {
+		return content{status: capabilities.StatusBinary}, nil
+	}
+	var notebookFault string
+	if strings.EqualFold(path.Ext(p.Path), ".ipynb") && p.Range == nil {
+		shown, err := fillNotebook(file, limit)
+		if err == nil {
+			return shown, p.hash(file)
+		}
+		notebookFault = "it is not a valid notebook (" + err.Error() + "), so it is shown as text"
+	}
+	text := passage{first: 1, focus: p.focus, words: e.words}
+	maxBytes := max(maxReadBytes, int64(limit)*maxBytesPerToken)
+	var window disk.Window
+	if p.Range != nil {
+		text.first = p.Range.StartLine
+		window, err = file.Lines(ctx, p.Range.StartLine, p.Range.EndLine, maxBytes)
+	} else {
+		window, err = file.Bytes(0, maxBytes)
+	}
+	if err != nil {
+		return content{}, err
+	}
+	text.text, text.unfinished = string(window.Data), window.Bytes > maxBytes-utf8.UTFMax
+	if notebookFault != "" {
+		text.text = withoutEncodedData(text.text)
+	}
+	shown := text.fit(limit, func() []index.Symbol {
+		outline, _ := e.view.Outline(ctx, p.entry) // A file that cannot be parsed shows its start.
+		return outline.Symbols
+	})
+	shown.note, shown.redactions = joinNotes(notebookFault, window.Warning, shown.note), window.Redactions
+	if shown.cut && window.Redactions > 0 {
+		shown.redactions = min(window.Redactions, len(maskedRun().FindAllStringIndex(shown.text, -1)))
+	}
+	return shown, p.hash(file)
+}
+
+// maskedRun matches what masking leaves of one secret, which may have several lines.
+var maskedRun = lazyPattern(`\*{3}[*\r\n]*`)

@@ -1,0 +1,186 @@
+package setup
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// child is a member of an object, or an element of a list, by its place in the text.
+type child struct {
+	// start is that of a member's name.
+	start int
+	name  string
+	value *hujson.Value
+}
+
+func childrenOf(parent *hujson.Value) (children []child) {
+	switch composite := parent.Value.(type) {
+	case *hujson.Object:
+		for i := range composite.Members {
+			member := &composite.Members[i]
+			children = append(children, child{member.Name.StartOffset, member.Name.Value.(hujson.Literal).String(), &member.Value})
+		}
+	case *hujson.Array:
+		for i := range composite.Elements {
+			children = append(children, child{start: composite.Elements[i].StartOffset, value: &composite.Elements[i]})
+		}
+	}
+	return children
+}
+
+// editJSON is the editor of JSON, which may have comments and commas at the end of its lists.
+func editJSON(text string, e entry, remove bool) (edited, step string, err error) {
+	if strings.TrimSpace(text) == "" {
+		if remove {
+			return text, "", nil
+		}
+		text = "{}" + lineEnd(text)
+	}
+	top, err := hujson.Parse([]byte(text))
+	if err != nil {
+		return "", "", fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	// path holds the values on the way to the entry, as far as they exist.
+	path, err := follow(&top, text, e)
+	if err != nil {
+		return "", "", err
+	}
+	found, depth := path[len(path)-1], len(e.keys)
+	if e.inList {
+		depth++
+	}
+	written := text[found.StartOffset:found.EndOffset]
+	switch exists := len(path) > depth; {
+	case exists && !isOurs(written, e) && !remove:
+		return text, "leaves " + strings.Join(e.keys, ".") + " alone, which another program has", nil
+	case !exists && remove, exists && !isOurs(written, e):
+		return text, "", nil
+	case remove:
+		return removeValue(text, path), "removes " + e.what, nil
+	case !exists:
+		return insertValue(text, found, e, len(path)-1), "adds " + describe(e), nil
+	}
+	var value any
+	if plain, err := hujson.Standardize([]byte(written)); err != nil || json.Unmarshal(plain, &value) != nil || e.inList && written[0] == '"' || !isOutdated(value) {
+		return text, "", nil //nolint:nilerr // What was parsed once is parsed again.
+	}
+	return text[:found.StartOffset] + format(e.value, text, indentAt(text, found.StartOffset)) + text[found.EndOffset:], "updates " + describe(e), nil
+}
+
+func isOurs(written string, e entry) bool {
+	return e.mark == "" || strings.Contains(written, "mentionls") && strings.Contains(written, e.mark)
+}
+
+func describe(e entry) string {
+	value, _ := json.Marshal(e.value) // The table holds only plain data.
+	return fmt.Sprintf("%s: %s %s", e.what, strings.Join(e.keys, "."), value)
+}
+
+func follow(top *hujson.Value, text string, e entry) ([]*hujson.Value, error) {
+	path := []*hujson.Value{top}
+	descend := func(kind hujson.Kind, what string, wanted func(child) bool) (bool, error) {
+		parent := path[len(path)-1]
+		if parent.Value.Kind() != kind {
+			return false, fmt.Errorf("%s is not %s", cmp.Or(strings.Join(e.keys[:len(path)-1], "."), "its content"), what)
+		}
+		// Of two members with one name, programs take the last.
+		for _, c := range slices.Backward(childrenOf(parent)) {
+			if wanted(c) {
+				path = append(path, c.value)
+				return true, nil
+			}
+		}
+		return false, nil
+	}
+	for _, key := range e.keys {
+		if ok, err := descend('{', "an object", func(c child) bool { return c.name == key }); !ok {
+			return path, err
+		}
+	}
+	if !e.inList {
+		return path, nil
+	}
+	if ok, err := descend('[', "a list", func(c child) bool { return isOurs(text[c.value.StartOffset:c.value.EndOffset], e) }); !ok {
+		return path, err
+	}
+	// A hook of ours may share its group with the user's own, which must stay.
+	if hooks := path[len(path)-1].Find("/hooks"); hooks != nil && len(childrenOf(hooks)) > 1 {
+		return nil, errors.New("the hook of mentionls shares its group with another; move it to a group of its own")
+	}
+	return path, nil
+}
+
+// indentAt returns the white space that starts the line of an offset.
+func indentAt(text string, offset int) string {
+	line := text[strings.LastIndexByte(text[:offset], '\n')+1:]
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+// indentUnit returns one level of the text's indentation.
+func indentUnit(text string) string {
+	return cmp.Or(indentAt(text, max(strings.IndexByte(text, '"'), 0)), "  ")
+}
+
+func format(value any, text, indent string) string {
+	formatted, _ := json.MarshalIndent(value, indent, indentUnit(text)) // The table holds only plain data.
+	return strings.ReplaceAll(string(formatted), "\n", lineEnd(text))
+}
+
+// insertValue adds the entry as the first child of the value that so many of its keys lead to.
+// In first place, it comes between no setting and its comment, and needs no comma added to another's line.
+func insertValue(text string, parent *hujson.Value, e entry, followed int) string {
+	value, name := e.value, ""
+	if e.inList && followed < len(e.keys) {
+		value = []any{value}
+	}
+	for i := len(e.keys) - 1; i > followed; i-- {
+		value = object{e.keys[i]: value}
+	}
+	if followed < len(e.keys) {
+		name = strconv.Quote(e.keys[followed]) + ": "
+	}
+	outer := indentAt(text, parent.StartOffset)
+	inner, at := outer+indentUnit(text), parent.StartOffset+1
+	added := lineEnd(text) + inner + name + format(value, text, inner)
+	if len(childrenOf(parent)) > 0 {
+		added += ","
+	} else if !strings.Contains(text[at:parent.EndOffset], "\n") {
+		added += lineEnd(text) + outer
+	}
+	return text[:at] + added + text[at:]
+}
+
+// removeValue takes out the last value of a path, with the objects and lists around it that hold nothing else.
+func removeValue(text string, path []*hujson.Value) string {
+	target, parent := path[len(path)-1], path[len(path)-2]
+	siblings := childrenOf(parent)
+	at := slices.IndexFunc(siblings, func(c child) bool { return c.value == target })
+	start := len(strings.TrimRight(text[:siblings[at].start], " \t\r\n"))
+	end := target.EndOffset + len(target.AfterExtra)
+	hasComma := text[end] == ','
+	if hasComma {
+		end++
+	} else {
+		end = target.EndOffset
+	}
+	if len(siblings) == 1 && len(path) > 2 && strings.TrimSpace(text[parent.StartOffset+1:start]+text[end:parent.EndOffset-1]) == "" {
+		return removeValue(text, path[:len(path)-1])
+	}
+	before := text[:start]
+	// A comment that ends the line before would swallow what follows on this one.
+	if rest, _, _ := strings.Cut(text[end:], "\n"); strings.TrimSpace(rest) != "" && strings.Contains(before[strings.LastIndexByte(before, '\n')+1:], "//") {
+		before = text[:siblings[at].start]
+	}
+	if !hasComma && at > 0 {
+		comma := siblings[at-1].value.EndOffset + len(siblings[at-1].value.AfterExtra)
+		before = before[:comma] + before[comma+1:]
+	}
+	return before + text[end:]
+}

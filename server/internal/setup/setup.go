@@ -1,0 +1,263 @@
+// Package setup connects coding agents to mentionls, by editing their own settings, and takes that back.
+//
+// targets.go is the table of what each agent needs. A [Plan] works out one file's new text without
+// writing it, so that a dry run and a real one cannot differ. json.go and toml.go edit in place:
+// every byte that is not ours stays, comments and line ends included.
+package setup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/mentionls/mentionls/internal/charset"
+	"github.com/mentionls/mentionls/internal/disk"
+)
+
+// backupSuffix names the copy of a file as it was before the last change.
+const backupSuffix = ".mentionls.bak"
+
+// Target is an agent or an editor.
+type Target struct {
+	Name, Label string
+	// programs are its names on the PATH, and folder is where it keeps its settings. Either shows that it is installed.
+	programs []string
+	folder   func() string
+	// files lists an agent's settings, given the path of mentionls.
+	files func(folder, program string) []settingsFile
+	// advice holds an editor's lines, with PROGRAM for that path in quotes. Its config is a program or the user's own craft, so it is not edited.
+	advice string
+}
+
+// settingsFile is one file, and what mentionls needs in it.
+type settingsFile struct {
+	path    string
+	entries []entry
+}
+
+// entry is one setting.
+type entry struct {
+	// what names it for people.
+	what string
+	// keys lead to it. With inList they lead to a list, of which it is an element.
+	keys   []string
+	inList bool
+	value  any
+	// mark is text that only our own value holds, whatever the path of the program.
+	mark string
+}
+
+// editor adds an entry to a file's text, or takes it out. step says what it did, or is "" if it did nothing.
+type editor func(text string, e entry, remove bool) (edited, step string, err error)
+
+// Names lists the targets.
+func Names() (names []string) {
+	for _, target := range targets {
+		names = append(names, target.Name)
+	}
+	return names
+}
+
+// Choose returns the targets with those names, or with none, all that are installed.
+func Choose(names []string) ([]Target, error) {
+	for _, name := range names {
+		if !slices.Contains(Names(), name) {
+			return nil, fmt.Errorf("%q is not one of %s", name, strings.Join(Names(), ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(targets), func(t Target) bool {
+		return len(names) > 0 && !slices.Contains(names, t.Name) || len(names) == 0 && !t.installed()
+	}), nil
+}
+
+func (t Target) installed() bool {
+	if t.folder != nil {
+		if _, err := os.Stat(t.folder()); err == nil {
+			return true
+		}
+	}
+	return slices.ContainsFunc(t.programs, func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	})
+}
+
+// Program returns the absolute path by which agents are to start mentionls. They may have another PATH than the shell.
+func Program() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("finding this program: %w", err)
+	}
+	// A package manager's link on the PATH outlasts an upgrade, as the file behind it does not.
+	if onPath, err := exec.LookPath("mentionls"); err == nil && disk.StampOf(onPath) == disk.StampOf(self) {
+		return filepath.Abs(onPath)
+	}
+	if strings.Contains(self, string(filepath.Separator)+"go-build") {
+		return "", errors.New("this copy was made by go run, and will not last; run go install first, and then mentionls init")
+	}
+	return self, nil
+}
+
+// Advice returns the lines to show for an editor, and "" for an agent.
+func (t Target) Advice(program string) string {
+	return strings.ReplaceAll(t.advice, "PROGRAM", strconv.Quote(program))
+}
+
+// Connections says, for each agent that is installed, which of its settings use mentionls.
+func Connections() (lines []string) {
+	installed, _ := Choose(nil) // It fails only for a name.
+	for _, target := range installed {
+		if target.files == nil {
+			continue
+		}
+		var present []string
+		for _, plan := range target.Plans("", true) {
+			present = append(present, plan.changed...)
+		}
+		state := "not connected; run mentionls init " + target.Name
+		if present != nil {
+			state = "connected: " + strings.Join(present, ", ")
+		}
+		lines = append(lines, target.Label+" is "+state)
+	}
+	return lines
+}
+
+// Plan is the change to one file.
+type Plan struct {
+	Path string
+	// Steps say what changes, for people. Err says why the file must be left alone.
+	Steps []string
+	Err   error
+
+	changed []string
+	// before is nil if there is no file, and after if there is to be none.
+	before, after []byte
+	// undoes says that the file becomes what it was before init, so that its backup can go.
+	undoes bool
+}
+
+// Plans works out the changes that connect an agent, or that disconnect it.
+func (t Target) Plans(program string, remove bool) (plans []Plan) {
+	for _, file := range t.files(t.folder(), program) {
+		plan := Plan{Path: file.path}
+		plan.Err = plan.prepare(file, remove)
+		if plan.Err == nil && plan.Steps == nil {
+			plan.Steps = []string{"nothing to change"}
+		}
+		plans = append(plans, plan)
+	}
+	return plans
+}
+
+func (p *Plan) prepare(file settingsFile, remove bool) (err error) {
+	if p.before, err = os.ReadFile(file.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if p.after, err = p.edit(p.before, file, remove); err != nil || !remove || p.changed == nil {
+		return err
+	}
+	// If nothing else has changed since init, the backup is the exact undo. With no backup, init made the file.
+	backup, _ := os.ReadFile(file.path + backupSuffix)
+	connected, err := new(Plan).edit(backup, file, false)
+	if err != nil {
+		return nil //nolint:nilerr // A backup that cannot be parsed is no undo, and the edit stands.
+	}
+	disconnected, _ := new(Plan).edit(connected, file, true)
+	if unchanged, _ := new(Plan).edit(backup, file, true); bytes.Equal(disconnected, p.after) && bytes.Equal(unchanged, backup) {
+		p.after, p.undoes = backup, true
+	}
+	return nil
+}
+
+// edit applies the entries to a file's bytes, in its own encoding and with its own line ends.
+func (p *Plan) edit(raw []byte, file settingsFile, remove bool) ([]byte, error) {
+	stored := charset.Decode(raw, charset.Charset{})
+	if !stored.Sound() {
+		return nil, errors.New("it is neither UTF-8 nor UTF-16")
+	}
+	edit := editor(editJSON)
+	if filepath.Ext(file.path) == ".toml" {
+		edit = editTOML
+	}
+	text := string(stored.UTF8)
+	for _, e := range file.entries {
+		edited, step, err := edit(text, e, remove)
+		if err != nil {
+			return nil, err
+		}
+		if step != "" {
+			p.Steps = append(p.Steps, step)
+		}
+		if edited != text {
+			text, p.changed = edited, append(p.changed, e.what)
+		}
+	}
+	if text == string(stored.UTF8) {
+		return raw, nil
+	}
+	return stored.Encode([]byte(text))
+}
+
+// Apply makes the change.
+func (p Plan) Apply() error {
+	if p.changed == nil {
+		return nil
+	}
+	// Agents write their settings while they run.
+	if now, _ := os.ReadFile(p.Path); !bytes.Equal(now, p.before) {
+		return errors.New("another program changed it just now")
+	}
+	if p.undoes && p.after == nil {
+		return os.Remove(p.Path)
+	}
+	if err := os.MkdirAll(filepath.Dir(p.Path), 0o700); err != nil {
+		return err
+	}
+	// Settings may hold keys, so a new file and a backup are for the user alone.
+	if p.before != nil && !p.undoes {
+		if err := disk.Replace(p.Path+backupSuffix, p.before, 0o600); err != nil {
+			return fmt.Errorf("making a backup: %w", err)
+		}
+	}
+	if err := disk.Replace(p.Path, p.after, 0o600); err != nil || !p.undoes {
+		return err
+	}
+	return os.Remove(p.Path + backupSuffix)
+}
+
+// lineEnd returns the line end that a text uses.
+func lineEnd(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// isOutdated reports whether a value of ours starts a program that is gone, or needs jq.
+func isOutdated(value any) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		return isOutdated(value["command"]) || isOutdated(value["hooks"])
+	case []any:
+		return len(value) > 0 && isOutdated(value[0])
+	case string:
+		words, _ := shellquote.Split(value)
+		for _, program := range append(words[:min(len(words), 1)], value) {
+			if _, err := exec.LookPath(program); err == nil {
+				return strings.Contains(value, "$(jq ")
+			}
+		}
+		return true
+	}
+	return false
+}

@@ -1,0 +1,138 @@
+package setup
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/mentionls/mentionls/internal/charset"
+)
+
+// connect applies a target's plans in a scratch home, and returns their failures.
+func connect(t *testing.T, name string, remove bool) error {
+	t.Helper()
+	program, err := os.Executable()
+	chosen, _ := Choose([]string{name})
+	// The marks of our own entries include the program's name.
+	link := filepath.Join(os.Getenv("HOME"), "my tools", "mentionls")
+	if _, absent := os.Stat(link); absent != nil {
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(link), 0o755), os.Symlink(program, link))
+	}
+	for _, plan := range chosen[0].Plans(link, remove) {
+		if err = errors.Join(err, plan.Err); plan.Err == nil {
+			err = errors.Join(err, plan.Apply())
+		}
+	}
+	return err
+}
+
+func scratchFile(t *testing.T, name, content string) string {
+	t.Helper()
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	for _, variable := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"} {
+		t.Setenv(variable, "")
+	}
+	path := filepath.Join(home, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o640)); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func contentOf(path string) string {
+	raw, _ := os.ReadFile(path)
+	return string(raw)
+}
+
+var userSettings = []struct{ target, file, content string }{
+	{"claude", ".claude/settings.json", "{}"},
+	{"claude", ".claude/settings.json", `{"permissions":{"allow":["Bash(ls)"]},"hooks":{"PostToolUse":[]}}`},
+	{"claude", ".claude/settings.json", "{\n\t\"fileSuggestion\": {\"type\": \"command\", \"command\": \"other suggest\"}\n}\n"},
+	{"gemini", ".gemini/settings.json", "\ufeff{\r\n    // mine\r\n    \"mcpServers\": {\"a\": {}}, // too\r\n}\r\n"},
+	{"gemini", ".gemini/settings.json", "\xff\xfe{\x00}\x00"},
+	{"gemini", ".gemini/settings.json", ""},
+	{"opencode", ".config/opencode/opencode.jsonc", "{ /* none yet */ }"},
+	{"codex", ".codex/config.toml", "# mine\r\nmodel = 'x'\r\n\r\n[mcp_servers.a]\r\ncommand = 'a'\r\n"},
+	{"codex", ".codex/config.toml", "model = 'x'"},
+}
+
+func TestInitKeepsTheRestAndUndoesExactly(t *testing.T) {
+	for _, c := range userSettings {
+		path := scratchFile(t, c.file, c.content)
+		err := connect(t, c.target, false)
+		once := contentOf(path)
+		text := string(charset.Decode([]byte(once), charset.Charset{}).UTF8)
+		if err != nil || !strings.Contains(text, "mentionls") || contentOf(path+backupSuffix) != c.content {
+			t.Errorf("%q became %q: %v", c.content, once, err)
+		}
+		if strings.Contains(c.content, "\r\n") && strings.Count(text, "\n") != strings.Count(text, "\r\n") {
+			t.Errorf("%q has mixed line ends", text)
+		}
+		if err := connect(t, c.target, false); err != nil || contentOf(path) != once {
+			t.Errorf("a second run changed %q to %q: %v", once, contentOf(path), err)
+		}
+		if err := connect(t, c.target, true); err != nil || contentOf(path) != c.content {
+			t.Errorf("undoing gave %q, not %q: %v", contentOf(path), c.content, err)
+		}
+	}
+}
+
+func TestRemovingKeepsWhatWasAddedSince(t *testing.T) {
+	path := scratchFile(t, ".gemini/settings.json", "{}")
+	err := connect(t, "gemini", false)
+	err = errors.Join(err, os.WriteFile(path, []byte(strings.Replace(contentOf(path), "{", `{"theme": "dark",`, 1)), 0o600), connect(t, "gemini", true))
+	if got := strings.Join(strings.Fields(contentOf(path)), ""); err != nil || got != `{"theme":"dark"}` {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestAFileThatCannotBeParsedIsLeftAlone(t *testing.T) {
+	for _, c := range []struct{ target, file, content, cause string }{
+		{"gemini", ".gemini/settings.json", `{"a": `, "not valid JSON"},
+		{"gemini", ".gemini/settings.json", `{"mcpServers": []}`, "mcpServers is not an object"},
+		{"gemini", ".gemini/settings.json", "{\"a\": \"\xe9\"}", "neither UTF-8"},
+		{"codex", ".codex/config.toml", "model = ", "not valid TOML"},
+		{"codex", ".codex/config.toml", "mcp_servers = { a = { command = 'a' } }\n", "cannot be edited safely"},
+	} {
+		path := scratchFile(t, c.file, c.content)
+		if err := connect(t, c.target, false); err == nil || !strings.Contains(err.Error(), c.cause) || contentOf(path) != c.content {
+			t.Errorf("%q became %q: %v", c.content, contentOf(path), err)
+		}
+	}
+}
+
+func TestALinkStaysALink(t *testing.T) {
+	target := scratchFile(t, "dotfiles/codex.toml", "model = 'x'\n")
+	link := filepath.Join(os.Getenv("HOME"), ".codex", "config.toml")
+	err := errors.Join(os.Mkdir(filepath.Dir(link), 0o755), os.Symlink(target, link), connect(t, "codex", false))
+	if to, _ := os.Readlink(link); err != nil || to != target || !strings.Contains(contentOf(target), "[mcp_servers.mentionls]") {
+		t.Errorf("the link leads to %q, which holds %q: %v", to, contentOf(target), err)
+	}
+}
+
+// FuzzJSON holds that an edit leaves valid JSON, in which the entry can be found and removed again.
+func FuzzJSON(f *testing.F) {
+	for _, c := range userSettings {
+		f.Add(c.content)
+	}
+	f.Add("{\"hooks\": {\"AfterTool\": [1, // one\n\"mentionls record --\"]}}")
+	e := hook("AfterTool", "a", "mentionls", "gemini")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, remove := range []bool{false, true} {
+			edited, step, err := editJSON(text, e, remove)
+			if err != nil && !remove {
+				return
+			}
+			if _, invalid := hujson.Parse([]byte(edited)); err != nil || invalid != nil || remove && step == "" {
+				t.Fatalf("%q became %q: %v, %v", text, edited, err, invalid)
+			}
+			text = edited
+		}
+	})
+}
