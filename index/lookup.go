@@ -130,3 +130,10 @@ func (s *Snapshot) Has(path string) bool {
 	_, err := s.lookupExactly(path)
 	return !errors.Is(err, fs.ErrNotExist)
 }
+
+// EntryFile returns the file that stands for a folder, such as its index.ts or __init__.py.
+func (s *Snapshot) EntryFile(dir string) (Entry, bool) {
+	path, ok := s.table.EntryFile(dir)
+	entry, err := s.lookupExactly(path)
+	return entry, ok && err == nil
+}

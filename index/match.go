@@ -22,6 +22,8 @@ type Query struct {
 	// Folders says that Keep refuses all but folders, which spares asking it about files.
 	Folders        bool
 	IncludeIgnored bool
+	// Only leaves out the matches that are weaker than that.
+	Only Strength
 	// Wait says that the caller asked for a current answer.
 	Wait bool
 }
@@ -65,6 +67,8 @@ type Ranking struct {
 	snapshot *Snapshot
 	query    Query
 	boosts   *paths.Boosts
+	// strict says that some name holds the query as typed, so that paths which merely hold its letters are left out.
+	strict bool
 	// unwalked, if set, holds folders that the walk leaves out.
 	unwalked *paths.Table
 }
@@ -72,6 +76,7 @@ type Ranking struct {
 // Match ranks the entries against a query. It settles all that a query's order depends on, so that its pages agree.
 func (s *Snapshot) Match(ctx context.Context, query Query) (*Ranking, error) {
 	r := &Ranking{snapshot: s, query: query, boosts: query.Boosts.in(s.table)}
+	r.strict = query.Only > Weak || query.Text != "" && s.table.Holds(r.tableQuery(s.walkedEntry))
 	var err error
 	if dir, ok := s.spelledFolder(query.Text); ok {
 		r.unwalked, err = s.explore(ctx, []string{dir}, maxSpelledEntries)
@@ -84,7 +89,7 @@ func (s *Snapshot) Match(ctx context.Context, query Query) (*Ranking, error) {
 // Top returns the best so many matches. A longer list starts with the shorter one.
 func (r *Ranking) Top(ctx context.Context, limit int) ([]Match, error) {
 	s := r.snapshot
-	matches, err := r.match(ctx, s.table, r.boosts, limit, func(path string, flags paths.Flags) Entry { return s.entry(path, path, flags) })
+	matches, err := r.match(ctx, s.table, r.boosts, limit, s.walkedEntry)
 	if err != nil || r.unwalked == nil {
 		return matches, err
 	}
@@ -92,6 +97,10 @@ func (r *Ranking) Top(ctx context.Context, limit int) ([]Match, error) {
 	matches = append(matches, more...)
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Strength, a.Strength) })
 	return matches[:min(len(matches), limit)], err
+}
+
+func (s *Snapshot) walkedEntry(path string, flags paths.Flags) Entry {
+	return s.entry(path, path, flags)
 }
 
 // unwalkedEntry describes an entry of a folder that is ignored, behind a symlink, or past the walk's limit.
@@ -102,15 +111,23 @@ func (s *Snapshot) unwalkedEntry(path string, flags paths.Flags) Entry {
 	return s.entry(path, at, flags|s.inheritedFlags(at))
 }
 
-func (r *Ranking) match(ctx context.Context, table *paths.Table, boosts *paths.Boosts, limit int, describe func(string, paths.Flags) Entry) ([]Match, error) {
-	query := paths.Query{Text: r.query.Text, Near: r.query.Near, Boosts: boosts, Folders: r.query.Folders, Limit: limit}
+func (r *Ranking) tableQuery(describe func(string, paths.Flags) Entry) paths.Query {
+	query := paths.Query{Text: r.query.Text, Near: r.query.Near, Folders: r.query.Folders, Strict: r.strict}
 	if keep := r.query.Keep; keep != nil {
 		query.Keep = func(path string, flags paths.Flags) bool { return keep(describe(path, flags)) }
 	}
+	return query
+}
+
+func (r *Ranking) match(ctx context.Context, table *paths.Table, boosts *paths.Boosts, limit int, describe func(string, paths.Flags) Entry) ([]Match, error) {
+	query := r.tableQuery(describe)
+	query.Boosts, query.Limit = boosts, limit
 	found, err := table.Match(ctx, query)
-	matches := make([]Match, len(found))
-	for i, m := range found {
-		matches[i] = Match{Entry: describe(m.Path, m.Flags), Strength: m.Class, Typo: m.Slip, found: m}
+	matches := make([]Match, 0, len(found))
+	for _, m := range found {
+		if m.Class >= r.query.Only {
+			matches = append(matches, Match{Entry: describe(m.Path, m.Flags), Strength: m.Class, Typo: m.Typo, found: m})
+		}
 	}
 	return matches, err
 }
@@ -118,8 +135,11 @@ func (r *Ranking) match(ctx context.Context, table *paths.Table, boosts *paths.B
 // Boost is a reason, other than its name, to prefer an entry.
 type Boost = paths.Boost
 
-// MaxUsed is the highest value of a boost's Used.
-const MaxUsed = paths.MaxUsed
+// The highest values of a boost's Lift and Nudge.
+const (
+	MaxLift  = paths.MaxLift
+	MaxNudge = paths.MaxNudge
+)
 
 // Boosts lifts some entries above others that match a query as well. One value serves many queries.
 type Boosts struct {

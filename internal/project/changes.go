@@ -21,9 +21,32 @@ type ChangeList struct {
 	Files []gitrepo.Change
 	Err   error
 
+	kinds          map[string]string
 	generation     uint64
 	started, ended time.Time
 }
+
+// Kind says how the file at a path differs from HEAD, or is "". The list may be nil.
+func (l *ChangeList) Kind(path string) string {
+	if l == nil {
+		return ""
+	}
+	return l.kinds[path]
+}
+
+// QuickChanges returns the list of changes that a keystroke can afford, or nil if there is none yet.
+func (s *Snapshot) QuickChanges(ctx context.Context, wait bool) *ChangeList {
+	switch {
+	case wait && s.IsSmall():
+		return s.ChangeList(ctx, Forever)
+	case s.OneShot():
+		return nil
+	}
+	return s.ChangeList(ctx, 0)
+}
+
+// IsSmall reports whether the tree is small enough for a keystroke to wait on git.
+func (s *Snapshot) IsSmall() bool { return s.State().Files+s.State().Directories <= 10_000 }
 
 // changeCache runs git status when it is asked and something has changed, once for all who ask meanwhile.
 type changeCache struct {
@@ -100,7 +123,7 @@ func (s *Snapshot) isCurrent(list *ChangeList, asked time.Time, timeout time.Dur
 }
 
 func (s *Snapshot) listChanges(ctx context.Context) *ChangeList {
-	list := &ChangeList{generation: s.State().Generation, started: time.Now()}
+	list := &ChangeList{generation: s.State().Generation, started: time.Now(), kinds: map[string]string{}}
 	var all []gitrepo.Change
 	if s.inRepo {
 		all, list.Err = s.repo.Changes(ctx)
@@ -108,7 +131,7 @@ func (s *Snapshot) listChanges(ctx context.Context) *ChangeList {
 	for _, change := range all {
 		if path, inside := s.fromTop(change.Path); inside && utf8.ValidString(path) {
 			change.Path = path
-			list.Files = append(list.Files, change)
+			list.Files, list.kinds[path] = append(list.Files, change), change.Kind
 		}
 	}
 	list.ended = time.Now()

@@ -83,8 +83,19 @@ func (r *Resolver) File(ctx context.Context, path string) (view.Entry, bool) {
 	return found.entry, found.Status == capabilities.StatusResolved && found.entry.Root != nil && !found.entry.Folder
 }
 
-// LinesOf returns the lines that a place such as "#L5-10" names, or nil.
-func LinesOf(place string) *capabilities.Range { return mention.Read("x" + place).Likeliest.Range }
+// CutLines splits a place such as "#L5-10", ":12" or "(12,3)" off the end of a text. The lines are nil if it has none.
+func CutLines(text string) (string, *capabilities.Range) {
+	// The reader would take quotes and escapes for a mention's own, so it is shown only what may be the place.
+	for at := 1; at < len(text); at++ {
+		if strings.IndexByte("#:(", text[at]) < 0 {
+			continue
+		}
+		if reading := mention.Read("x" + text[at:]).Likeliest; reading.Path == "x" && reading.Range != nil && reading.Trailing == 0 {
+			return text[:at], reading.Range
+		}
+	}
+	return text, nil
+}
 
 // named resolves a reference that is a path as it stands, or else belongs to another source.
 func (r *Resolver) named(ctx context.Context, reference mention.Reference) (answer, bool, error) {

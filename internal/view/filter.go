@@ -22,3 +22,12 @@ func Passes(filter capabilities.Filter, e Entry) bool {
 func PassesKind(filter capabilities.Filter, kind capabilities.Kind) bool {
 	return filter.Types == nil && filter.AllowsKind(kind)
 }
+
+// IsWithin reports whether a completion may offer an entry.
+func (v *View) IsWithin(e Entry) bool {
+	if v.Within.Root == nil {
+		return true
+	}
+	rest, below := Below(v.Within.Path, e.Path, false)
+	return e.Root == v.Within.Root && (v.Within.Path == "" || below && rest != "")
+}

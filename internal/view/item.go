@@ -20,7 +20,7 @@ func (v *View) Item(e Entry, lines *capabilities.Range) capabilities.Item {
 	item := capabilities.Item{
 		Ref: capabilities.Ref{Source: Files, ID: place.ID()}, Kind: capabilities.KindFile, Label: path.Base(place.Abs()),
 		Detail: v.detail(place.Dir()), Path: e.Path, Range: lines,
-		Ignored: e.Ignored, Restricted: e.Restricted(),
+		Ignored: e.Ignored, Restricted: e.Restricted(), Change: capabilities.Change(e.Root.Changed.Kind(e.Path)),
 	}
 	item.InsertText, item.Warning = v.mention(e, lines)
 	if v.isOther(e.Root) {

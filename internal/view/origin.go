@@ -10,20 +10,10 @@ import (
 // SetOrigin applies a request's base and from parameters. It completes a new view.
 func (v *View) SetOrigin(base, from string) error {
 	if base != "" {
-		place, err := v.Place(base)
-		if err != nil {
-			return capabilities.Errorf(capabilities.OutsideWorkspace, "base: %v", err)
+		var err error
+		if v.origin, err = v.Folder("base", base); err != nil {
+			return err
 		}
-		entry, err := v.Lookup(place)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return capabilities.Errorf(capabilities.NotFound, "base: the folder %.200q does not exist", base)
-		case err != nil:
-			return Refusal(base, err)
-		case !entry.Folder:
-			return capabilities.Errorf(capabilities.InvalidParams, "base: %.200q is a file; give the folder that the agent was started in", base)
-		}
-		v.origin = entry.Place()
 	}
 	if from != "" {
 		// A document outside the roots, such as an agent's prompt, has no bearing on paths.
@@ -31,6 +21,24 @@ func (v *View) SetOrigin(base, from string) error {
 		v.importers = v.importersOf(v.From)
 	}
 	return nil
+}
+
+// Folder returns the existing folder that the parameter with that name gives.
+func (v *View) Folder(parameter, text string) (Place, error) {
+	place, err := v.Place(text)
+	if err != nil {
+		return Place{}, capabilities.Errorf(capabilities.OutsideWorkspace, "%s: %v", parameter, err)
+	}
+	entry, err := v.Lookup(place)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Place{}, capabilities.Errorf(capabilities.NotFound, "%s: the folder %.200q does not exist", parameter, text)
+	case err != nil:
+		return Place{}, Refusal(text, err)
+	case !entry.Folder:
+		return Place{}, capabilities.Errorf(capabilities.InvalidParams, "%s: %.200q is a file, and must be a folder", parameter, text)
+	}
+	return entry.Place(), nil
 }
 
 // Origin returns the folder that the agent counts paths from: the base parameter, or else the current root.

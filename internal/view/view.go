@@ -20,6 +20,8 @@ type Root struct {
 	*project.Snapshot
 	// Shown is the absolute root as the client spells it, with forward slashes.
 	Shown string
+	// Changed is set for a request whose items say how they differ from HEAD. It may be nil.
+	Changed *project.ChangeList
 	// id starts the ids of its entries, and spellings are the absolute paths that lead to it.
 	id        string
 	spellings []string
@@ -53,6 +55,11 @@ type View struct {
 	// From is the document being written. Its Root is nil if that is in no root.
 	From Place
 
+	// Prompt is the text written so far, and OpenPaths lists the open documents as the client spells them.
+	Prompt    string
+	OpenPaths []string
+	// Within is the folder below which a completion looks. Its Root is nil if there is none.
+	Within Place
 	// origin is the base parameter. Its Root is nil if there is none.
 	origin Place
 	// importers holds the grammar of each agent that reads the document as instructions.

@@ -1,21 +1,92 @@
 package files
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/relevance"
 	"github.com/mentionls/mentionls/internal/resolve"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
 
-// Complete implements [providers.Source].
+// Complete implements [providers.Source]. A query's marks are tried as part of a name first, and then for what else they may mean.
 func (s source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
-	if page, ok := s.completePlace(ctx, query); ok {
+	if !strings.ContainsAny(query.Text, "#:(!*") {
+		return s.completeName(ctx, query, nil, nil)
+	}
+	if page, ok := s.completeSymbol(ctx, query); ok {
 		return page, nil
 	}
+	if s.isHeld(ctx, query.Text) {
+		return s.completeName(ctx, query, nil, nil)
+	}
+	text, excluded := withoutExclusions(query.Text)
+	var lines *capabilities.Range
+	if query.Text = text; !strings.Contains(text, "*") {
+		query.Text, lines = resolve.CutLines(text)
+	}
+	keep := func(e view.Entry) bool {
+		lower := strings.ToLower(e.Path)
+		return (lines == nil || !e.Folder) && !slices.ContainsFunc(excluded, func(word string) bool { return strings.Contains(lower, word) })
+	}
+	if strings.Contains(text, "*") {
+		return s.completeGlob(ctx, query, keep, excluded == nil)
+	}
+	return s.completeName(ctx, query, lines, keep)
+}
+
+// both returns the test that two make up. Either may be nil, which passes everything.
+func both(a, b func(view.Entry) bool) func(view.Entry) bool {
+	switch {
+	case a == nil:
+		return b
+	case b == nil:
+		return a
+	}
+	return func(e view.Entry) bool { return a(e) && b(e) }
+}
+
+// completeGlob lists the files that match a glob, after the group that stands for them all. A glob with no slash matches at any depth.
+func (s source) completeGlob(ctx context.Context, query providers.Query, also func(view.Entry) bool, withGroup bool) (providers.Page, error) {
+	pattern := query.Text
+	if !strings.Contains(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	place, inside := s.view.Follow(cmp.Or(s.view.Within, s.view.WritesFrom()), pattern)
+	if !inside {
+		return providers.Page{}, view.Outside(query.Text)
+	}
+	keep, err := s.filter(ctx, s.view.Roots[:1], query)
+	if err != nil {
+		return providers.Page{}, err
+	}
+	keep = both(keep, also)
+	// The zero entry stands for the group.
+	entries := slices.DeleteFunc(slices.Collect(s.view.Members([]string{place.Path})), func(e view.Entry) bool { return !keep(e) })
+	slices.SortFunc(entries, func(a, b view.Entry) int { return strings.Compare(a.Path, b.Path) })
+	group, _ := s.view.GlobItem(place.Path)
+	if withGroup && len(entries) > 1 && query.Provenance == nil && view.PassesKind(query.Filter, capabilities.KindGroup) {
+		group.Detail, entries = fmt.Sprintf("%d files", len(entries)), slices.Insert(entries, 0, view.Entry{})
+	}
+	return view.Pager[view.Entry]{
+		First: func(ctx context.Context, _ int) ([]view.Entry, error) { return entries, ctx.Err() },
+		Item: func(e view.Entry) capabilities.Item {
+			if e.Root == nil {
+				return group
+			}
+			return s.view.Item(e, nil)
+		},
+		Freshness: s.view.PathFreshness(),
+	}.Page(ctx, query.Limit)
+}
+
+// completeName answers a query that is a name or a path. With lines, each item mentions those.
+func (s source) completeName(ctx context.Context, query providers.Query, lines *capabilities.Range, also func(view.Entry) bool) (providers.Page, error) {
 	t, err := s.normalize(query.Text)
 	if err != nil {
 		return providers.Page{}, err
@@ -24,6 +95,7 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 	if err != nil {
 		return providers.Page{}, err
 	}
+	t.lines, keep = lines, both(keep, also)
 	var entries []view.Entry
 	switch {
 	case t.slashed:
@@ -35,7 +107,7 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 	case query.Types != nil || query.Provenance != nil:
 		return s.ranked(ctx, t, query, func(e view.Entry) bool { return (query.IncludeIgnored || !e.Ignored) && (keep == nil || keep(e)) })
 	default:
-		entries, err = s.suggestions(ctx)
+		return s.suggest(ctx, query, keep)
 	}
 	if err != nil {
 		return providers.Page{}, err
@@ -46,32 +118,66 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 	return s.view.PageOf(ctx, entries, query.Limit)
 }
 
-// completePlace answers FILE#part, if FILE is a file and the part names something in it.
-func (s source) completePlace(ctx context.Context, query providers.Query) (providers.Page, bool) {
+// completeSymbol answers FILE#part, if the part names a symbol. FILE may be any query: its first few matches are looked into.
+func (s source) completeSymbol(ctx context.Context, query providers.Query) (providers.Page, bool) {
+	const maxFiles = 8
 	hash := strings.LastIndexByte(query.Text, '#')
-	if hash <= 0 || strings.Contains(query.Text[hash:], "/") || query.Provenance != nil {
+	if _, lines := resolve.CutLines(query.Text); lines != nil || hash <= 0 || strings.Contains(query.Text[hash:], "/") || query.Provenance != nil {
 		return providers.Page{}, false
 	}
-	file, ok := resolve.New(s.view, nil).File(ctx, query.Text[:hash])
-	if !ok {
+	name, part := query.Text[:hash], query.Text[hash+1:]
+	var files []view.Entry
+	if file, ok := resolve.New(s.view, nil).File(ctx, name); ok {
+		files = append(files, file)
+	}
+	// A path that is spelled out means that file alone, unless it has no such symbol. A name such as "c#sharp.md" is no place at all.
+	if len(files) == 0 && s.isHeld(ctx, query.Text) {
 		return providers.Page{}, false
 	}
-	if lines := resolve.LinesOf(query.Text[hash:]); lines != nil && view.Passes(query.Filter, file) {
-		return providers.Paginate([]capabilities.Item{s.view.Item(file, lines)}, query.Limit), true
+	items := s.symbolsIn(ctx, files, part)
+	if len(items) == 0 && !s.isHeld(ctx, query.Text) {
+		isFile := func(e view.Entry) bool { return !e.Folder }
+		page, _ := s.completeName(ctx, providers.Query{List: providers.List{Limit: maxFiles}, Text: name}, nil, isFile) // The plain query then reports a failure.
+		files = nil
+		for _, item := range page.Items {
+			if file, err := s.entry(item.Ref.ID); err == nil && item.Via != capabilities.ViaContent {
+				files = append(files, file)
+			}
+		}
+		items = s.symbolsIn(ctx, files, part)
 	}
-	// A file that cannot be outlined has no symbols to offer, and its name may yet match.
-	page, _ := s.symbolsOf(ctx, file, query.Text[hash+1:], query.List)
+	page, _ := view.PageOfItems(ctx, items, query.List)
 	return page, len(page.Items) > 0
+}
+
+// symbolsIn returns the symbols of some files that match a text: the best matches first, and among equals those of the earlier file.
+func (s source) symbolsIn(ctx context.Context, files []view.Entry, text string) (items []capabilities.Item) {
+	for _, file := range files {
+		// A file that cannot be outlined has no symbols to offer.
+		outline, _ := s.view.Outline(ctx, file)
+		found, _ := s.view.Matching(ctx, outline, text)
+		if items = append(items, found...); text == "" && len(items) > 0 {
+			break
+		}
+	}
+	if ranked, err := view.RankItems(ctx, items, text); err == nil && len(files) > 1 && len(ranked) == len(items) {
+		return ranked
+	}
+	return items
 }
 
 // filter returns the test that a query's filters make up, or nil if it has none.
 func (s source) filter(ctx context.Context, roots []*view.Root, query providers.Query) (func(view.Entry) bool, error) {
+	var within func(view.Entry) bool
+	if s.view.Within.Root != nil {
+		within = s.view.IsWithin
+	}
 	p := query.Provenance
 	if p == nil || p.Agents == nil && p.Members == nil {
 		if query.Kinds == nil && query.Types == nil {
-			return nil, nil
+			return within, nil
 		}
-		return func(e view.Entry) bool { return view.Passes(query.Filter, e) }, nil
+		return both(within, func(e view.Entry) bool { return view.Passes(query.Filter, e) }), nil
 	}
 	written := map[*view.Root]func(string) bool{}
 	for _, root := range roots {
@@ -81,7 +187,7 @@ func (s source) filter(ctx context.Context, roots []*view.Root, query providers.
 		}
 	}
 	return func(e view.Entry) bool {
-		return !e.Folder && view.Passes(query.Filter, e) && written[e.Root] != nil && written[e.Root](e.Path)
+		return !e.Folder && s.view.IsWithin(e) && view.Passes(query.Filter, e) && written[e.Root] != nil && written[e.Root](e.Path)
 	}, nil
 }
 
@@ -105,11 +211,51 @@ func (s source) folderAndEntries(t typed) ([]view.Entry, error) {
 	return entries, nil
 }
 
-// suggestions answers the empty query.
-func (s source) suggestions(ctx context.Context) ([]view.Entry, error) {
-	used, _ := s.members(ctx, recent)
-	// A repository that git cannot read still has its files to offer; the Changed group reports the failure.
-	modified, _ := s.members(ctx, changed)
-	top, err := s.folderAndEntries(typed{roots: s.view.Roots[:1]})
-	return view.Distinct(append(s.view.Existing(slices.Concat(used, modified)), top...), func(e view.Entry) string { return e.Path }), err
+// suggest answers the empty query: the likeliest files, and then the entries of the top folder.
+func (s source) suggest(ctx context.Context, query providers.Query, keep func(view.Entry) bool) (providers.Page, error) {
+	// Without a prompt, past commits say little, so only a few of their files come before the top folder.
+	const maxLikely, maxFromCommits = 200, 5
+	top := cmp.Or(s.view.Within, view.Place{Root: s.view.Current()})
+	listed, err := s.folderAndEntries(typed{roots: []*view.Root{top.Root}, text: top.Path})
+	if err != nil {
+		return providers.Page{}, err
+	}
+	scores := relevance.For(ctx, s.view, top.Root)
+	var entries []view.Entry
+	fromCommits := 0
+	for path := range scores.Likeliest() {
+		entry, err := top.Root.Lookup(path)
+		if err != nil || keep != nil && !keep(view.Entry{Root: top.Root, Entry: entry}) {
+			continue
+		}
+		if strings.TrimSpace(s.view.Prompt) == "" && !scores.IsInUse(path) {
+			fromCommits++
+		}
+		if len(entries) == maxLikely || fromCommits > maxFromCommits {
+			break
+		}
+		entries = append(entries, view.Entry{Root: top.Root, Entry: entry})
+	}
+	// What the prompt mentions already goes last.
+	slices.SortStableFunc(listed, func(a, b view.Entry) int {
+		return cmp.Compare(count(scores.IsSunk(a.Path)), count(scores.IsSunk(b.Path)))
+	})
+	listed = slices.DeleteFunc(listed, func(e view.Entry) bool { return keep != nil && !keep(e) })
+	entries = view.Distinct(append(entries, listed...), func(e view.Entry) string { return e.Path })
+	return view.Pager[view.Entry]{
+		First: func(ctx context.Context, _ int) ([]view.Entry, error) { return entries, ctx.Err() },
+		Item: func(e view.Entry) capabilities.Item {
+			item := s.view.Item(e, nil)
+			s.giveReasons(&item, scores, query.Explain)
+			return item
+		},
+		Freshness: s.view.PathFreshness(),
+	}.Page(ctx, query.Limit)
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

@@ -1,9 +1,15 @@
 package files
 
 import (
+	"context"
 	"errors"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/view"
@@ -16,11 +22,19 @@ type typed struct {
 	// text has no slash at its end, and slashed says that it had.
 	text    string
 	slashed bool
+	// lines are those that a place after the query names.
+	lines *capabilities.Range
 }
+
+var escape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\([ (){},;'&])`) })
 
 func (s source) normalize(query string) (typed, error) {
 	v := s.view
-	text := strings.ReplaceAll(query, `\`, "/")
+	// A backslash escapes a space or a mark, as in a shell. Any other is a Windows path's.
+	text := query
+	if strings.Contains(text, `\`) {
+		text = strings.ReplaceAll(escape().ReplaceAllString(text, "$1"), `\`, "/")
+	}
 	if text == ".." || strings.HasSuffix(text, "/..") {
 		text += "/"
 	}
@@ -28,6 +42,13 @@ func (s source) normalize(query string) (typed, error) {
 	dirPart, last := text[:slash], text[slash:]
 	if dirPart == "" {
 		return typed{roots: v.Roots, text: text}, nil
+	}
+	// With several roots, a row is labelled with its root's name, so a query may start with that.
+	first, rest, _ := strings.Cut(text, "/")
+	for _, root := range v.Roots {
+		if len(v.Roots) > 1 && path.Base(root.Shown) == first && !v.Current().Has(first) {
+			return typed{roots: []*view.Root{root}, text: strings.TrimSuffix(rest, "/"), slashed: last == ""}, nil
+		}
 	}
 	dir, anchored, inside := s.folderOf(dirPart)
 	if !inside {
@@ -93,4 +114,32 @@ func (s source) crossLinks(dir view.Place) (view.Place, error) {
 		return dir, nil
 	}
 	return entry.Place(), nil
+}
+
+// withoutExclusions takes each "!word" out of a query, and returns the words in lower case.
+func withoutExclusions(query string) (rest string, excluded []string) {
+	if !strings.Contains(" "+query, " !") {
+		return query, nil
+	}
+	words := slices.DeleteFunc(strings.Fields(query), func(word string) bool {
+		if len(word) > 1 && word[0] == '!' {
+			excluded = append(excluded, strings.ToLower(word[1:]))
+		}
+		return word[0] == '!'
+	})
+	return strings.Join(words, " "), excluded
+}
+
+// isHeld reports whether some name holds a text as it is typed, so that its marks are part of a name and mean nothing else.
+func (s source) isHeld(ctx context.Context, text string) bool {
+	name := strings.ToLower(path.Base(text))
+	return slices.ContainsFunc(s.view.Roots, func(root *view.Root) bool {
+		holds := func(e index.Entry) bool { return strings.Contains(strings.ToLower(e.Path), name) }
+		ranking, err := root.Match(ctx, index.Query{Text: text, Only: index.Literal, Keep: holds})
+		if err != nil {
+			return false
+		}
+		matches, _ := ranking.Top(ctx, 1) // A cancelled request fails in its next step.
+		return len(matches) > 0
+	})
 }

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/relevance"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -26,6 +28,8 @@ type row struct {
 	root *view.Root
 	index.Match
 	via capabilities.Via
+	// packageName is set for the folder of a package that the query names.
+	packageName string
 }
 
 func (r row) entry() view.Entry { return view.Entry{Root: r.root, Entry: r.Entry} }
@@ -36,6 +40,9 @@ type rootRanking struct {
 	ranking *index.Ranking
 	text    string
 	keep    func(view.Entry) bool
+	scores  *relevance.Scores
+	// packages are those whose manifests give them the query for a name.
+	packages []row
 
 	mu sync.Mutex
 	// The content index moves on, so it is asked once for all pages. These are guarded by mu.
@@ -46,7 +53,8 @@ type rootRanking struct {
 func (s source) ranked(ctx context.Context, t typed, query providers.Query, keep func(view.Entry) bool) (providers.Page, error) {
 	rankings := make([]*rootRanking, len(t.roots))
 	for i, root := range t.roots {
-		q := index.Query{Text: t.text, IncludeIgnored: query.IncludeIgnored, Wait: s.view.Wait, Boosts: boostsOf(ctx, root.Snapshot, s.view.Wait)}
+		scores := relevance.For(ctx, s.view, root)
+		q := index.Query{Text: t.text, IncludeIgnored: query.IncludeIgnored, Wait: s.view.Wait, Boosts: scores.Boosts}
 		q.Folders = t.slashed || slices.Equal(query.Kinds, []capabilities.Kind{capabilities.KindDirectory})
 		if s.view.From.Root == root {
 			q.Near = s.view.From.Dir().Path
@@ -58,11 +66,15 @@ func (s source) ranked(ctx context.Context, t typed, query providers.Query, keep
 		if err != nil {
 			return providers.Page{}, err
 		}
-		rankings[i] = &rootRanking{root: root, ranking: ranking, text: t.text, keep: keep}
+		rankings[i] = &rootRanking{root: root, ranking: ranking, text: t.text, keep: keep, scores: scores, packages: packageRows(root, t.text, keep)}
 	}
 	return view.Pager[row]{
-		First:     func(ctx context.Context, count int) ([]row, error) { return firstRows(ctx, rankings, count) },
-		Item:      func(r row) capabilities.Item { return s.item(r, query.Explain) },
+		First: func(ctx context.Context, count int) ([]row, error) { return firstRows(ctx, rankings, count) },
+		Item: func(r row) capabilities.Item {
+			item := s.item(r, t.lines, query.Explain)
+			s.giveReasons(&item, rankings[slices.Index(t.roots, r.root)].scores, query.Explain)
+			return item
+		},
 		Freshness: s.view.PathFreshness(),
 	}.Page(ctx, query.Limit)
 }
@@ -101,6 +113,11 @@ func (r *rootRanking) first(ctx context.Context, count int) ([]row, error) {
 	for i, match := range matches {
 		rows[i] = row{root: r.root, Match: match}
 	}
+	if r.packages != nil {
+		exact := stronger(rows, index.Exact)
+		rows = view.Distinct(slices.Concat(rows[:exact], r.packages, rows[exact:]), func(r row) string { return r.Path })
+		return rows[:min(len(rows), count)], err
+	}
 	strong := stronger(rows, index.Strong)
 	if err != nil || strong == count || stronger(rows, index.Literal) > 0 ||
 		strings.Contains(r.text, "/") || utf8.RuneCountInString(r.text) < shortestLeadQuery {
@@ -125,9 +142,10 @@ func (r *rootRanking) leads(ctx context.Context) (defining, containing []row) {
 	leads, _ := r.root.Leads(ctx, r.text, limit)
 	for _, lead := range leads {
 		entry, err := r.root.Lookup(lead.Path)
-		found := row{r.root, index.Match{Entry: entry}, capabilities.ViaContent}
+		found := row{root: r.root, Match: index.Match{Entry: entry}, via: capabilities.ViaContent}
 		switch {
-		case err != nil || r.keep != nil && !r.keep(found.entry()):
+		// A prompt holds the very word that is being typed.
+		case err != nil || r.scores.IsSunk(lead.Path) || r.keep != nil && !r.keep(found.entry()):
 		case lead.Defines:
 			found.via = capabilities.ViaSymbol
 			r.defining = append(r.defining, found)
@@ -139,8 +157,22 @@ func (r *rootRanking) leads(ctx context.Context) (defining, containing []row) {
 	return r.defining, r.containing
 }
 
-func (s source) item(r row, explain bool) capabilities.Item {
-	item := s.view.Item(r.entry(), nil)
+// giveReasons says why the prompt lifted an item.
+func (s source) giveReasons(item *capabilities.Item, scores *relevance.Scores, explain bool) {
+	if s.view.Prompt != "" {
+		item.Reason = cmp.Or(item.Reason, scores.Reason(item.Path))
+	}
+	if explain {
+		item.Explanation = strings.Trim(item.Explanation+"; "+scores.Explain(item.Path), "; ")
+	}
+}
+
+func (s source) item(r row, lines *capabilities.Range, explain bool) capabilities.Item {
+	item := s.view.Item(r.entry(), lines)
+	if r.packageName != "" {
+		item.Reason = "the package " + r.packageName
+		return item
+	}
 	if item.Via = r.via; r.via != "" {
 		if explain {
 			item.Explanation = "no name holds the query; found by " + string(r.via)

@@ -11,7 +11,7 @@
 //
 // A query is parsed once into a plan (plan.go, term.go). An entry can match it in
 // several ways: as typed, as an abbreviation, with a typo, as words in any order,
-// or spread over its folders. Each way is a method of the scorer, and gives a
+// by its folder's name (entry_file.go), or spread over its folders. Each way is a method of the scorer, and gives a
 // tier and a cost. Start reading at scorer.go, which alone defines the ranking.
 // The tier, the cost, the caller's boost and the tie-breakers are packed into one
 // integer, so that comparing two matches is one instruction (rank.go).

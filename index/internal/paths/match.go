@@ -1,9 +1,7 @@
 package paths
 
 import (
-	"cmp"
 	"context"
-	"slices"
 )
 
 // Query asks for the entries that best match a text.
@@ -18,7 +16,9 @@ type Query struct {
 	Keep func(path string, flags Flags) bool
 	// Folders leaves out what is neither a folder nor a symlink, at less cost than Keep.
 	Folders bool
-	Limit   int
+	// Strict leaves out the entries that merely hold the query's letters, scattered.
+	Strict bool
+	Limit  int
 }
 
 // Match is an entry that matches a query.
@@ -26,8 +26,8 @@ type Match struct {
 	Path  string
 	Flags Flags
 	Class Class
-	// Slip says that the name matches only if one typo is forgiven.
-	Slip bool
+	// Typo says that the name matches only if one typo is forgiven.
+	Typo bool
 
 	rank  rank
 	split uint8
@@ -36,30 +36,6 @@ type Match struct {
 
 // Explain says, for people, why the match ranks where it does.
 func (m Match) Explain() string { return m.rank.String() }
-
-// Boosts are the boosts of one table's entries.
-type Boosts struct{ entries []boosted }
-
-type boosted struct {
-	position
-	boost Boost
-}
-
-// Boost finds the given paths in the table once, for many queries.
-func (t *Table) Boost(byPath map[string]Boost) *Boosts {
-	b := &Boosts{}
-	for path, boost := range byPath {
-		if at, ok := t.find(path); ok {
-			b.entries = append(b.entries, boosted{at, boost})
-		}
-	}
-	slices.SortFunc(b.entries, func(x, y boosted) int { return x.compare(y.position) })
-	return b
-}
-
-func (p position) compare(other position) int {
-	return cmp.Or(cmp.Compare(p.segment, other.segment), cmp.Compare(p.entry, other.entry))
-}
 
 // Match returns the best matches, best first. A longer list starts with the shorter one.
 func (t *Table) Match(ctx context.Context, q Query) ([]Match, error) {
@@ -78,6 +54,18 @@ func (t *Table) Match(ctx context.Context, q Query) ([]Match, error) {
 	return t.matches(p, found), nil
 }
 
+// Holds reports whether some entry that the query keeps holds its text as typed. It stops at the first.
+func (t *Table) Holds(q Query) bool {
+	q.Boosts, q.Limit = &Boosts{}, 1
+	p := newPlan(q)
+	w := (&scan{table: t, plan: p, query: q, rounds: p.rounds()[:1]}).newWorker()
+	w.floor = rank(tierIgnoredExact) << tierShift
+	for more := true; more && len(w.found) == 0; {
+		more = w.runTask()
+	}
+	return len(w.found) > 0
+}
+
 func (t *Table) matches(p *plan, found []candidate) []Match {
 	matches := make([]Match, len(found))
 	for i, c := range found {
@@ -85,7 +73,7 @@ func (t *Table) matches(p *plan, found []candidate) []Match {
 		e := &s.entries[c.entry]
 		matches[i] = Match{
 			Path: s.folders[e.folder].prefix + s.spelled(int(c.entry)), Flags: e.flags,
-			Class: c.rank.tier().class(), Slip: c.typo, rank: c.rank, split: c.split, plan: p,
+			Class: c.rank.tier().class(), Typo: c.typo, rank: c.rank, split: c.split, plan: p,
 		}
 	}
 	return matches

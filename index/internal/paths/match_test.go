@@ -58,6 +58,9 @@ func plainMatch(t *Table, q Query, boosts map[string]Boost) []Match {
 					for _, each := range passes {
 						if v := sc.score(each.way, f, s.name(i), flags); v.tier != tierNone {
 							r := (matchRank(v.tier, v.cost) | boosts[path].rank() | folderRank(f, p.near)).withName(f, s.spelled(i), p.typed)
+							if boosts[path].Sunk {
+								r &^= 1<<afloatShift | boosts[path].rank()
+							}
 							ways = append(ways, candidate{r, position{int32(at), int32(i)}, v.typo, v.split})
 						}
 					}
@@ -131,9 +134,12 @@ func TestFastMatchEqualsPlain(t *testing.T) {
 				dirs = append(dirs, Join(pick(r, dirs...), randomName(r)))
 			}
 			path := Join(pick(r, dirs...), randomName(r)+pick(r, ".go", ".c", ".test.ts", ""))
+			if r.IntN(30) == 0 {
+				path = Join(pick(r, dirs...), "index.ts")
+			}
 			files = append(files, pick(r, "", "", "", "", "", "", "!")+path)
 			if r.IntN(20) == 0 {
-				boosts[path] = Boost{Used: uint8(r.IntN(3)), Changed: r.IntN(2) == 0}
+				boosts[path] = Boost{Lift: uint8(r.IntN(3)), Nudge: uint16(r.IntN(3)), Sunk: r.IntN(8) == 0}
 			}
 		}
 		table := tableOf(files...)
@@ -143,8 +149,13 @@ func TestFastMatchEqualsPlain(t *testing.T) {
 				q.Keep = func(_ string, flags Flags) bool { return flags&Directory != 0 }
 			}
 			q.Folders = r.IntN(10) == 0
+			q.Strict = r.IntN(2) == 0
 			got, err := table.Match(t.Context(), q)
-			if want := plainMatch(table, q, boosts); err != nil || !slices.Equal(pathsOf(got), pathsOf(want)) {
+			want := plainMatch(table, q, boosts)
+			if holds := len(want) > 0 && want[0].Class >= Literal; table.Holds(q) != holds {
+				t.Fatalf("%d files, query %q: Holds should be %t", size, q.Text, holds)
+			}
+			if err != nil || !slices.Equal(pathsOf(got), pathsOf(want)) {
 				t.Fatalf("%d files, query %q, limit %d: %v\n got %q\nwant %q", size, q.Text, q.Limit, err, pathsOf(got), pathsOf(want))
 			}
 			for _, m := range got {
@@ -193,6 +204,8 @@ func TestOrder(t *testing.T) {
 		"error_wimd": {"error_windows.go"},
 		"clip":       {"a/b/clipboard_service.js", "a/b/c/d/clipper.js", "a/b/c/d/e/clipper.js", "a/b/c/clipboard.js"},
 		"api/user":   {"z/api/user.ts", "z/api/user_list.ts", "z/api/v1/user.ts"},
+		"cors":       {"cors.ts", "a/cors_test.ts", "cors/index.ts", "corset/mod.rs", "my_cors.ts"},
+		"listuser":   {"list_all_users.go", "user_list.go", "user_name_list.go"},
 		"drviers/io": {"drivers/io.c"},
 		"user api":   {"z/y/api_user.go", "api/user.go"},
 		"notes.md":   {"old_notes.md", "!notes.md", "a/notes_x.md", "!my_notes.md"},
@@ -204,12 +217,31 @@ func TestOrder(t *testing.T) {
 	}
 }
 
+func TestStrictMatchLeavesOutScatteredLetters(t *testing.T) {
+	table := tableOf("order.go", "old_record_reader.go", "border/ship.go", "forward_header.go", "tool/render.go", "!colored_marker.log")
+	got, err := table.Match(t.Context(), Query{Text: "order", Limit: 20, Strict: true})
+	if want := []string{"order.go", "border", "old_record_reader.go", "border/ship.go"}; err != nil || !slices.Equal(pathsOf(got), want) {
+		t.Errorf("got %q, want %q (%v)", pathsOf(got), want, err)
+	}
+}
+
+func TestBoostsStayWithinTheirTier(t *testing.T) {
+	table := tableOf("user.go", "a/user.go", "b/user.go", "c/user.go", "user.gold")
+	boosts := table.Boost(map[string]Boost{"user.gold": {Lift: MaxLift}, "c/user.go": {Nudge: 1}, "a/user.go": {Sunk: true}})
+	got, err := table.Match(t.Context(), Query{Text: "user.go", Limit: 20, Boosts: boosts})
+	if want := []string{"user.go", "c/user.go", "b/user.go", "a/user.go", "user.gold"}; err != nil || !slices.Equal(pathsOf(got), want) {
+		t.Errorf("got %q, want %q (%v)", pathsOf(got), want, err)
+	}
+}
+
 func TestSpans(t *testing.T) {
 	for _, c := range [][3]string{
 		{"pet", "PanelEditorToolbar.tsx", "P|E|T"},
 		{"schedfair", "kernel/sched/fair.c", "sched|fair"},
 		{"srv/hand", "server/http/handler.go", "s|rv|hand"},
 		{"resume", "re\u0301sume\u0301.md", "re\u0301sume\u0301"},
+		{"cors", "src/cors/index.ts", "cors"},
+		{"supervisorback", "backend-supervisor.ts", "back|supervisor"},
 		{"fair ker", "kernel/sched/fair.c", "ker|fair"},
 	} {
 		found, _ := tableOf(c[1]).Match(t.Context(), Query{Text: c[0], Limit: 1})

@@ -32,7 +32,7 @@ func (m *NameMatcher) Score(spelled string) float64 {
 			best = max(best, float64(v.tier)-float64(v.cost)/float64(v.cost+weakCost))
 		}
 	}
-	return best / float64(tierExact)
+	return best / float64(tierExactPath)
 }
 
 // RankNames returns the indexes of the names that match a query, best first and otherwise in their own order.

@@ -4,20 +4,31 @@ import "strings"
 
 // pass offers a worker each entry of a segment that may make the page by matching in one way.
 type pass struct {
-	way way
-	// best is the best match among those that it is there to find.
+	way   way
+	reads reading
+	// best is the best match that the pass is there to find.
 	best rank
 	run  func(*worker, *segment)
 }
 
-// round is passes that read much the same memory, and so take each segment together.
+// reading says where a way of matching needs to find the query's characters.
+type reading uint8
+
+const (
+	readsName     reading = iota // all of them, in the name
+	readsPath                    // all of them, in the folders or the name
+	readsWithTypo                // all but one of the last term's, in the name
+)
+
+// A round is a group of passes that read much the same memory, and so take each segment together.
 type round []pass
 
-// rounds come in the order in which they most cheaply fill a page.
+// rounds lists the plan's passes in the order in which they most cheaply fill a page.
+// The first round finds all that holds the query as typed.
 func (p *plan) rounds() []round {
 	fuzzy := func(cost int32) rank { return matchRank(tierFuzzy, cost) }
-	inSegments := round{{(*scorer).asSegments, fuzzy(0), (*worker).inSegments}}
-	typos := pass{(*scorer).asTypo, fuzzy(costTypo), (*worker).typos}
+	inSegments := round{{(*scorer).asSegments, readsWithTypo, fuzzy(0), (*worker).inSegments}}
+	typos := pass{(*scorer).asTypo, readsWithTypo, fuzzy(costTypo), (*worker).typos}
 	var all []round
 	// A lenient run follows one that found nothing, so it repeats only what leniency changes.
 	switch {
@@ -26,38 +37,45 @@ func (p *plan) rounds() []round {
 	case p.lenient:
 		return []round{{typos}}
 	case p.dirPart != "":
-		all = append(all, round{{(*scorer).literal, matchRank(tierExact, 0), (*worker).underPrefix}})
+		all = append(all, round{{(*scorer).literal, readsPath, matchRank(tierExactPath, 0), (*worker).underPrefix}})
 	default:
 		all = append(all, round{
-			{(*scorer).literal, matchRank(tierExact, 0), (*worker).starts},
-			{(*scorer).literal, matchRank(tierSubstring, 0), (*worker).holds},
+			{(*scorer).literal, readsName, matchRank(tierExactPath, 0), (*worker).starts},
+			{(*scorer).asEntryFile, readsPath, matchRank(tierPrefix, costEntryFile), (*worker).entryFiles},
+			{(*scorer).literal, readsName, matchRank(tierSubstring, 0), (*worker).holds},
 		})
 	}
 	switch {
 	case p.words != nil:
 		return append(all,
-			round{{(*scorer).asWords, fuzzy(0), func(w *worker, s *segment) { w.allWords(s, false) }}},
-			round{{(*scorer).asWords, fuzzy(costFuzzyTerm), func(w *worker, s *segment) { w.allWords(s, true) }}})
+			round{{(*scorer).asWords, readsPath, fuzzy(0), func(w *worker, s *segment) { w.allWords(s, false) }}},
+			round{{(*scorer).asWords, readsPath, fuzzy(costFuzzyTerm), func(w *worker, s *segment) { w.allWords(s, true) }}})
 	case p.dirPart != "":
 		all = append(all, inSegments)
 	default:
-		all = append(all, round{
-			{(*scorer).asAbbreviation, fuzzy(0), (*worker).abbreviations},
+		inName := round{
+			{(*scorer).asAbbreviation, readsName, fuzzy(0), (*worker).abbreviations},
 			typos,
-			{(*scorer).asJoined, fuzzy(costJoined), (*worker).joined},
-			{(*scorer).asScatteredName, matchRank(tierWeakName, scattering{}.cost()), (*worker).scatteredNames},
-		})
+			{(*scorer).asJoined, readsPath, fuzzy(costJoined), (*worker).joined},
+		}
+		if p.mayBeReordered() {
+			inName = append(inName, pass{(*scorer).asReordered, readsName, fuzzy(costReordered), (*worker).reordered})
+		}
+		if !p.strict {
+			inName = append(inName, pass{(*scorer).asScatteredName, readsName, matchRank(tierWeakName, scattering{}.cost()), (*worker).scatteredNames})
+		}
+		all = append(all, inName)
 	}
 	if p.spread.text != "" && len(p.spread.text) <= alignWindow {
 		all = append(all, round{
-			{(*scorer).asSpread, matchRank(tierFolderName, 0), (*worker).spreadOver},
-			{(*scorer).asScatteredPath, matchRank(tierWeakPath, costScatteredPath), (*worker).scatteredPaths},
+			{(*scorer).asSpread, readsPath, matchRank(tierFolderName, 0), (*worker).spreadOver},
+			{(*scorer).asScatteredPath, readsPath, matchRank(tierWeakPath, costScatteredPath), (*worker).scatteredPaths},
 		})
 	}
 	return all
 }
 
-// offerBetween offers the members of set whose places let a match that is at best so good make the page.
+// offerBetween offers each member of set, from start up to end, that would make the page if it matched as well as best.
 func (w *worker) offerBetween(set bitset, start, end int, best rank) {
 	for i := range set.between(start, end) {
 		if w.entryReaches(i, best) {

@@ -100,6 +100,9 @@ func (w *worker) scatteredPaths(s *segment) {
 	tails := w.tails(s)
 	for at := range s.folders {
 		f := &s.folders[at]
+		if w.strict && (f.mask&w.mask != w.mask || !strings.Contains(f.folded, w.text)) {
+			continue
+		}
 		if reach := w.reach(f, tails); reach > 0 {
 			w.offerBetween(tails[reach], f.start, f.end, matchRank(tierWeakPath, costScatteredPath+int32(w.inFolders(f).breaks)))
 		}

@@ -19,11 +19,16 @@ type plan struct {
 	joinable int
 	// lenient forgives a typo in part of a name, or in a folder's name.
 	lenient bool
+	// strict leaves out scattered matches.
+	strict bool
+	// mask has the character classes of the query, without its separators.
+	mask uint64
 }
 
 func newPlan(q Query) *plan {
 	typed := strings.Trim(q.Text, " ")
-	p := &plan{text: Fold(typed), near: prefixOf(q.Near)}
+	p := &plan{text: Fold(typed), near: prefixOf(q.Near), strict: q.Strict}
+	p.mask = charMask(strings.ReplaceAll(string(appendSqueezed(nil, p.text)), "/", ""))
 	_, p.typed = Split(typed)
 	slash := strings.LastIndexByte(p.text, '/') + 1
 	p.dirPart, p.last = p.text[:slash], newTerm(p.text[slash:])

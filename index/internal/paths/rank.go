@@ -22,12 +22,13 @@ const (
 	tierPrefix
 	tierStem
 	tierExact
+	tierExactPath
 )
 
 func (t tier) String() string {
 	return [...]string{
 		"none", "scattered in the path", "ignored entry", "scattered in the name", "typo in a prefix", "folder and name",
-		"fuzzy", "exact name of an ignored entry", "substring", "path prefix, deeper", "prefix", "exact stem", "exact",
+		"fuzzy", "exact name of an ignored entry", "substring", "path prefix, deeper", "prefix", "exact stem", "exact", "exact path",
 	}[t]
 }
 
@@ -54,36 +55,29 @@ func (t tier) class() Class {
 	return Weak
 }
 
-// Boost is what history says of a path.
-type Boost struct {
-	// Used grows with how recently and how often the path was mentioned, up to MaxUsed.
-	Used    uint8
-	Changed bool
-}
-
-// MaxUsed is the highest Boost.Used.
-const MaxUsed = 1<<6 - 1
-
 // rank packs every reason to prefer an entry, most significant first, so that
 // one comparison orders two matches. Higher is better.
 type rank uint64
 
+// The fields of a rank, least significant first.
 const (
 	shortPathShift = 0
-	depthShift     = shortPathShift + 12
-	shortNameShift = depthShift + 8
-	sameCaseShift  = shortNameShift + 9
+	depthShift     = shortPathShift + 10
+	shortNameShift = depthShift + 6
+	sameCaseShift  = shortNameShift + 8
 	// Depth counts twice: up to three folders before the name's length, and in full after it, where it says little.
 	shallowShift = sameCaseShift + 1
 	visibleShift = shallowShift + 2
-	nearShift    = visibleShift + 1
-	cheapShift   = nearShift + 6
-	changedShift = cheapShift + 10
-	usedShift    = changedShift + 1
-	tierShift    = usedShift + 6
+	nudgeShift   = visibleShift + 1
+	nearShift    = nudgeShift + 10
+	cheapShift   = nearShift + 5
+	liftShift    = cheapShift + 10
+	// This bit is set unless a boost sinks the entry.
+	afloatShift = liftShift + 6
+	tierShift   = afloatShift + 1
 
 	// bestPlace is the most that an entry's folder and name add to the rank of its match.
-	bestPlace rank = 1<<cheapShift - 1
+	bestPlace rank = (1<<cheapShift - 1) &^ (MaxNudge << nudgeShift)
 	// bestName is the most that an entry's own name adds to its folder's rank.
 	bestName rank = 1<<shallowShift - 1
 )
@@ -99,15 +93,7 @@ func (r rank) field(shift, next int) int { return int(r>>shift) & (1<<(next-shif
 func (r rank) tier() tier { return tier(r >> tierShift) }
 
 func matchRank(t tier, cost int32) rank {
-	return rank(t)<<tierShift | fewer(int(cost), cheapShift, changedShift)
-}
-
-func (b Boost) rank() rank {
-	r := rank(min(b.Used, MaxUsed)) << usedShift
-	if b.Changed {
-		r |= 1 << changedShift
-	}
-	return r
+	return rank(t)<<tierShift | 1<<afloatShift | fewer(int(cost), cheapShift, liftShift)
 }
 
 // folderRank is what a folder gives all its entries. near is the prefix of the folder being written in.
@@ -141,10 +127,9 @@ func bestNameOf(size int) rank {
 	return fewer(size, shortNameShift, sameCaseShift) | (1<<depthShift - 1)
 }
 
-// String spells a rank out, most significant part first.
+// String spells a rank out, most significant part first. It leaves the boost to whoever gave it.
 func (r rank) String() string {
-	return fmt.Sprintf("%s; used %d; changed %t; cost %d; shared folders %d; dot name %t; depth %d; name length %d",
-		r.tier(), r.field(usedShift, tierShift), r.field(changedShift, usedShift) == 1, (^r).field(cheapShift, changedShift),
-		r.field(nearShift, cheapShift), r.field(visibleShift, nearShift) == 0,
+	return fmt.Sprintf("%s; cost %d; shared folders %d; dot name %t; depth %d; name length %d",
+		r.tier(), (^r).field(cheapShift, liftShift), r.field(nearShift, cheapShift), r.field(visibleShift, nudgeShift) == 0,
 		(^r).field(depthShift, shortNameShift), (^r).field(shortNameShift, sameCaseShift))
 }

@@ -51,8 +51,8 @@ func bestOfEach(found []candidate, limit int) []candidate {
 	return found
 }
 
-// scan is one run of a plan over a table. Its tasks are each round over each
-// segment, best tiers first, so that a full page spares the costly passes.
+// scan is one run of a plan over a table. A task is one round over the boosted entries
+// or over one segment. The best tiers come first, so that a full page spares the costly passes.
 type scan struct {
 	table  *Table
 	plan   *plan
@@ -65,15 +65,7 @@ type scan struct {
 
 func (t *Table) scan(ctx context.Context, p *plan, q Query) ([]candidate, error) {
 	s := &scan{table: t, plan: p, query: q, rounds: p.rounds()}
-	first, passes := s.newWorker(), slices.Concat(s.rounds...)
-	for _, b := range q.Boosts.entries {
-		first.enter(int(b.segment))
-		if !q.Folders || bitset(first.segment.column(folderColumn)).has(int(b.entry)) {
-			for _, each := range passes {
-				first.consider(each.way, int(b.entry), b.boost.rank())
-			}
-		}
-	}
+	first := s.newWorker()
 	workers := []*worker{first}
 	for start := time.Now(); ctx.Err() == nil && first.runTask(); {
 		if time.Since(start) > soloTime {
@@ -95,7 +87,7 @@ func (s *scan) finishTogether(ctx context.Context, first *worker) []*worker {
 	}
 	workers := []*worker{first}
 	var helping sync.WaitGroup
-	for range min(cores.Count(), len(s.table.segments)) - 1 {
+	for range max(min(cores.Count(), len(s.table.segments)), 1) - 1 {
 		w := s.newWorker()
 		workers = append(workers, w)
 		helping.Go(func() { drain(w) })

@@ -54,10 +54,18 @@ type way func(*scorer, *folder, name) score
 
 func (sc *scorer) score(by way, f *folder, n name, flags Flags) score {
 	v := by(sc, f, n)
+	if sc.strict && sc.isScattered(v, f) {
+		return score{}
+	}
 	if flags&Ignored != 0 && sc.text != "" {
 		return sc.demoted(v)
 	}
 	return v
+}
+
+// isScattered reports whether a match rests on scattered letters. A path whose folders hold the query does not.
+func (sc *scorer) isScattered(v score, f *folder) bool {
+	return v.tier == tierWeakName || v.tier == tierWeakPath && sc.words == nil && !strings.Contains(f.folded, sc.text)
 }
 
 // demoted puts an ignored entry after the others, unless its path was spelled. Its folders' text alone does not find it.
@@ -65,9 +73,9 @@ func (sc *scorer) demoted(v score) score {
 	switch {
 	case v.split > 0:
 		return score{}
-	case v.tier == tierExact && sc.dirPart == "":
+	case v.tier >= tierExact && sc.dirPart == "":
 		v.tier = tierIgnoredExact
-	case v.tier == tierExact, v.tier <= tierIgnored:
+	case v.tier >= tierExact, v.tier <= tierIgnored:
 	default:
 		v.cost += int32(tierExact-v.tier) * 2 * weakCost
 		v.tier = tierIgnored
@@ -85,6 +93,8 @@ func (sc *scorer) literal(f *folder, n name) score {
 		return score{}
 	}
 	switch {
+	case n.folded == t.text && f.folded == sc.dirPart:
+		return score{tier: tierExactPath}
 	case n.folded == t.text:
 		return score{tier: tierExact}
 	case sc.dirPart == "" && t.isStemOf(n.folded):

@@ -88,6 +88,12 @@ type folder struct {
 
 func (f *folder) dir() string { return strings.TrimSuffix(f.prefix, "/") }
 
+// ownName returns the last segment of the folder's folded path.
+func (f *folder) ownName() string {
+	_, own := Split(strings.TrimSuffix(f.folded, "/"))
+	return own
+}
+
 // entry holds no pointer, so the garbage collector never looks inside a segment.
 type entry struct {
 	spelledAt, foldedAt uint32 // where its name starts in each arena
@@ -105,6 +111,8 @@ type segment struct {
 	columns                   []uint64
 	words                     int // the length of one column
 	files, directories        int
+	// entryFiles lists the entries that also go by their folder's name.
+	entryFiles []int32
 }
 
 func (s *segment) len() int { return len(s.entries) - 1 }
@@ -152,6 +160,9 @@ func (s *segment) build(listings []Listing) {
 			spelled.WriteString(e.Name)
 			folded.Write(scratch)
 			next.stemLetters, next.nameLetters = s.mark(len(s.entries), name{e.Name, folded.String()[next.foldedAt:]}, e.Flags)
+			if listing.Dir != "" && e.Flags&Directory == 0 && isEntryFile(folded.String()[next.foldedAt:]) {
+				s.entryFiles = append(s.entryFiles, int32(len(s.entries)))
+			}
 			s.entries = append(s.entries, next)
 			s.tally(e.Flags)
 		}

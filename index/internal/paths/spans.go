@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -17,6 +18,8 @@ func (m Match) Spans() []Span {
 	switch t := m.rank.tier(); {
 	case p.dirPart != "" && strings.HasPrefix(h.path.folded, p.text):
 		h.mark(0, len(p.text))
+	case t == tierPrefix && m.split > 0:
+		h.markBest(p.last, nameAt-1)
 	case p.words != nil && t < tierIgnoredExact:
 		for _, word := range p.words {
 			h.markBest(word, len(h.marked))
@@ -25,7 +28,7 @@ func (m Match) Spans() []Span {
 		h.markBest(termToPlace(p.spread.text[:m.split]), nameAt-1)
 		h.markIn(termToPlace(p.spread.text[m.split:]), nameAt, len(h.marked))
 	default:
-		if !h.markIn(p.last, nameAt, len(h.marked)) {
+		if !h.markIn(p.last, nameAt, len(h.marked)) && !h.markReordered(p.last, nameAt) {
 			h.mark(nameAt, nameAt+len(stemOf(h.path.folded[nameAt:])))
 		}
 		for i, end := len(p.segments)-1, nameAt; i >= 0 && end > 0; i-- {
@@ -69,10 +72,21 @@ func (h *highlighter) markIn(t *term, start, end int) bool {
 	}
 	var a aligner
 	best := a.within(t.fuzzy, n)
-	for i := range min(len(n.folded), alignWindow) {
-		h.marked[start+i] = h.marked[start+i] || best.marks&(1<<i) != 0
-	}
+	h.markBits(start, best.marks)
 	return best.cost < noMatch
+}
+
+// markReordered marks the words of the name that spell a term in another order, and reports whether there are any.
+func (h *highlighter) markReordered(t *term, nameAt int) bool {
+	marks, _ := reorder(t, h.part(nameAt, len(h.marked)))
+	h.markBits(nameAt, marks)
+	return marks != 0
+}
+
+func (h *highlighter) markBits(start int, marks uint64) {
+	for ; marks != 0; marks &= marks - 1 {
+		h.marked[start+bits.TrailingZeros64(marks)] = true
+	}
 }
 
 // markBest marks a term in the segment before end that suits it best, or else

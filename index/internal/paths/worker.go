@@ -1,5 +1,7 @@
 package paths
 
+import "slices"
+
 // worker runs a scan's tasks, and keeps the best that it has seen.
 type worker struct {
 	*scorer
@@ -25,18 +27,22 @@ func (s *scan) newWorker() *worker {
 // runTask runs the next task, and reports whether there may be more.
 func (w *worker) runTask() bool {
 	s := w.scan
-	task, segments := int(s.next.Add(1)-1), len(s.table.segments)
-	if task >= len(s.rounds)*segments {
+	task, perRound := int(s.next.Add(1)-1), len(s.table.segments)+1
+	if task >= len(s.rounds)*perRound {
 		return false
 	}
 	w.floor = max(w.floor, rank(s.floor.Load()))
-	if task%segments == 0 && len(w.found) >= s.query.Limit {
+	step := task % perRound
+	if step <= 1 && len(w.found) >= s.query.Limit {
 		w.trim()
 	}
-	for _, pass := range s.rounds[task/segments] {
-		if pass.best|bestPlace >= w.floor {
+	for _, pass := range s.rounds[task/perRound] {
+		switch {
+		case step == 0:
+			w.offerRaised(pass)
+		case pass.best|bestPlace >= w.floor:
 			w.way = pass.way
-			w.enter(task % segments)
+			w.enter(step - 1)
 			pass.run(w, w.segment)
 		}
 	}
@@ -81,6 +87,7 @@ func (w *worker) entryReaches(i int, best rank) bool {
 // offer scores entry i in the way that the current pass looks for.
 func (w *worker) offer(i int) { w.consider(w.way, i, 0) }
 
+// consider scores entry i in one way, and keeps it if it makes the page.
 func (w *worker) consider(by way, i int, boost rank) {
 	e := &w.segment.entries[i]
 	f, n := &w.segment.folders[e.folder], w.segment.name(i)
@@ -90,10 +97,14 @@ func (w *worker) consider(by way, i int, boost rank) {
 		return
 	}
 	r = (r | w.rankOf(f)).withName(f, n.spelled, w.typed)
+	at := position{w.segmentAt, int32(i)}
+	if slices.Contains(w.scan.query.Boosts.sunk, at) {
+		r &^= 1 << afloatShift
+	}
 	if keep := w.scan.query.Keep; r < w.floor || keep != nil && !keep(f.prefix+n.spelled, e.flags) {
 		return
 	}
-	w.found = append(w.found, candidate{r, position{w.segmentAt, int32(i)}, v.typo, v.split})
+	w.found = append(w.found, candidate{r, at, v.typo, v.split})
 	if w.untilTrim--; w.untilTrim <= 0 {
 		w.trim()
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -14,6 +15,7 @@ func (a *app) completeCommand() *cobra.Command {
 		r          request
 		params     = capabilities.CompleteParams{Paging: capabilities.Paging{Limit: new(50)}}
 		provenance capabilities.Provenance
+		mentions   bool
 	)
 	cmd := &cobra.Command{
 		Use:   "complete [QUERY...]",
@@ -28,6 +30,9 @@ func (a *app) completeCommand() *cobra.Command {
 					params.Query = at.query(params.Query)
 				}
 				params.From = at.from(params.From)
+				if params.Within != "" {
+					params.Within = cmp.Or(at.given(params.Within), ".")
+				}
 				// Without this, --sources symbols would ask for files, which it leaves out.
 				if !strings.ContainsAny(params.Query, ":#") {
 					params.Sources = r.sources
@@ -39,7 +44,7 @@ func (a *app) completeCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.printCompletion(&r, result, at)
+				return a.printCompletion(&r, result, at, mentions)
 			})
 		},
 	}
@@ -48,6 +53,9 @@ func (a *app) completeCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVar(params.Limit, "limit", *params.Limit, "the most items to list, up to 1000")
 	flags.StringVar(&params.From, "from", "", "the `file` being written, which ranks its neighbours higher")
+	flags.StringVar(&params.Context, "context", "", "the prompt so far, whose `text` orders the matches")
+	flags.StringVar(&params.Within, "within", "", "list only what is below this `folder`")
+	flags.BoolVar(&mentions, "mentions", false, "print each item's mention, and not its path")
 	flags.BoolVar(&params.IncludeIgnored, "include-ignored", false, "look inside ignored folders too")
 	flags.BoolVar(&params.Explain, "explain", false, "say why each item ranks where it does")
 	flags.Var(choiceList[string]{&provenance.Agents}, "agents", "keep the files that one of these agents wrote")
@@ -55,9 +63,13 @@ func (a *app) completeCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printCompletion(r *request, result capabilities.CompleteResult, at viewpoint) error {
+func (a *app) printCompletion(r *request, result capabilities.CompleteResult, at viewpoint, mentions bool) error {
 	if !r.json {
-		a.printItems(result.Items, at)
+		if mentions {
+			a.printMentions(result.Items)
+		} else {
+			a.printItems(result.Items, at)
+		}
 		a.noteShared(r, result.Shared)
 		if result.Cursor != "" {
 			a.note("more items match; narrow the query or raise --limit")

@@ -80,6 +80,8 @@ func remarks(item capabilities.Item) []string {
 		add(true, "-> "+item.Link.To)
 		add(item.Link.State != "", string(item.Link.State))
 	}
+	add(item.Change != "", string(item.Change))
+	add(item.Reason != "", item.Reason)
 	add(item.Ignored, "ignored")
 	add(item.Restricted, "restricted")
 	add(item.Via != "", "via "+string(item.Via))
@@ -107,4 +109,13 @@ func found(results int) error {
 		return errNegative
 	}
 	return nil
+}
+
+// printMentions prints one mention a line. A warning about one goes to standard error.
+func (a *app) printMentions(items []capabilities.Item) {
+	for _, item := range items {
+		if a.out.line(visible(item.InsertText)); item.Warning != "" {
+			a.note("%s: %s", item.InsertText, item.Warning)
+		}
+	}
 }

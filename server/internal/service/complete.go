@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/relevance"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
@@ -13,12 +14,20 @@ import (
 
 // Complete implements [capabilities.Service].
 func (s *Service) Complete(ctx context.Context, p capabilities.CompleteParams) (capabilities.CompleteResult, error) {
-	c := call{params: p, common: p.Common, from: p.From, content: namesSymbol(p.Query) || s.asksSymbols(p.Sources)}
+	p.Context = p.Context[max(len(p.Context)-relevance.MaxPromptBytes, 0):]
+	c := call{params: p, common: p.Common, from: p.From, changes: true, content: namesSymbol(p.Query) || s.asksSymbols(p.Sources)}
 	// An editor drops a first list that comes after further keys, so the bare @ does not wait for the walk.
-	c.listing = p.Query == "" && p.Sources == nil && p.Types == nil && p.Provenance == nil
+	c.listing = p.Query == "" && p.Sources == nil && p.Types == nil && p.Provenance == nil && p.Within == ""
 	l := listOf(&p, &p.Paging, &p.Common, 50)
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.CompleteResult, error) {
 		result, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.CompleteResult], error) {
+			r.view.Prompt, r.view.OpenPaths = p.Context, p.Open
+			if p.Within != "" {
+				var err error
+				if r.view.Within, err = r.view.Folder("within", p.Within); err != nil {
+					return aggregate.Page[capabilities.CompleteResult]{}, err
+				}
+			}
 			query := providers.Query{
 				List: providers.List{Filter: p.Filter, Limit: limit}, Text: p.Query,
 				Provenance: p.Provenance, IncludeIgnored: p.IncludeIgnored, Explain: p.Explain,

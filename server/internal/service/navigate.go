@@ -14,7 +14,7 @@ func (s *Service) Children(ctx context.Context, p capabilities.ChildrenParams) (
 	if ref == nil && p.Source != "" && p.Path == "" {
 		ref = &capabilities.Ref{Source: p.Source}
 	}
-	c := call{params: p, common: p.Common, from: p.From}
+	c := call{params: p, common: p.Common, from: p.From, changes: true}
 	l := listOf(&p, &p.Paging, &p.Common, 200)
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.ChildrenResult, error) {
 		found, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.ChildrenResult], error) {
@@ -47,7 +47,7 @@ func (s *Service) Shortcuts(ctx context.Context, p capabilities.ShortcutsParams)
 
 // Tree implements [capabilities.Service].
 func (s *Service) Tree(ctx context.Context, p capabilities.TreeParams) (capabilities.TreeResult, error) {
-	return read(ctx, s, call{params: p, common: p.Common}, func(ctx context.Context, r *request) (result capabilities.TreeResult, err error) {
+	return read(ctx, s, call{params: p, common: p.Common, changes: true}, func(ctx context.Context, r *request) (result capabilities.TreeResult, err error) {
 		source, err := r.files()
 		if err == nil {
 			result, err = source.Tree(ctx, p.Path, pageSize(p.Limit, maxPageSize))
@@ -59,7 +59,7 @@ func (s *Service) Tree(ctx context.Context, p capabilities.TreeParams) (capabili
 
 // Locate implements [capabilities.Service].
 func (s *Service) Locate(ctx context.Context, p capabilities.LocateParams) (capabilities.LocateResult, error) {
-	return read(ctx, s, call{params: p, common: p.Common, from: p.From}, func(_ context.Context, r *request) (result capabilities.LocateResult, err error) {
+	return read(ctx, s, call{params: p, common: p.Common, from: p.From, changes: true}, func(_ context.Context, r *request) (result capabilities.LocateResult, err error) {
 		source, err := r.files()
 		if err == nil {
 			result.Items, err = source.Locate(p.Path)

@@ -62,6 +62,11 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 	if err := v.SetOrigin(common.Base, c.from); err != nil {
 		return nil, err
 	}
+	if c.changes {
+		for _, root := range v.Roots {
+			root.Changed = root.QuickChanges(ctx, v.Wait)
+		}
+	}
 	r.sources = s.sources(v)
 	return r, nil
 }

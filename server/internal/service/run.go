@@ -18,6 +18,8 @@ type call struct {
 	content bool
 	// listing says that the answer rests on no more than a folder's entries, which the disk can give at once.
 	listing bool
+	// changes says that its items tell how they differ from HEAD.
+	changes bool
 }
 
 // need returns how current the call's snapshots must be.

@@ -1,0 +1,113 @@
+package relevance
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// These signals follow from the paths of the files that the prompt mentions already.
+
+// testAffix matches what a test's name adds to its subject's.
+var testAffix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:test|spec)[-_]|[-_.](?:tests?|spec|unittest)$|(?:Tests?|Spec)$`)
+})
+
+// subjectOf drops the marks of a test from a title, and any further extension: "tax.test" is about "tax".
+func subjectOf(title string) string {
+	if first, _, _ := strings.Cut(title, "."); first != "" {
+		title = first
+	}
+	if !strings.Contains(title, "est") && !strings.Contains(title, "pec") {
+		return title
+	}
+	if subject := testAffix().ReplaceAllString(title, ""); subject != "" {
+		return subject
+	}
+	return title
+}
+
+// sameStem favours a mentioned file's test, subject, header or style sheet. Among several, the nearest count most.
+func sameStem(ctx context.Context, in *input, add addFunc) {
+	const maxCompared = 60
+	for _, mentioned := range in.mentioned {
+		subject := subjectOf(in.title(mentioned))
+		var namesakes []string
+		nearest := 0
+		for _, file := range in.namesHolding(ctx, subject, maxCompared) {
+			if file != mentioned && strings.EqualFold(subjectOf(in.title(file)), subject) {
+				namesakes, nearest = append(namesakes, file), max(nearest, sharedFolders(file, mentioned))
+			}
+		}
+		for _, file := range namesakes {
+			strength := fading(len(namesakes)-1, 4)
+			if sharedFolders(file, mentioned) < nearest {
+				strength /= 2
+			} else {
+				strength = (1 + strength) / 2
+			}
+			add(file, strength, "goes with "+path.Base(mentioned))
+		}
+	}
+}
+
+// sharedFolders counts the folder names of one path that the other has too, at any
+// depth, so that src/billing/tax.py is nearer to tests/billing/ than to tests/shop/.
+func sharedFolders(a, b string) (count int) {
+	other := "/" + path.Dir(b) + "/"
+	for folder := range strings.SplitSeq(path.Dir(a), "/") {
+		if strings.Contains(other, "/"+folder+"/") {
+			count++
+		}
+	}
+	return count
+}
+
+// sameFolder favours a mentioned file's neighbours, and what a mentioned folder holds. A crowded folder says less.
+func sameFolder(_ context.Context, in *input, add addFunc) {
+	const maxEntries = 200
+	visit := func(dir, reason string) {
+		folder, err := in.root.Lookup(dir)
+		if err != nil {
+			return
+		}
+		if count, _ := folder.Count(); count <= maxEntries {
+			entries, _ := in.root.List(dir)
+			for _, e := range entries {
+				if !e.Folder && !e.Ignored {
+					add(e.Path, fading(count, 20), reason)
+				}
+			}
+		}
+	}
+	for _, mentioned := range in.mentioned {
+		dir, name := path.Split(mentioned)
+		visit(strings.TrimSuffix(dir, "/"), "next to "+name)
+	}
+	for _, dir := range in.mentionedFolders {
+		visit(dir, "in "+path.Base(dir)+"/")
+	}
+}
+
+func near(_ context.Context, in *input, add addFunc) {
+	for _, file := range in.found() {
+		for _, m := range in.mentioned {
+			add(file, float64(2*sharedFolders(file, m))/float64(strings.Count(path.Dir(file), "/")+strings.Count(path.Dir(m), "/")+2), "")
+		}
+	}
+}
+
+func peers(ctx context.Context, in *input, add addFunc) {
+	var titles []string
+	for _, m := range in.mentioned {
+		titles = append(titles, subjectOf(in.title(m)))
+	}
+	if titles != nil {
+		found, _ := in.root.Relevant(ctx, strings.Join(titles, " "), 0, 50)
+		for _, r := range found {
+			add(r.Path, r.Words*r.Words, "")
+		}
+	}
+}
