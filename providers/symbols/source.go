@@ -18,8 +18,10 @@ import (
 
 const (
 	// minListed is how many matches the first page fetches, so that later pages come from the same moment.
-	minListed     = 200
-	maxCandidates = 50
+	minListed = 200
+	// minListedWithin is higher, because only the matches below one folder are kept.
+	minListedWithin = 5000
+	maxCandidates   = 50
 )
 
 // source is the symbols that a view sees.
@@ -53,7 +55,7 @@ func (s source) find(ctx context.Context, name string, exact bool, limit int) ([
 			freshness = view.Freshness(progress)
 		}
 		for _, d := range found {
-			if entry, err := root.Lookup(d.Path); err == nil {
+			if entry, err := root.Lookup(d.Path); err == nil && s.view.IsWithin(view.Entry{Root: root, Entry: entry}) {
 				all = append(all, definition{view.Entry{Root: root, Entry: entry}, d.Symbol})
 			}
 		}
@@ -70,6 +72,9 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 		return s.suggest(ctx, query)
 	}
 	asked := max(query.Limit+1, minListed)
+	if s.view.Within.Root != nil {
+		asked = max(asked, minListedWithin)
+	}
 	settled, freshness, err := s.find(ctx, query.Text, false, asked)
 	if err != nil {
 		return providers.Page{}, err

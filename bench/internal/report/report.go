@@ -70,6 +70,11 @@ func (r *Result) Within(measure string, took time.Duration, peer Bar, times floa
 	r.Check(measure, fmt.Sprintf("within %gx", times), fmt.Sprintf("%s (%.2fx)", Time(took), ratio), peer.String(), ratio <= times)
 }
 
+// NoSlower adds a time that should not exceed a peer's by more than times vary within a run.
+func (r *Result) NoSlower(measure string, took time.Duration, peer Bar) {
+	r.Within(measure, took, peer, 1.05)
+}
+
 // Plot adds a group of bars.
 func (r *Result) Plot(title string, ours time.Duration, peers ...Bar) {
 	r.Groups = append(r.Groups, Group{title, append([]Bar{{"mentionls", ours}}, peers...)})

@@ -11,10 +11,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mentionls/mentionls/bench/internal/clones"
 	"github.com/mentionls/mentionls/bench/internal/product"
 	"github.com/mentionls/mentionls/bench/internal/report"
 	"github.com/mentionls/mentionls/bench/internal/trees"
 )
+
+// releaseName is the last release, which bench/run builds beside this tree.
+const releaseName = "b44d8b5"
 
 // seed makes every run choose the same files and queries.
 const seed = 1
@@ -23,6 +27,8 @@ const seed = 1
 type Bench struct {
 	Work string
 	Log  io.Writer
+	// Clones is a folder of git clones to replay and to scan, and Instructions one of clones that have instruction files.
+	Clones, Instructions string
 	// Smoke shrinks every tree, and Alone leaves the peers out of the keystroke sections.
 	Smoke, Alone bool
 	// Typed is how many queries are typed in each way, and Worst how many of the worst are printed.
@@ -48,6 +54,8 @@ func All() []Section {
 		{"search", "Search", search},
 		{"navigate", "Browsing, resolving and expanding", navigate},
 		{"ranking", "Ranking", ranking},
+		{"replay", "Keys to the file, replaying real commits", replay},
+		{"prompt", "What reading the prompt costs", promptCost},
 		{"soak", "Sixteen clients under churn", soak},
 	}
 }
@@ -96,6 +104,28 @@ func sized[T any](t *trial, full, smoke T) T {
 // install returns the binary with a home that outlasts the run, so that its indexes are reused.
 func (t *trial) install(home string) product.Install {
 	return product.Install{Binary: filepath.Join(t.Work, "mentionls"), Home: filepath.Join(t.Work, "homes", sized(t, "", "smoke-")+home)}
+}
+
+// release returns the last release's binary, with a home of its own.
+func (t *trial) release(home string) product.Install {
+	in := t.install("release-" + home)
+	in.Binary = filepath.Join(t.Work, releaseName)
+	return in
+}
+
+// connectEmpty connects to an install that has nothing stored.
+func (t *trial) connectEmpty(in product.Install, root string) (*product.Server, error) {
+	if err := os.RemoveAll(in.Home); err != nil {
+		return nil, err
+	}
+	return t.connect(in, root)
+}
+
+// checkOut makes a work tree of a clone, until the end of the scope.
+func (t *trial) checkOut(clone clones.Clone) (clones.Clone, error) {
+	dir := filepath.Join(t.Work, "checkouts", clone.Name)
+	t.cleanup(func() error { return os.RemoveAll(dir) })
+	return clone.Scratch(t.ctx, dir)
 }
 
 // emptyInstall returns the binary with nothing stored.

@@ -19,9 +19,9 @@ func keystrokes(t *trial) error {
 		"mentionls answers `mention/complete` over `rpc` with default parameters, three times each, and the clock runs from the request's write to\n" +
 		"the reply's last byte. fzf's time is the best that its own `--bench` reports for the match alone; fff's is its call inside Node. mentionls must\n" +
 		"list the file, and a peer must match something, for three in four of the finished queries. Five new processes take turns\n" +
-		"with five daemons, and the LSP rows alternate on one connection."
-	// A machine's speed drifts by more than the hop costs, so the two take turns.
-	var direct, relayed times
+		"with five daemons and five of the last release, and the LSP rows alternate on one connection."
+	// A machine's speed drifts by more than the hop costs, so they take turns.
+	var direct, relayed, released times
 	for range sized(t, 5, 1) {
 		alone, err := t.typeWarm(in, tree, keys)
 		if err != nil {
@@ -31,7 +31,11 @@ func keystrokes(t *trial) error {
 		if err != nil {
 			return err
 		}
-		direct, relayed = append(direct, alone...), append(relayed, through...)
+		before, err := t.typeWarm(t.release("linux"), tree, keys)
+		if err != nil {
+			return err
+		}
+		direct, relayed, released = append(direct, alone...), append(relayed, through...), append(released, before...)
 	}
 	t.printSlowest(keys, direct)
 	rivals, err := t.rivals(tree, keys)
@@ -42,6 +46,9 @@ func keystrokes(t *trial) error {
 	for _, r := range rivals {
 		t.Faster("A keystroke, p50", direct.at(50), r.bar(50), 10)
 		t.Faster("A keystroke, p95", direct.at(95), r.bar(95), 10)
+	}
+	for _, percent := range []int{50, 95} {
+		t.NoSlower(fmt.Sprintf("A keystroke, p%d", percent), direct.at(percent), report.Bar{Name: releaseName, Took: released.at(percent)})
 	}
 	t.Note("Through the daemon: p50, p95, p99", relayed.String(), "")
 	hops := perKey(keys, relayed)

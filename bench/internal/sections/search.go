@@ -1,6 +1,7 @@
 package sections
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -25,35 +26,45 @@ func patterns() []string {
 }
 
 func search(t *trial) error {
-	t.Method = "`mention/search` over `rpc` on the indexed Linux tree, for the first page and its counts, the median of five. ripgrep runs with\n" +
+	t.Method = "`mention/search` over `rpc` on the indexed Linux tree, for the first page and its counts, the median of five, by turns with the last release. ripgrep runs with\n" +
 		"`--count --ignore-case`, the better of two. Apart from the timing, all of `find`'s pages are compared with ripgrep's lines; of a file that is\n" +
 		"capped at 50 hits, those must be ripgrep's first 50. `q` gets names and questions, and `sym` whole and shortened names."
 	tree, s, err := t.warmLinux()
 	if err != nil {
 		return err
 	}
+	released, _, err := t.warm(t.release("linux"), tree)
+	if err != nil {
+		return err
+	}
 	table := report.Table{{"Pattern", "Lines", "mentionls", "ripgrep", "Faster by"}}
-	var inFind, inRipgrep times
+	var inFind, inRelease, inRipgrep times
 	least := math.Inf(1)
 	for _, pattern := range patterns() {
 		lines, err := t.sameLines(s, tree, pattern)
 		if err != nil {
 			return err
 		}
-		found, scanned, err := t.timeFind(s, tree, pattern)
+		found, before, err := byTurns(s, released, "mention/search", product.Params{"mode": "find", "query": pattern})
 		if err != nil {
 			return err
 		}
+		scanned, err := t.timeRipgrep(tree, pattern)
+		if err != nil {
+			return err
+		}
+		inRelease = append(inRelease, before)
 		ratio := float64(scanned) / float64(found)
 		inFind, inRipgrep, least = append(inFind, found), append(inRipgrep, scanned), min(least, ratio)
 		table = append(table, []string{"`" + pattern + "`", strconv.Itoa(lines), report.Time(found), report.Time(scanned), fmt.Sprintf("%.1fx", ratio)})
 	}
 	ripgrep := report.Bar{Name: "ripgrep", Took: inRipgrep.geometricMean()}
 	t.Faster("`find`, geometric mean", inFind.geometricMean(), ripgrep, 20)
+	t.NoSlower("`find`, geometric mean", inFind.geometricMean(), report.Bar{Name: releaseName, Took: inRelease.geometricMean()})
 	t.Check("`find`, at its worst", "never slower", fmt.Sprintf("%.1fx", least), "", least >= 1)
 	t.Plot("Finding text, geometric mean", inFind.geometricMean(), ripgrep)
 	t.Tables = append(t.Tables, table)
-	return t.rankedSearch(s)
+	return t.rankedSearch(s, released)
 }
 
 func (s times) geometricMean() time.Duration {
@@ -68,19 +79,24 @@ func ask(s *product.Server, params product.Params) (capabilities.SearchResult, t
 	return product.Call[capabilities.SearchResult](s, "mention/search", params)
 }
 
-func (t *trial) timeFind(s *product.Server, tree trees.Tree, pattern string) (found, scanned time.Duration, err error) {
-	inFind, err := repeat(5, func(int) (time.Duration, error) {
-		_, took, err := ask(s, product.Params{"mode": "find", "query": pattern})
-		return took, err
+// byTurns sends one request to two servers by turns, five times, and returns the median time of each.
+func byTurns(a, b *product.Server, method string, params product.Params) (inA, inB time.Duration, err error) {
+	var ofB times
+	ofA, err := repeat(5, func(int) (time.Duration, error) {
+		_, tookA, errA := product.Call[struct{}](a, method, params)
+		_, tookB, errB := product.Call[struct{}](b, method, params)
+		ofB = append(ofB, tookB)
+		return tookA, errors.Join(errA, errB)
 	})
-	if err != nil {
-		return 0, 0, err
-	}
-	inRipgrep, err := repeat(2, func(int) (time.Duration, error) {
+	return ofA.median(), ofB.median(), err
+}
+
+func (t *trial) timeRipgrep(tree trees.Tree, pattern string) (time.Duration, error) {
+	sample, err := repeat(2, func(int) (time.Duration, error) {
 		_, took, err := peers.Run(peers.Ripgrep(t.ctx, tree.Root, "--ignore-case", "--count", "--regexp", pattern, "."))
 		return took, err
 	})
-	return inFind.median(), slices.Min(inRipgrep), err
+	return slices.Min(sample), err
 }
 
 // sameLines returns how many lines ripgrep finds, and fails unless mentionls finds the same.
@@ -151,10 +167,10 @@ func topics() []topic {
 	}
 }
 
-func (t *trial) rankedSearch(s *product.Server) error {
+func (t *trial) rankedSearch(s, released *product.Server) error {
 	all := topics()
 	for _, mode := range []string{"q", "sym"} {
-		found := 0
+		found, inRelease := 0, times{}
 		sample, err := repeat(2*len(all), func(i int) (time.Duration, error) {
 			topic := all[i/2]
 			query := topic.name
@@ -162,6 +178,8 @@ func (t *trial) rankedSearch(s *product.Server) error {
 				query = map[string]string{"q": topic.question, "sym": topic.shortened}[mode]
 			}
 			result, took, err := ask(s, product.Params{"mode": mode, "query": query})
+			_, before, errBefore := ask(released, product.Params{"mode": mode, "query": query})
+			inRelease, err = append(inRelease, before), errors.Join(err, errBefore)
 			found += count(slices.ContainsFunc(result.Groups, func(g capabilities.Group) bool { return g.Path == topic.file }))
 			return took, err
 		})
@@ -169,6 +187,7 @@ func (t *trial) rankedSearch(s *product.Server) error {
 			return err
 		}
 		t.Under("`"+mode+"`, p50", sample.median(), 30*time.Millisecond)
+		t.NoSlower("`"+mode+"`, p50", sample.median(), report.Bar{Name: releaseName, Took: inRelease.median()})
 		t.Note("`"+mode+"`, p95", report.Time(sample.at(95)), "")
 		if err := mostlyFound("the mode "+mode, found, len(sample)); err != nil {
 			return err

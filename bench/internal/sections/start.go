@@ -46,17 +46,26 @@ func newProcesses(t *trial) error {
 	if _, _, err := t.warm(in, tree); err != nil {
 		return err
 	}
+	released := t.release("linux").WithDaemon()
+	if _, _, err := t.warm(released, tree); err != nil {
+		return err
+	}
 	warm, errWarm := timeProcess(func() (*exec.Cmd, error) { return t.completeCommand(in, tree), nil })
-	suggest, errSuggest := timeProcess(func() (*exec.Cmd, error) {
-		cmd := in.Command(t.ctx, "suggest")
-		cmd.Stdin, cmd.Env = strings.NewReader(`{"query": "`+startQuery+`"}`), append(cmd.Env, "CLAUDE_PROJECT_DIR="+tree.Root)
-		return cmd, nil
-	})
+	suggestIn := func(in product.Install) (time.Duration, error) {
+		return timeProcess(func() (*exec.Cmd, error) {
+			cmd := in.Command(t.ctx, "suggest")
+			cmd.Stdin, cmd.Env = strings.NewReader(`{"query": "`+startQuery+`"}`), append(cmd.Env, "CLAUDE_PROJECT_DIR="+tree.Root)
+			return cmd, nil
+		})
+	}
+	suggest, errSuggest := suggestIn(in)
+	before, errBefore := suggestIn(released)
 	piped, errPiped := timeProcess(func() (*exec.Cmd, error) { return peers.Pipeline(t.ctx, tree.Root, startQuery), nil })
 	t.Under("`mentionls complete` with a warm daemon", warm, 30*time.Millisecond)
 	t.Faster("`mentionls suggest` with a warm daemon", suggest, report.Bar{Name: "`rg --files | fzf --filter`", Took: piped}, 5)
+	t.Within("`mentionls suggest` with a warm daemon", suggest, report.Bar{Name: releaseName, Took: before}, 0.5)
 	t.Plot("A suggestion, as a whole process", suggest, report.Bar{Name: "rg | fzf", Took: piped})
-	return errors.Join(errWarm, errSuggest, errPiped)
+	return errors.Join(errWarm, errSuggest, errBefore, errPiped)
 }
 
 func (t *trial) completeCommand(in product.Install, tree trees.Tree) *exec.Cmd {

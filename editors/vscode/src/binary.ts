@@ -8,7 +8,7 @@ export const pathSetting = "mentionls.server.path";
 
 const suffix = process.platform === "win32" ? ".exe" : "";
 
-/** Returns an absolute path: the setting's, else the package's own, else the PATH's. Its error says what to do. */
+/** Returns an absolute path: the setting's, else the package's own, else the PATH's, else Go's. Its error says what to do. */
 export function findBinary(extensionPath: string): string {
   // VS Code leaves out an untrusted workspace's value, since the manifest lists the setting as restricted.
   const configured = vscode.workspace.getConfiguration().get<unknown>(pathSetting) ?? "";
@@ -18,10 +18,10 @@ export function findBinary(extensionPath: string): string {
   if (configured) {
     return fromSetting(configured);
   }
-  const found = bundled(extensionPath) ?? onPath("mentionls");
+  const found = bundled(extensionPath) ?? onPath("mentionls") ?? installedByGo();
   if (!found) {
     throw new Error(
-      `The server was not found. Run "go install ." in a clone of mentionls, then put the binary on the PATH or set ${pathSetting}.`,
+      `The server was not found. Run "go install ." in a clone of mentionls, or put the binary on the PATH, or set ${pathSetting}.`,
     );
   }
   return found;
@@ -58,13 +58,23 @@ function bundled(extensionPath: string): string | undefined {
   return file;
 }
 
-/** Passes over the PATH's relative entries, which would let the open folder supply the program. */
 function onPath(name: string): string | undefined {
-  return (process.env.PATH ?? "")
-    .split(path.delimiter)
+  return inFolders((process.env.PATH ?? "").split(path.delimiter), name);
+}
+
+/** Passes over relative folders, which would let the open folder supply the program. */
+function inFolders(folders: string[], name: string): string | undefined {
+  return folders
     .filter((folder) => path.isAbsolute(folder))
     .map((folder) => path.join(folder, name.endsWith(suffix) ? name : name + suffix))
     .find(isProgram);
+}
+
+/** A window keeps the PATH that it started with, which may lack the folder that `go install` writes to. */
+function installedByGo(): string | undefined {
+  const { GOBIN, GOPATH } = process.env;
+  const goPaths = [...(GOPATH ?? "").split(path.delimiter), path.join(homedir(), "go")];
+  return inFolders([GOBIN ?? "", ...goPaths.map((folder) => path.join(folder, "bin"))], "mentionls");
 }
 
 function isProgram(file: string): boolean {

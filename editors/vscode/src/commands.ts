@@ -1,18 +1,18 @@
 // The commands that insert or copy mentions.
-import * as path from "node:path";
 import * as vscode from "vscode";
-import { originOf, rootOf } from "./documents";
+import { copyMentions } from "./clipboard";
+import { activeEditor, originOf, promptOf, rootOf } from "./documents";
 import { Listings } from "./listings";
-import { type Place, prepare, recordUse, resolvePlace, textOf } from "./mentions";
+import { type Place, prepare, recordUse, resolvePlace, showWarnings, textOf } from "./mentions";
 import { pick } from "./picker";
 import type { Item, Origin } from "./protocol";
+import { searchListing } from "./search";
 import type { Server } from "./server";
-import { counted, plain } from "./text";
 
 export async function insertMention(server: Server): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   const origin = originOf(editor?.document);
-  const items = await pick(new Listings(server, origin).everything());
+  const items = await pick(new Listings(server, origin, promptOf(editor)).everything());
   if (items.length > 0) {
     await deliver(server, editor, origin, await prepare(server, origin, items));
   }
@@ -21,17 +21,14 @@ export async function insertMention(server: Server): Promise<void> {
 export async function searchAndMention(server: Server): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   const origin = originOf(editor?.document);
-  const places = await pick(new Listings(server, origin).search());
-  if (places.length === 0) return;
-  // A hit's path counts from the root, while a relative reference would count from the document first.
-  const root = origin.root ?? (await server.request("status", {})).roots[0]?.root ?? "";
-  const absolute = places.map((place) => ({ ...place, path: path.join(root, place.path) }));
-  await deliver(
-    server,
-    editor,
-    origin,
-    await Promise.all(absolute.map((place) => resolvePlace(server, origin, place))),
-  );
+  const places = await pick(searchListing(server, origin));
+  if (places.length > 0) {
+    await deliver(server, editor, origin, await resolveAll(server, origin, places));
+  }
+}
+
+function resolveAll(server: Server, origin: Origin, places: Place[]): Promise<Item[]> {
+  return Promise.all(places.map((place) => resolvePlace(server, origin, place)));
 }
 
 /** Writes mentions at the editor's cursors, or to the clipboard if no editor takes them. */
@@ -41,8 +38,10 @@ async function deliver(
   origin: Origin,
   items: Item[],
 ): Promise<void> {
-  if (!editor || !vscode.window.visibleTextEditors.includes(editor) || !(await insert(editor, textOf(items)))) {
-    await copy(items);
+  if (editor && vscode.window.visibleTextEditors.includes(editor) && (await insert(editor, textOf(items)))) {
+    showWarnings(items);
+  } else {
+    await copyMentions(items);
   }
   await recordUse(server, origin, items);
 }
@@ -64,16 +63,28 @@ export function spaced(text: string, document: vscode.TextDocument, { start, end
 }
 
 export async function copySelection(server: Server): Promise<void> {
-  const { document, selections } = activeEditor();
+  const editor = activeEditor();
+  const { document } = editor;
   if (document.uri.scheme !== "file") {
     throw new Error("Only a file on disk can be mentioned. Save it first.");
   }
-  const filled = selections.filter((selection) => !selection.isEmpty);
-  const ranges = filled.length > 0 ? filled.map(linesOf) : [undefined];
-  const origin = { root: rootOf(document.uri) };
-  await copy(
-    await Promise.all(ranges.map((lines) => resolvePlace(server, origin, { path: document.uri.fsPath, lines }))),
+  const selected = () => editor.selections.filter((selection) => !selection.isEmpty);
+  if (document.isDirty && selected().length > 0 && !(await saveFirst(document))) return;
+  // Saving may format the file, which moves the selection, so its lines are read only now.
+  const ranges = selected().length > 0 ? selected().map(linesOf) : [undefined];
+  const places = ranges.map((lines) => ({ path: document.uri.fsPath, lines }));
+  await copyMentions(await resolveAll(server, { root: rootOf(document.uri) }, places), places);
+}
+
+/** An agent reads the file on disk, where the selected lines may have other numbers and other text. */
+async function saveFirst(document: vscode.TextDocument): Promise<boolean> {
+  const detail = "An agent reads the saved file, where these may be other lines.";
+  const choice = await vscode.window.showWarningMessage(
+    "Save the file before mentioning its lines?",
+    { modal: true, detail },
+    "Save and Copy",
   );
+  return choice !== undefined && document.save();
 }
 
 /** A selection that ends at the start of a line does not take that line. */
@@ -82,41 +93,6 @@ function linesOf({ start, end }: vscode.Range): Place["lines"] {
 }
 
 export async function copyFiles(server: Server, uris: vscode.Uri[]): Promise<void> {
-  const origin = { root: uris[0] && rootOf(uris[0]) };
-  await copy(await Promise.all(uris.map((uri) => resolvePlace(server, origin, { path: uri.fsPath }))));
-}
-
-async function copy(items: Item[]): Promise<void> {
-  await vscode.env.clipboard.writeText(textOf(items));
-  vscode.window.setStatusBarMessage(`Copied ${plain(textOf(items))}`, 5000);
-}
-
-/** Copies the selection, or else the whole document, with what it mentions. */
-export async function copyExpanded(server: Server): Promise<void> {
-  const { document, selection } = activeEditor();
-  const prompt = document.getText(selection.isEmpty ? undefined : selection);
-  const { text, tokens, attachments } = await server.request("expand", {
-    ...originOf(document),
-    text: prompt,
-    wait: true,
-  });
-  await vscode.env.clipboard.writeText(text);
-
-  const summary = `Copied the prompt with ${counted(attachments.length, "attachment")}: about ${counted(tokens, "token")}.`;
-  const partial = attachments.filter(({ status }) => status !== "full" && status !== "listing");
-  if (partial.length === 0) {
-    void vscode.window.showInformationMessage(summary);
-  } else {
-    const receipts = partial.map(({ mention, status }) => `${mention} (${status})`);
-    // A notification with no button is cut to one line.
-    void vscode.window.showWarningMessage(plain(`${summary} Not whole: ${receipts.join(", ")}.`), "Dismiss");
-  }
-}
-
-function activeEditor(): vscode.TextEditor {
-  const editor = vscode.window.activeTextEditor;
-  if (!editor) {
-    throw new Error("Open a text file first.");
-  }
-  return editor;
+  const places = uris.map((uri) => ({ path: uri.fsPath }));
+  await copyMentions(await resolveAll(server, { root: uris[0] && rootOf(uris[0]) }, places), places);
 }

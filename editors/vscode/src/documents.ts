@@ -23,3 +23,43 @@ export function rootOf(uri: vscode.Uri): string | undefined {
 export function originOf(document: vscode.TextDocument | undefined): Origin {
   return document?.uri.scheme === "file" ? { root: rootOf(document.uri), from: document.uri.fsPath } : {};
 }
+
+export function holdsMentions(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(documentSelector(), document) > 0;
+}
+
+export function activeEditor(): vscode.TextEditor {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) {
+    throw new Error("Open a text file first.");
+  }
+  return editor;
+}
+
+/** The text around the cursor, by which the server orders a picker's rows. What comes just before the cursor is last. */
+export function promptOf(editor: vscode.TextEditor | undefined): string | undefined {
+  if (!editor || !holdsMentions(editor.document)) return undefined;
+  const { document, selection } = editor;
+  const cursor = document.offsetAt(selection.end);
+  const text = (from: number, to: number) =>
+    document.getText(new vscode.Range(document.positionAt(Math.max(0, from)), document.positionAt(to)));
+  // The limits may cut a character in two, which would not be valid text.
+  return `${text(cursor, cursor + 1024)}\n\n${text(cursor - 4096, cursor)}`.replace(/\p{Surrogate}/gu, "");
+}
+
+/** The files that have been shown in an editor, the latest first. */
+const shownFiles: string[] = [];
+
+/** The files in the window's tabs, the latest shown first. */
+export function openFiles(): vscode.Uri[] {
+  const active = vscode.window.activeTextEditor?.document.uri.toString();
+  const tabs = new Map(
+    vscode.window.tabGroups.all
+      .flatMap((group) => group.tabs)
+      .flatMap(({ input }) => (input instanceof vscode.TabInputText && input.uri.scheme === "file" ? [input.uri] : []))
+      .map((uri) => [uri.toString(), uri]),
+  );
+  const order = new Set([active ?? "", ...shownFiles, ...tabs.keys()].filter((key) => tabs.has(key)));
+  shownFiles.splice(0, Infinity, ...order);
+  return shownFiles.flatMap((key) => tabs.get(key) ?? []);
+}

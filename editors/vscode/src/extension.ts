@@ -1,12 +1,17 @@
 // Wires the extension together. Ranking, parsing and resolving are the server's.
 import * as vscode from "vscode";
-import { pathSetting } from "./binary";
-import { copyExpanded, copyFiles, copySelection, insertMention, searchAndMention } from "./commands";
-import { documentSelector, languagesSetting } from "./documents";
+import { findBinary, pathSetting } from "./binary";
+import { registerPaste } from "./clipboard";
+import { copyFiles, copySelection, insertMention, searchAndMention } from "./commands";
+import { holdsMentions, languagesSetting } from "./documents";
 import { registerDrop } from "./drop";
+import { copyExpanded } from "./expand";
 import { Server } from "./server";
 import { StatusBar } from "./status";
 import { messageOf, plain } from "./text";
+
+/** How often a missing binary is looked for again. */
+const binaryCheckMs = 2000;
 
 let active: Server | undefined;
 
@@ -14,24 +19,25 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("mentionls", { log: true });
   const server = new Server(context.extensionPath, log);
   active = server;
-  let drop = registerDrop(server, log);
+  const registerEdits = () => vscode.Disposable.from(registerDrop(server, log), registerPaste(server));
+  let edits = registerEdits();
+  const sendOpenFiles = () => {
+    server.sendOpenFiles();
+  };
 
   // Renaming a file must rewrite its mentions whatever is open, so a folder is reason enough to start.
   const startIfNeeded = () => {
     const { workspaceFolders, textDocuments } = vscode.workspace;
     if (server.wanted) return;
-    if (
-      workspaceFolders?.length ||
-      textDocuments.some((document) => vscode.languages.match(documentSelector(), document))
-    ) {
-      void restart(server);
-    }
+    if (workspaceFolders?.length || textDocuments.some(holdsMentions)) void restart(server);
   };
 
   context.subscriptions.push(
     log,
+    server,
+    startOnceInstalled(server, context.extensionPath),
     new StatusBar(server, log),
-    new vscode.Disposable(() => void drop.dispose()),
+    new vscode.Disposable(() => void edits.dispose()),
     command("insert", () => insertMention(server)),
     command("search", () => searchAndMention(server)),
     command("copySelection", () => copySelection(server)),
@@ -43,12 +49,14 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("mentionls.showLog", () => {
       log.show();
     }),
+    vscode.window.onDidChangeActiveTextEditor(sendOpenFiles),
+    vscode.window.tabGroups.onDidChangeTabs(sendOpenFiles),
     vscode.workspace.onDidOpenTextDocument(startIfNeeded),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("mentionls")) server.sendSettings();
       if (!change.affectsConfiguration(pathSetting) && !change.affectsConfiguration(languagesSetting)) return;
-      drop.dispose();
-      drop = registerDrop(server, log);
+      edits.dispose();
+      edits = registerEdits();
       if (server.wanted) void restart(server);
       else startIfNeeded();
     }),
@@ -69,8 +77,26 @@ function command(name: string, run: (...args: never[]) => Promise<void>): vscode
 async function restart(server: Server): Promise<void> {
   await server.restart().catch((error: unknown) => {
     void showError(error, "Open Setting").then((choice) => {
-      if (choice) void vscode.commands.executeCommand("workbench.action.openSettings", pathSetting);
+      // In a remote window, this setting is the remote machine's, and has a tab of its own.
+      const open = vscode.env.remoteName ? "workbench.action.openRemoteSettings" : "workbench.action.openSettings";
+      if (choice) void vscode.commands.executeCommand(open, { query: pathSetting });
     });
+  });
+}
+
+/** Starts the server as soon as a binary that was missing appears. */
+function startOnceInstalled(server: Server, extensionPath: string): vscode.Disposable {
+  const timer = setInterval(() => {
+    if (!server.lacksBinary) return;
+    try {
+      findBinary(extensionPath);
+    } catch {
+      return; // The user has been told once.
+    }
+    void restart(server);
+  }, binaryCheckMs);
+  return new vscode.Disposable(() => {
+    clearInterval(timer);
   });
 }
 

@@ -1,13 +1,16 @@
-// What the pickers list: matches by name, the children of a folder, group or source, and search hits.
+// What Insert Mention lists: matches by name, and the children of a folder, group or source.
 import type * as vscode from "vscode";
-import type { Place } from "./mentions";
+import { openFiles } from "./documents";
 import type { Entry, Listing, Page } from "./picker";
-import type { Freshness, Item, ItemPage, Origin, SearchGroup, Source } from "./protocol";
+import type { Freshness, Item, ItemPage, Origin, Source } from "./protocol";
 import type { Server } from "./server";
 
 type Token = vscode.CancellationToken;
 
-const keys = "Shift+Enter marks several";
+export const keys = "Shift+Enter marks several";
+
+/** How many of the prompt's likeliest files come before the shortcuts. */
+const maxLifted = 5;
 
 const icons: Record<string, string> = {
   file: "file",
@@ -21,25 +24,22 @@ export class Listings {
   constructor(
     private readonly server: Server,
     private readonly origin: Origin,
+    /** The prompt as written so far. */
+    private readonly context: string | undefined,
   ) {}
 
-  /** All that can be mentioned. Until something is typed, the shortcuts and the other sources come first. */
+  /** All that can be mentioned. Until something is typed, the shortcuts and the other sources are listed too. */
   everything(): Listing<Item> {
     return {
       title: "Insert Mention",
       placeholder: `Type a name, or sym: for a symbol. ${keys}`,
       load: async (query, token) => {
         const [page, shortcuts] = await Promise.all([this.matches(query, token), query ? [] : this.shortcuts(token)]);
-        return { ...page, entries: [...shortcuts, ...page.entries] };
+        // What the prompt points at comes before the shortcuts, so that Enter takes it.
+        const isLifted = (entry: Entry<Item>) => entry.value?.reason !== undefined;
+        const lifted = page.entries.slice(0, maxLifted).some(isLifted) ? maxLifted : 0;
+        return { ...page, entries: [...page.entries.slice(0, lifted), ...shortcuts, ...page.entries.slice(lifted)] };
       },
-    };
-  }
-
-  search(): Listing<Place> {
-    return {
-      title: "Search and Mention",
-      placeholder: `Type a name, a pattern or a question. ${keys}`,
-      load: async (query, token) => (Array.from(query).length < 2 ? { entries: [] } : this.hits(query, token)),
     };
   }
 
@@ -54,10 +54,9 @@ export class Listings {
   }
 
   private matches(query: string, token: Token, sources?: string[]): Promise<Page<Item>> {
-    return this.page(
-      (after, token) => this.server.request("complete", { ...this.origin, query, sources, after }, token),
-      token,
-    );
+    const open = openFiles().flatMap(({ fsPath }) => (fsPath === this.origin.from ? [] : [fsPath]));
+    const params = { ...this.origin, query, sources, context: this.context, open };
+    return this.page((after, token) => this.server.request("complete", { ...params, after }, token), token);
   }
 
   private children(parent: { source: string } | Pick<Item, "ref">, token: Token): Promise<Page<Item>> {
@@ -86,9 +85,10 @@ export class Listings {
       key: JSON.stringify(item.ref),
       icon: item.restricted ? "lock" : (icons[item.kind] ?? "link"),
       label: item.label + (isFolder ? "/" : ""),
-      description: [item.detail, item.ignored && "ignored", item.restricted && "restricted"]
+      description: [item.detail, item.change, item.reason, item.ignored && "ignored", item.restricted && "restricted"]
         .filter(Boolean)
         .join(" · "),
+      warning: item.warning,
       value: item,
       listing: isFolder || item.kind === "group" ? this.inside(item) : undefined,
     };
@@ -114,33 +114,8 @@ export class Listings {
       query ? this.matches(query, token, [id]) : this.children({ source: id }, token);
     return { key: id, icon: "library", label, listing: { title: label, placeholder: `Type a name. ${keys}`, load } };
   }
-
-  private async hits(query: string, token: Token, after?: string): Promise<Page<Place>> {
-    const { groups, cursor, freshness } = await this.server.request(
-      "search",
-      { root: this.origin.root, query, after },
-      token,
-    );
-    return {
-      entries: groups.flatMap(groupEntries),
-      notes: indexingNotes(freshness),
-      next: cursor ? (token) => this.hits(query, token, cursor) : undefined,
-    };
-  }
 }
 
-/** A matching file, then its matching lines. */
-function groupEntries({ path, hits }: SearchGroup): Entry<Place>[] {
-  const lines = hits.map(({ line, text, context }): Entry<Place> => ({
-    key: `${line}:${path}`,
-    icon: "blank",
-    label: `${line}: ${text.trim()}`,
-    description: context,
-    value: { path, lines: [line, line] },
-  }));
-  return [{ key: `:${path}`, icon: "file", label: path, value: { path } }, ...lines];
-}
-
-function indexingNotes(freshness: Freshness | undefined): string[] {
+export function indexingNotes(freshness: Freshness | undefined): string[] {
   return freshness?.state === "building" ? ["Still indexing, so there may be more."] : [];
 }

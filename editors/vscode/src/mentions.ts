@@ -1,8 +1,10 @@
 // Asks the server for the text of mentions. The extension never writes one itself.
+import * as vscode from "vscode";
 import type { Item, Origin } from "./protocol";
 import type { Server } from "./server";
+import { plain } from "./text";
 
-/** A file or folder, and perhaps the first and last of some lines, counted from 1. */
+/** The absolute path of a file or folder, and perhaps the first and last of some lines, counted from 1. */
 export interface Place {
   path: string;
   lines?: [number, number];
@@ -33,6 +35,13 @@ export async function recordUse(server: Server, origin: Origin, items: Item[]): 
     if (paths.length > 0) {
       await server.request("record", { root: root ?? origin.root, paths, action: "used" });
     }
+  }
+}
+
+/** Tells the user of the items that the agent will not attach as they are written. */
+export function showWarnings(items: Item[]): void {
+  for (const warning of new Set(items.flatMap((item) => item.warning ?? []))) {
+    void vscode.window.showWarningMessage(`mentionls: ${plain(warning)}`);
   }
 }
 

@@ -9,6 +9,8 @@ export interface Entry<T> {
   icon: string;
   label: string;
   description?: string;
+  /** Shown on a second line. */
+  warning?: string;
   value?: T;
   listing?: Listing<T>;
 }
@@ -145,10 +147,12 @@ class Picker<T> {
 
   private render(active: Entry<T> | undefined, keepScrollPosition = true): void {
     const { input, page, marked } = this;
+    const isEmpty = input.value !== "" && page.entries.length === 0 && !page.notes?.length;
     const rows: Row<T>[] = [
       ...(marked.size > 0 ? [row<T>("check-all", `Insert ${marked.size} marked`)] : []),
       ...(this.parents.length > 0 && !input.value ? [row<T>("arrow-left", "..", { action: "up" })] : []),
       ...(page.notes ?? []).map((note) => row<T>("warning", note)),
+      ...(isEmpty ? [row<T>("info", "Nothing found.")] : []),
       ...page.entries.map((entry) => this.entryRow(entry)),
       ...(page.next ? [row<T>("ellipsis", "More", { action: "more" })] : []),
     ];
@@ -167,6 +171,7 @@ class Picker<T> {
     return row(marked ? "check" : entry.icon, entry.label, {
       entry,
       description: plain(entry.description ?? ""),
+      detail: entry.warning && `$(warning) ${plain(entry.warning)}`,
       buttons: entry.value === undefined ? [] : [button],
     });
   }

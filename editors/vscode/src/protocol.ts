@@ -16,6 +16,9 @@ export interface Item {
   root?: string;
   restricted?: boolean;
   ignored?: boolean;
+  change?: string;
+  reason?: string;
+  warning?: string;
 }
 
 export interface Freshness {
@@ -39,6 +42,20 @@ export interface Resolution {
 export interface SearchGroup {
   path: string;
   hits: { line: number; text: string; context?: string }[];
+}
+
+export interface SearchPage {
+  groups: SearchGroup[];
+  cursor?: string;
+  freshness: Freshness;
+}
+
+export interface Attachment {
+  mention: string;
+  status: string;
+  reason?: string;
+  warning?: string;
+  redactions?: number;
 }
 
 export interface RootStatus {
@@ -69,17 +86,14 @@ interface Paged {
 
 /** Each method's parameters and result, by its name after "mention/". */
 export interface Methods {
-  complete: [Origin & Paged & { query: string; sources?: string[] }, ItemPage];
+  complete: [Origin & Paged & { query: string; sources?: string[]; context?: string; open?: string[] }, ItemPage];
   sources: [{ root?: string }, { sources: Source[] }];
   shortcuts: [Paged & { source: string }, ItemPage];
   children: [Origin & Paged & { ref?: Ref; source?: string }, ItemPage];
   resolve: [Origin & { reference: string; wait: boolean }, Resolution];
   prepare: [Origin & { refs: Ref[] }, { references: Item[] }];
-  expand: [
-    Origin & { text: string; wait: boolean },
-    { text: string; tokens: number; attachments: { mention: string; status: string }[] },
-  ];
-  search: [Paged & { query: string }, { groups: SearchGroup[]; cursor?: string; freshness: Freshness }];
+  expand: [Origin & { text: string; wait: boolean }, { text: string; tokens: number; attachments: Attachment[] }];
+  search: [Paged & { query: string }, SearchPage];
   record: [{ root?: string; paths: string[]; action: "used" }, unknown];
   status: [Record<string, never>, { version: string; roots: RootStatus[] }];
 }

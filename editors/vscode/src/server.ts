@@ -2,13 +2,38 @@
 import { homedir } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { type InitializeParams, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  CompletionRequest,
+  CompletionTriggerKind,
+  type ErrorHandler,
+  type InitializeParams,
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+} from "vscode-languageclient/node";
 import { findBinary } from "./binary";
-import { documentSelector } from "./documents";
+import { documentSelector, openFiles } from "./documents";
+import { Popup } from "./popup";
+import { Problems } from "./problems";
 import type { Methods } from "./protocol";
 import { messageOf } from "./text";
 
 class Client extends LanguageClient {
+  /** Replaces the standard message about a server that keeps crashing, which names no way out. */
+  override createDefaultErrorHandler(maxRestartCount?: number): ErrorHandler {
+    const standard = super.createDefaultErrorHandler(maxRestartCount);
+    return {
+      error: (...details) => standard.error(...details),
+      closed: async () => {
+        const result = await standard.closed();
+        if (result.action === CloseAction.Restart) return result;
+        void offerRestart();
+        return { ...result, handled: true };
+      },
+    };
+  }
+
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
     params.capabilities.experimental = { mention: true };
@@ -17,13 +42,22 @@ class Client extends LanguageClient {
   }
 }
 
+async function offerRestart(): Promise<void> {
+  const commands: Record<string, string> = { "Restart Server": "mentionls.restart", "Show Log": "mentionls.showLog" };
+  const message = "mentionls: The server has crashed five times in three minutes. Run Restart Server to try again.";
+  const command = commands[(await vscode.window.showErrorMessage(message, ...Object.keys(commands))) ?? ""];
+  if (command) await vscode.commands.executeCommand(command);
+}
+
 /** Runs one server for the window. The language client starts it again if it dies. */
-export class Server {
+export class Server implements vscode.Disposable {
   private client: Client | undefined;
   /** The latest start or stop. Each waits for the one before it, and none rejects. */
   private turn: Promise<unknown> | undefined;
   private startError: string | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
+  private readonly problems = new Problems();
+  private readonly popup = new Popup((document, position) => this.hasOffers(document, position));
 
   /** Fires when the server starts or stops, and when its files or indexes change. */
   readonly onDidChange = this.changed.event;
@@ -32,6 +66,16 @@ export class Server {
     private readonly extensionPath: string,
     private readonly log: vscode.LogOutputChannel,
   ) {}
+
+  dispose(): void {
+    this.popup.dispose();
+    this.changed.dispose();
+  }
+
+  /** Whether the last start failed because there was no binary to run. */
+  get lacksBinary(): boolean {
+    return this.startError !== undefined && this.client === undefined;
+  }
 
   /** Whether the server has ever been asked to start. */
   get wanted(): boolean {
@@ -83,6 +127,23 @@ export class Server {
     this.client?.sendNotification("workspace/didChangeConfiguration", { settings }).catch(this.warn);
   }
 
+  /** Tells the server which files are in the window's tabs, since those are the likeliest to be mentioned. */
+  sendOpenFiles(): void {
+    if (!this.running) return;
+    const uris = openFiles().map((uri) => uri.toString());
+    this.client?.sendNotification("mentionls/didChangeOpenFiles", { uris }).catch(this.warn);
+  }
+
+  private async hasOffers(document: vscode.TextDocument, position: vscode.Position): Promise<boolean> {
+    if (!this.client || !this.running) return false;
+    const params = {
+      ...this.client.code2ProtocolConverter.asTextDocumentPositionParams(document, position),
+      context: { triggerKind: CompletionTriggerKind.Invoked },
+    };
+    const list = await this.client.sendRequest(CompletionRequest.type, params).catch(this.warn);
+    return !!list && "items" in list && list.items.length > 0;
+  }
+
   private readonly warn = (error: unknown): void => {
     this.log.warn(messageOf(error));
   };
@@ -124,13 +185,19 @@ export class Server {
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: { triggerSuggest: true },
+        middleware: {
+          provideCompletionItem: this.popup.provideCompletionItem,
+          handleDiagnostics: this.problems.handleDiagnostics,
+        },
       },
     );
     client.onDidChangeState(() => {
       this.sendSettings();
+      this.sendOpenFiles();
       this.changed.fire();
     });
     client.onNotification("mention/didChangeIndex", () => {
+      this.problems.refresh();
       this.changed.fire();
     });
     return client;

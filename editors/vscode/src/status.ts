@@ -5,7 +5,7 @@ import type { Server } from "./server";
 import { counted, messageOf, plain } from "./text";
 
 /** A tooltip cannot hold more. The log has them all. */
-const mostProblems = 10;
+const maxProblems = 10;
 
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);
@@ -50,7 +50,7 @@ export class StatusBar implements vscode.Disposable {
       return;
     }
     const { version, roots } = await this.server.request("status", {});
-    const problems = roots.flatMap((root) => root.problems);
+    const problems = [...new Set(roots.flatMap((root) => root.problems))]; // The user's own config is every folder's.
     for (const problem of problems) {
       if (!this.logged.has(problem)) this.log.warn(problem);
     }
@@ -58,7 +58,7 @@ export class StatusBar implements vscode.Disposable {
     this.show(summary(roots, problems.length), [
       `mentionls ${version}`,
       ...roots.map(({ root, files }) => `${root}: ${counted(files, "file")}`),
-      ...problems.slice(0, mostProblems),
+      ...problems.slice(0, maxProblems),
     ]);
   }
 

@@ -25,7 +25,7 @@ import (
 
 const (
 	// format changes whenever documents or their analysis do.
-	format      = "2"
+	format      = "3"
 	versionFile = "version"
 	// pollInterval is how often scorch's counters are read while it works. It
 	// reports trouble in the background only there, or through a global registry.

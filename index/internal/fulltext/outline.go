@@ -11,6 +11,7 @@ const (
 	heuristicFlag
 	sameKindFlag
 	sameContainerFlag
+	anchorFlag
 )
 
 // encodeOutline writes each symbol as it differs from the one before, since
@@ -20,7 +21,8 @@ func encodeOutline(all []outline.Symbol) []byte {
 	var previous outline.Symbol
 	for _, s := range all {
 		flags := flagIf(s.Declaration, declarationFlag) | flagIf(s.Heuristic, heuristicFlag) |
-			flagIf(s.Kind == previous.Kind, sameKindFlag) | flagIf(s.Container == previous.Container, sameContainerFlag)
+			flagIf(s.Kind == previous.Kind, sameKindFlag) | flagIf(s.Container == previous.Container, sameContainerFlag) |
+			flagIf(s.Anchor != "", anchorFlag)
 		shared := 0
 		for shared < min(len(s.Name), len(previous.Name)) && s.Name[shared] == previous.Name[shared] {
 			shared++
@@ -34,6 +36,9 @@ func encodeOutline(all []outline.Symbol) []byte {
 		}
 		if flags&sameContainerFlag == 0 {
 			data = appendText(data, s.Container)
+		}
+		if s.Anchor != "" {
+			data = appendText(data, s.Anchor)
 		}
 		previous = s
 	}
@@ -69,6 +74,10 @@ func decodeOutline(data []byte) ([]outline.Symbol, error) {
 		}
 		if flags&sameContainerFlag == 0 {
 			s.Container = d.text()
+		}
+		s.Anchor = ""
+		if flags&anchorFlag != 0 {
+			s.Anchor = d.text()
 		}
 		all = append(all, s)
 	}

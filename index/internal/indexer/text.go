@@ -52,7 +52,7 @@ func (x *Indexer) openWords(dir string) (store, error) {
 
 func (x *Indexer) openSymbols(dir string) (store, error) {
 	// A build with grammars finds other symbols than one without.
-	return openText(dir, x.options.Disk.Version()+outline.Lacks(), x.analyzeSymbols)
+	return openText(dir, x.options.Disk.Version()+outline.Version(), x.analyzeSymbols)
 }
 
 func (x *Indexer) analyzeSymbols(ctx context.Context, a *fulltext.Analyzer, file fulltext.File, text []byte) *fulltext.Document {

@@ -95,7 +95,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetErr(a.Stderr)
 	root.AddCommand(
 		a.rpcCommand(), a.mcpCommand(),
-		a.completeCommand(), a.lsCommand(), a.resolveCommand(), a.searchCommand(), a.expandCommand(), a.checkCommand(),
+		a.completeCommand(), a.pickCommand(), a.lsCommand(), a.resolveCommand(), a.searchCommand(), a.expandCommand(), a.checkCommand(),
 		a.importsCommand(), a.initCommand(), a.suggestCommand(), a.recordCommand(), a.statusCommand(),
 		a.stopCommand(), a.daemonCommand(),
 	)

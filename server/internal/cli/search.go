@@ -2,7 +2,7 @@ package cli
 
 import (
 	"context"
-	"strconv"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +15,7 @@ func (a *app) searchCommand() *cobra.Command {
 		r      request
 		params = capabilities.SearchParams{Mode: capabilities.ModeQ, Paging: capabilities.Paging{Limit: new(20)}}
 		all    bool
+		layout matchLayout
 	)
 	cmd := &cobra.Command{
 		Use:   "search QUERY...",
@@ -24,6 +25,9 @@ func (a *app) searchCommand() *cobra.Command {
   mentionls search --mode def ParseConfig`,
 		Args: someArguments("a query"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if layout.context < 0 || layout.context > maxContextLines {
+				return usageError{fmt.Errorf("--context must be from 0 to %d lines", maxContextLines), cmd.CommandPath()}
+			}
 			bar := a.showProgress(&r)
 			defer bar.end()
 			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
@@ -38,8 +42,13 @@ func (a *app) searchCommand() *cobra.Command {
 					return err
 				}
 				if !r.json {
-					a.printGroups(result.Groups, at)
-					a.noteSearch(result)
+					linesOf := func(path string, lines capabilities.Range) (capabilities.ReadResult, error) {
+						return service.Read(cmd.Context(), capabilities.ReadParams{Common: r.common, Path: path, Window: capabilities.Window{Range: &lines}})
+					}
+					if err := a.printGroups(result.Groups, at, layout, linesOf); err != nil {
+						return err
+					}
+					a.noteSearch(result, layout)
 					a.noteShared(&r, result.Shared)
 				} else if err := a.out.json(result); err != nil {
 					return err
@@ -58,7 +67,10 @@ func (a *app) searchCommand() *cobra.Command {
 	flags.BoolVar(&params.IncludeIgnored, "include-ignored", false, "search ignored files too")
 	flags.IntVar(params.Limit, "limit", *params.Limit, "the most files to show, up to 1000")
 	flags.BoolVar(&all, "all", false, "show every matching file")
+	flags.BoolVarP(&layout.filesOnly, "files-with-matches", "l", false, "print only the files' paths")
+	flags.IntVarP(&layout.context, "context", "C", 0, "also print this many `lines` around each match")
 	cmd.MarkFlagsMutuallyExclusive("limit", "all")
+	cmd.MarkFlagsMutuallyExclusive("json", "files-with-matches", "context")
 	return cmd
 }
 
@@ -78,33 +90,15 @@ func allPages(service capabilities.Service) func(context.Context, capabilities.S
 	}
 }
 
-// printGroups prints as ripgrep does: under a heading for each file on a terminal, else path:line:text.
-func (a *app) printGroups(groups []capabilities.Group, at viewpoint) {
-	for i, group := range groups {
-		name := a.out.paint(stylePath, at.shown("", group.Path))
-		prefix := name + ":"
-		if a.out.terminal || len(group.Hits) == 0 {
-			if a.out.terminal && i > 0 && len(group.Hits)+len(groups[i-1].Hits) > 0 {
-				a.out.line()
-			}
-			a.out.line(name)
-			prefix = ""
-		}
-		for _, hit := range group.Hits {
-			a.out.line(prefix, a.out.paint(styleLine, strconv.Itoa(hit.Line)), ":", a.out.highlight(hit.Text, hit.Spans))
-		}
-	}
-}
-
 // noteSearch says what the printed lines leave out.
-func (a *app) noteSearch(result capabilities.SearchResult) {
+func (a *app) noteSearch(result capabilities.SearchResult, layout matchLayout) {
 	capped := 0
 	for _, group := range result.Groups {
 		if group.Capped {
 			capped++
 		}
 	}
-	if capped > 0 {
+	if capped > 0 && !layout.filesOnly {
 		a.note("not every matching line is shown for %s", count(capped, "file"))
 	}
 	if result.Truncated {

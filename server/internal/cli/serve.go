@@ -14,8 +14,9 @@ import (
 
 func (a *app) lspCommand() *cobra.Command {
 	var (
-		c     connection
-		stdio bool
+		c         connection
+		stdio     bool
+		editorPID int
 	)
 	cmd := &cobra.Command{
 		Use:   "mentionls",
@@ -29,7 +30,8 @@ Exit codes: 0 found, or all is well; 1 nothing found, or a broken mention; 2 an 
 				a.note("waiting for an editor to speak LSP; run 'mentionls --help' for the commands")
 			}
 			return a.serve(&c, func(open session.Opener, defaults session.Options) error {
-				err := lsp.Serve(cmd.Context(), lsp.Config{Open: open, Defaults: defaults, Version: a.Version, Log: a.log}, a.Stdin, a.Stdout)
+				config := lsp.Config{Open: open, Defaults: defaults, EditorPID: editorPID, Version: a.Version, Log: a.log}
+				err := lsp.Serve(cmd.Context(), config, a.Stdin, a.Stdout)
 				if errors.Is(err, lsp.ErrNoShutdown) {
 					return errNegative // LSP asks for this exit code.
 				}
@@ -39,6 +41,7 @@ Exit codes: 0 found, or all is well; 1 nothing found, or a broken mention; 2 an 
 	}
 	c.flags(cmd)
 	cmd.Flags().BoolVar(&stdio, "stdio", false, "speak LSP on standard input and output, which is the default")
+	cmd.Flags().IntVar(&editorPID, "clientProcessId", 0, "exit when the editor's process, `PID`, has ended")
 	return cmd
 }
 

@@ -1,0 +1,103 @@
+// Package clones reads public repositories' histories, and checks their commits out in scratch folders.
+// The clones themselves are never written to.
+package clones
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Clone is a git repository, with or without a work tree.
+type Clone struct{ Name, Dir string }
+
+// In returns the repositories in a folder.
+func In(folder string) ([]Clone, error) {
+	entries, err := os.ReadDir(folder)
+	var found []Clone
+	for _, entry := range entries {
+		dir, absErr := filepath.Abs(filepath.Join(folder, entry.Name()))
+		found, err = append(found, Clone{entry.Name(), dir}), errors.Join(err, absErr)
+	}
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("%s holds no clone", folder)
+	}
+	return found, err
+}
+
+// Git runs git in the repository, and returns its output.
+func (c Clone) Git(ctx context.Context, args ...string) (string, error) {
+	var stderr strings.Builder
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", c.Dir, "-c", "core.quotePath=false"}, args...)...)
+	cmd.Stderr, cmd.Env = &stderr, append(os.Environ(), "GIT_LFS_SKIP_SMUDGE=1")
+	output, err := cmd.Output()
+	if err != nil {
+		err = fmt.Errorf("%s: %w: %s", cmd, err, &stderr)
+	}
+	return string(output), err
+}
+
+// Commit is one change of the main line.
+type Commit struct {
+	ID, Subject string
+	// Modified lists the files that were there before, and Renamed maps each old path to its new one.
+	Modified []string
+	Renamed  map[string]string
+}
+
+// Commits returns the newest commits that have one parent, the oldest first.
+func (c Clone) Commits(ctx context.Context, limit int) (commits []Commit, err error) {
+	log, err := c.Git(ctx, "log", "--reverse", "--min-parents=1", "--max-parents=1", "--name-status", "-M", "--format=%x00%h %s", "-n", strconv.Itoa(limit))
+	for _, entry := range strings.Split(log, "\x00")[1:] {
+		lines := strings.Split(entry, "\n")
+		commit := Commit{Renamed: map[string]string{}}
+		commit.ID, commit.Subject, _ = strings.Cut(lines[0], " ")
+		for _, line := range lines[1:] {
+			switch fields := strings.Split(line, "\t"); {
+			case fields[0] == "M":
+				commit.Modified = append(commit.Modified, fields[1])
+			case strings.HasPrefix(fields[0], "R"):
+				commit.Renamed[fields[1]] = fields[2]
+			}
+		}
+		commits = append(commits, commit)
+	}
+	return commits, err
+}
+
+// Scratch makes a work tree in dir, at the clone's HEAD. It has one branch and no remote, so it knows of no later commit.
+func (c Clone) Scratch(ctx context.Context, dir string) (Clone, error) {
+	scratch := Clone{c.Name, dir}
+	head, err := c.Git(ctx, "rev-parse", "HEAD")
+	if err = errors.Join(err, os.RemoveAll(dir), os.MkdirAll(dir, 0o755)); err != nil {
+		return scratch, err
+	}
+	objects, err := c.Git(ctx, "rev-parse", "--path-format=absolute", "--git-path", "objects")
+	if err == nil {
+		_, err = scratch.Git(ctx, "init", "--quiet", "--initial-branch=main")
+	}
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, ".git", "objects", "info", "alternates"), []byte(objects), 0o644)
+	}
+	if err == nil {
+		err = scratch.Reset(ctx, strings.TrimSpace(head))
+	}
+	return scratch, err
+}
+
+// Reset moves a scratch work tree and its branch to a commit.
+func (c Clone) Reset(ctx context.Context, commit string) error {
+	_, err := c.Git(ctx, "reset", "--quiet", "--hard", commit)
+	return err
+}
+
+// Files lists the tracked files.
+func (c Clone) Files(ctx context.Context) ([]string, error) {
+	listing, err := c.Git(ctx, "ls-files", "-z")
+	return strings.FieldsFunc(listing, func(r rune) bool { return r == 0 }), err
+}

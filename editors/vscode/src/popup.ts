@@ -1,0 +1,83 @@
+// Keeps VS Code's suggestions in step with the server's list while a mention is typed.
+//
+// The server sends an empty list whenever Enter should be a new line. Left alone, VS Code would then fill
+// the popup with words and snippets, and would not ask the server again until the next trigger character.
+import * as vscode from "vscode";
+import type { Middleware } from "vscode-languageclient/node";
+import { holdsMentions } from "./documents";
+
+/** VS Code gets this long to ask for a list by itself. */
+const reopenDelayMs = 50;
+
+/** Asks the server whether it has anything to offer at a position. */
+export type HasOffers = (document: vscode.TextDocument, position: vscode.Position) => Promise<boolean>;
+
+export class Popup implements vscode.Disposable {
+  private readonly subscription = vscode.workspace.onDidChangeTextDocument((change) => {
+    this.onChange(change);
+  });
+  private timer: NodeJS.Timeout | undefined;
+  /** The text for which VS Code last got a list. */
+  private listed: { document: vscode.TextDocument; version: number } | undefined;
+
+  constructor(private readonly hasOffers: HasOffers) {}
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.subscription.dispose();
+  }
+
+  readonly provideCompletionItem: Middleware["provideCompletionItem"] = async (
+    document,
+    position,
+    context,
+    token,
+    next,
+  ) => {
+    const { version } = document;
+    const list = await next(document, position, context, token);
+    if (!list || Array.isArray(list) || token.isCancellationRequested) return list;
+    if (list.items.length > 0) {
+      this.listed = { document, version };
+      return list;
+    }
+    await vscode.commands.executeCommand("hideSuggestWidget");
+    return context.triggerKind === vscode.CompletionTriggerKind.Invoke ? [invisibleItem(position)] : list;
+  };
+
+  private onChange({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): void {
+    const [change] = contentChanges;
+    if (!change || !holdsMentions(document)) return;
+    clearTimeout(this.timer);
+    if (reason !== undefined || !isKeystroke(change) || !hasFocus(document)) return;
+    const cursor = change.range.start.translate(0, change.text.length);
+    const enabled = vscode.workspace.getConfiguration("editor", document).get("suggestOnTriggerCharacters");
+    if (enabled && /@("[^"]*"?)?\S*$/.test(document.lineAt(cursor).text.slice(0, cursor.character).slice(-4096))) {
+      const { version } = document;
+      this.timer = setTimeout(() => void this.reopen(document, version, cursor), reopenDelayMs);
+    }
+  }
+
+  private async reopen(document: vscode.TextDocument, version: number, cursor: vscode.Position): Promise<void> {
+    const isDue = () =>
+      document.version === version && !(this.listed?.document === document && this.listed.version === version);
+    if (isDue() && (await this.hasOffers(document, cursor)) && isDue()) {
+      await vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
+    }
+  }
+}
+
+/** An item that no text matches. While a provider has any item, VS Code does not fall back on the document's words. */
+function invisibleItem(position: vscode.Position): vscode.CompletionItem {
+  const range = new vscode.Range(position.translate(0, -1), position);
+  return { label: "\u0000", range };
+}
+
+/** Whether one character was typed or deleted. Accepting, pasting and undoing do not open the popup. */
+function isKeystroke({ text, rangeLength, range }: vscode.TextDocumentContentChangeEvent): boolean {
+  return rangeLength === 0 ? /^[^\r\n]$/u.test(text) : text === "" && rangeLength <= 2 && range.isSingleLine;
+}
+
+function hasFocus(document: vscode.TextDocument): boolean {
+  return vscode.window.activeTextEditor?.document === document || document.uri.scheme === "vscode-scm";
+}
