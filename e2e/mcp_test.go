@@ -69,7 +69,7 @@ func TestMCPTools(t *testing.T) {
 			{"search", `{"query": "sesame"}`, `out.groups = []`},
 			{"list", `{}`, `text starts "lib/\nsrc/\n.env  (restricted)\n"`},
 			{"list", `{"path": "src/retry.py"}`, `text = "src/retry.py:3-4  function backoff"`},
-			{"list", `{"path": "@set:utils"}`, `text = "lib/util.py\nsrc/util.py"`},
+			{"list", `{"path": "@set:utils"}`, `text = "lib/util.py  (modified)\nsrc/util.py"`},
 			{"list", `{"path": ` + encode(guide) + `}`, `text = ` + encode(guide+"/intro.md")},
 			{"resolve", `{"reference": "/ci/build/src/retry.py:4"}`, `text = "resolved: src/retry.py:4"`, `out.exact absent`},
 			{"resolve", `{"reference": "util.py"}`, `text = "ambiguous; candidates:\nlib/util.py\nsrc/util.py"`},

@@ -15,7 +15,7 @@ type Relevance = query.Relevance
 // underscores, in lower case and stemmed. It leaves out words such as "the".
 func Words(text string) []string { return query.Words(text) }
 
-// Relevant returns the files that best answer a text, up to limit by each measure, and how complete the index
+// Relevant returns the files that best answer a text, about limit of them, and how complete the index
 // was. It reads no file, and waits for the index no longer than the timeout. Only the first 24 words count.
 func (s *Snapshot) Relevant(ctx context.Context, text string, timeout time.Duration, limit int) ([]Relevance, Progress) {
 	w := s.workspace

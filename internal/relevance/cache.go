@@ -72,8 +72,9 @@ func For(ctx context.Context, v *view.View, root *view.Root) *Scores {
 		in.indexTimeout = indexTimeout
 	}
 	sunk := in.read(ctx, v, v.Prompt)
+	own := ""
 	if v.From.Root == root {
-		sunk = append(sunk, v.From.Path)
+		own, sunk = v.From.Path, append(sunk, v.From.Path)
 	}
 	for _, document := range v.OpenPaths[:min(len(v.OpenPaths), maxOpen)] {
 		if place, err := v.Place(document); err == nil && place.Root == root && place != v.From {
@@ -81,6 +82,7 @@ func For(ctx context.Context, v *view.View, root *view.Root) *Scores {
 		}
 	}
 	scores := score(ctx, in, hasPrompt, sunk)
+	scores.own = own
 	if ctx.Err() == nil {
 		c.keep(cached{key: key, sources: now, made: time.Now(), partial: in.partial, scores: scores})
 	}

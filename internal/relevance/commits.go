@@ -50,6 +50,7 @@ func similarCommits(_ context.Context, in *input, add addFunc) {
 	}
 }
 
+// similarFolder favours the neighbours of the files that similar commits changed.
 func similarFolder(_ context.Context, in *input, add addFunc) {
 	byFolder := map[string]float64{}
 	best := 0.0

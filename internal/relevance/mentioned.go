@@ -91,15 +91,8 @@ func sameFolder(_ context.Context, in *input, add addFunc) {
 	}
 }
 
-func near(_ context.Context, in *input, add addFunc) {
-	for _, file := range in.found() {
-		for _, m := range in.mentioned {
-			add(file, float64(2*sharedFolders(file, m))/float64(strings.Count(path.Dir(file), "/")+strings.Count(path.Dir(m), "/")+2), "")
-		}
-	}
-}
-
-func peers(ctx context.Context, in *input, add addFunc) {
+// referring favours the files whose text holds the mentioned files' names, as their callers' does.
+func referring(ctx context.Context, in *input, add addFunc) {
 	var titles []string
 	for _, m := range in.mentioned {
 		titles = append(titles, subjectOf(in.title(m)))

@@ -15,7 +15,9 @@ const (
 	// maxBoosted limits the files that each keystroke weighs one by one.
 	maxBoosted = 1000
 	// liftScore is the score from which a file goes before closer matches of its tier.
-	liftScore = 5
+	liftScore = 3
+	// inUseScore is the least score, with no prompt, of a file that the user is working on.
+	inUseScore = 5
 	// minReasonScore is the least that a signal must add to be given as the reason.
 	minReasonScore = 1
 )
@@ -29,6 +31,8 @@ type Scores struct {
 	byPath map[string]*scored
 	// sunk holds what the prompt mentions already, and the prompt's own file.
 	sunk []string
+	// own is the prompt's own file, if that is in this root.
+	own string
 }
 
 // scored is a file, and the evidence for it.
@@ -69,7 +73,7 @@ func score(ctx context.Context, in *input, hasPrompt bool, sunk []string) *Score
 	}
 	slices.SortFunc(s.ranked, func(a, b *scored) int { return cmp.Or(cmp.Compare(b.score, a.score), strings.Compare(a.path, b.path)) })
 	s.keepBest(in)
-	s.Boosts = index.NewBoosts(s.boosts())
+	s.Boosts = index.NewBoosts(s.boosts(hasPrompt))
 	return s
 }
 
@@ -103,7 +107,11 @@ func (s *Scores) keepBest(in *input) {
 }
 
 // boosts gives each distinct score a level of its own, from the top, until the levels run out.
-func (s *Scores) boosts() map[string]index.Boost {
+func (s *Scores) boosts(hasPrompt bool) map[string]index.Boost {
+	lifted := float64(inUseScore)
+	if hasPrompt {
+		lifted = liftScore
+	}
 	boosts := make(map[string]index.Boost, len(s.ranked)+len(s.sunk))
 	level := 0
 	for i, file := range s.ranked {
@@ -111,7 +119,7 @@ func (s *Scores) boosts() map[string]index.Boost {
 			level++
 		}
 		boost := index.Boost{Nudge: uint16(max(index.MaxNudge-level, 1))}
-		if file.score >= liftScore {
+		if file.score >= lifted {
 			boost.Lift = uint8(max(index.MaxLift-level, 1))
 		}
 		boosts[file.path] = boost
@@ -134,7 +142,10 @@ func (s *Scores) Likeliest() iter.Seq[string] {
 }
 
 // IsInUse reports, for scores with no prompt, whether a file was mentioned, has changed or is open.
-func (s *Scores) IsInUse(path string) bool { return s.byPath[path].score >= liftScore }
+func (s *Scores) IsInUse(path string) bool { return s.byPath[path].score >= inUseScore }
+
+// IsPrompt reports whether a file is the one being written.
+func (s *Scores) IsPrompt(path string) bool { return path == s.own }
 
 // IsSunk reports whether the prompt mentions a file already, or is that file.
 func (s *Scores) IsSunk(path string) bool { return slices.Contains(s.sunk, path) }

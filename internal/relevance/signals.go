@@ -4,7 +4,7 @@
 // and the scores become the boosts that order matches within their tiers. All that is done once
 // for a prompt, so a keystroke only looks the boosts up (cache.go).
 //
-// A new signal is a function and a row in the table below. bench/replay measures whether it helps.
+// A new signal is a function and a row in the table below. `bench/run -only replay` measures whether it helps.
 package relevance
 
 import "context"
@@ -30,26 +30,26 @@ const (
 )
 
 // signals run in this order. Those at the end only judge the files that earlier ones found.
+//
+// The weights follow a logistic fit to the replayed commits of the benchmark's tuning repositories. A replay has
+// no use, changes, open documents or branch, so the first four are set by judgement.
 var signals = []signal{
-	{"mentioned lately", 4, aloneUsed, used},
-	{"changed", 4, aloneChanged, changed},
-	{"open", 2, aloneOpen, open},
+	{"mentioned lately", 3, aloneUsed, used},
+	{"changed", 3, aloneChanged, changed},
+	{"open", 1.5, aloneOpen, open},
 	{"on this branch", 1, 10, onBranch},
-	{"recent commits", 1, 1, recentCommits},
-	{"frequent commits", 3, 3, frequentCommits},
-	{"similar commits", 3, 0, similarCommits},
+	{"recent commits", 0.9, 1, recentCommits},
+	{"frequent commits", 0.5, 3, frequentCommits},
+	{"similar commits", 4.1, 0, similarCommits},
 	{"text", 3, 0, text},
-	{"text2", 0.01, 0, text2},
-	{"symbols", 1, 0, symbols},
-	{"definition", 1, 0, definition},
-	{"changed together", 4, 0, changedTogether},
-	{"same stem", 3, 0, sameStem},
-	{"same folder", 1, 0, sameFolder},
-	{"imported", 1, 0, imported},
-	{"peers", 0.01, 0, peers},
-	{"name", 2, 0, name},
-	{"phrase", 1, 0, phrase},
-	{"folder name", 1, 0, folderName},
-	{"similar folder", 0.01, 0, similarFolder},
-	{"near", 0.01, 0, near},
+	{"definition", 1.3, 0, definition},
+	{"changed together", 2.4, 0, changedTogether},
+	{"same stem", 1.2, 0, sameStem},
+	{"same folder", 0.9, 0, sameFolder},
+	{"imported", 0.6, 0, imported},
+	{"refers to it", 0.8, 0, referring},
+	{"name", 0.8, 0, name},
+	{"whole name", 0.8, 0, wholeName},
+	{"folder name", 2, 0, folderName},
+	{"similar folder", 1, 0, similarFolder},
 }

@@ -17,18 +17,6 @@ func text(ctx context.Context, in *input, add addFunc) {
 	}
 }
 
-func text2(ctx context.Context, in *input, add addFunc) {
-	for _, r := range in.relevant(ctx) {
-		add(r.Path, r.Words*r.Words*r.Words*r.Words, "has the prompt's words")
-	}
-}
-
-func symbols(ctx context.Context, in *input, add addFunc) {
-	for _, r := range in.relevant(ctx) {
-		add(r.Path, r.Symbols*r.Symbols, "its symbols match the prompt")
-	}
-}
-
 func definition(ctx context.Context, in *input, add addFunc) {
 	for _, r := range in.relevant(ctx) {
 		if r.Defines != "" {
@@ -54,7 +42,8 @@ func name(ctx context.Context, in *input, add addFunc) {
 	}
 }
 
-func phrase(_ context.Context, in *input, add addFunc) {
+// wholeName favours a file whose name the prompt spells out, in any naming style. A longer name says more.
+func wholeName(_ context.Context, in *input, add addFunc) {
 	lower := strings.ToLower(in.text)
 	squeezed := strings.NewReplacer("_", "", "-", "", " ", "")
 	all := squeezed.Replace(lower)

@@ -145,7 +145,7 @@ func (r *rootRanking) leads(ctx context.Context) (defining, containing []row) {
 		found := row{root: r.root, Match: index.Match{Entry: entry}, via: capabilities.ViaContent}
 		switch {
 		// A prompt holds the very word that is being typed.
-		case err != nil || r.scores.IsSunk(lead.Path) || r.keep != nil && !r.keep(found.entry()):
+		case err != nil || r.scores.IsPrompt(lead.Path) || r.keep != nil && !r.keep(found.entry()):
 		case lead.Defines:
 			found.via = capabilities.ViaSymbol
 			r.defining = append(r.defining, found)

@@ -56,6 +56,9 @@ func All() []Section {
 		{"ranking", "Ranking", ranking},
 		{"replay", "Keys to the file, replaying real commits", replay},
 		{"prompt", "What reading the prompt costs", promptCost},
+		{"attach", "The budget, and traces", attach},
+		{"masking", "Masking secrets", masking},
+		{"check", "Checking instruction files", checking},
 		{"soak", "Sixteen clients under churn", soak},
 	}
 }

@@ -5,16 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/indexer"
 )
 
-// Relevance says how well a file answers a text. Each measure is from 0 to 1.
+// Relevance says how well a file answers a text.
 type Relevance struct {
 	Path string
-	// Words and Symbols are BM25 scores over the file's text and over the names that it defines, as shares of the best file's.
-	Words, Symbols float64
+	// Words is the BM25 score of the file's text and path, as a share of the best file's.
+	Words float64
 	// Defines is a name in the text, written as code, that the file defines.
 	Defines string
 }
@@ -29,7 +28,7 @@ func Words(text string) (stems []string) {
 	return stems
 }
 
-// Relevant returns up to limit files by each measure of how well they answer a text.
+// Relevant returns up to limit files that answer a text best, and those that define a name in it.
 // It reads no file, and answers from what is indexed so far.
 func (e *Searcher) Relevant(ctx context.Context, text string, limit int) []Relevance {
 	e.index.PrepareQuickly()
@@ -41,33 +40,15 @@ func (e *Searcher) Relevant(ctx context.Context, text string, limit int) []Relev
 			q.addConcept(word, words[:i], words[i+1:])
 		}
 	}
-	var byWords, bySymbols []fulltext.Ranked
-	var defining []Relevance
-	steps := [...]func(){
-		func() {
-			byWords = e.rankQuickly(ctx, indexer.Words, q.concepts, limit, fulltext.Body, fulltext.Opening, fulltext.FileName, fulltext.Folders)
-		},
-		func() {
-			bySymbols = e.rankQuickly(ctx, indexer.Symbols, q.concepts, limit, fulltext.NameWords)
-			defining = e.definingAny(ctx, codeNames(text))
-		},
-	}
-	// A step fails only by finding nothing.
-	_ = cores.Each(ctx, len(steps), len(steps), func(_, i int) error {
-		steps[i]()
-		return nil
-	})
-	return e.mergeRelevance(byWords, bySymbols, defining)
-}
-
-func (e *Searcher) rankQuickly(ctx context.Context, stage indexer.Stage, concepts []fulltext.Concept, limit int, fields ...fulltext.Field) (files []fulltext.Ranked) {
-	e.index.ReadQuickly(stage, func(r *fulltext.Reader) error {
+	var byWords []fulltext.Ranked
+	e.index.ReadQuickly(indexer.Words, func(r *fulltext.Reader) error {
 		keep := func(file fulltext.File) bool { return !e.disk.Restricted(file.Path) }
-		ranking, err := r.Rank(ctx, fulltext.Request{Concepts: concepts, Fields: fields, Keep: keep, Limit: limit})
-		files = ranking.Files
+		fields := []fulltext.Field{fulltext.Body, fulltext.Opening, fulltext.FileName, fulltext.Folders}
+		ranking, err := r.Rank(ctx, fulltext.Request{Concepts: q.concepts, Fields: fields, Keep: keep, Limit: limit})
+		byWords = ranking.Files
 		return err
 	})
-	return files
+	return e.mergeRelevance(byWords, e.definingAny(ctx, codeNames(text)))
 }
 
 // definingAny returns the files that define one of the names, unless so many do that the name tells nothing.
@@ -84,7 +65,7 @@ func (e *Searcher) definingAny(ctx context.Context, names []string) (found []Rel
 }
 
 // mergeRelevance gives each file one entry. The index lags, so it drops the files that are gone or restricted.
-func (e *Searcher) mergeRelevance(byWords, bySymbols []fulltext.Ranked, defining []Relevance) (all []Relevance) {
+func (e *Searcher) mergeRelevance(byWords []fulltext.Ranked, defining []Relevance) (all []Relevance) {
 	var paths []string
 	of := func(path string) *Relevance {
 		at := slices.Index(paths, path)
@@ -95,9 +76,6 @@ func (e *Searcher) mergeRelevance(byWords, bySymbols []fulltext.Ranked, defining
 	}
 	for _, file := range byWords {
 		of(file.Path).Words = file.Score / byWords[0].Score
-	}
-	for _, file := range bySymbols {
-		of(file.Path).Symbols = file.Score / bySymbols[0].Score
 	}
 	for _, file := range defining {
 		of(file.Path).Defines = file.Defines

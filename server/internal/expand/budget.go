@@ -43,7 +43,7 @@ func (e *expander) spend(ctx context.Context, budget int) string {
 	}
 	slices.SortStableFunc(waiting, func(a, b *part) int { return cmp.Compare(a.wants, b.wants) })
 	forNames := 0
-	if len(waiting)*usefulShare > left || len(e.unwritten()) > len(waiting) {
+	if len(waiting) > 1 && len(waiting)*usefulShare > left || len(e.unwritten()) > len(waiting) {
 		forNames = min(max(left/20, 40), left/2, 1000)
 	}
 	left -= forNames

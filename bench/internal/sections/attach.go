@@ -1,0 +1,148 @@
+package sections
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mentionls/mentionls/bench/internal/clones"
+	"github.com/mentionls/mentionls/bench/internal/peers"
+	"github.com/mentionls/mentionls/bench/internal/product"
+	"github.com/mentionls/mentionls/bench/internal/trees"
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/tokens"
+	"golang.org/x/tools/txtar"
+)
+
+// failingPrograms is a project whose programs fail, and the commands that run them.
+//
+//go:embed failing.txtar
+var failingPrograms []byte
+
+func attach(t *trial) error {
+	t.Method = "In each repository of `-clones`, prompts mention 1, 3, 6 and 30 drawn files of over 20 kB, a glob and the last 50 commits, with budgets of 2,000, 8,000\n" +
+		"and 32,000 tokens. Those that do not fit count, and all that `expand` adds is counted again with the tokenizer. For traces, the tools run on\n" +
+		"[programs that fail](../bench/internal/sections/failing.txtar) in one folder, and each line that they print is resolved in a copy elsewhere, which also has files named as the libraries' are."
+	var shares []float64
+	err := t.inEach(t.Clones, func(tree clones.Clone) error {
+		more, err := t.budgetShares(tree)
+		shares = append(shares, more...)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	slices.Sort(shares)
+	least, most := shares[0], shares[len(shares)-1]
+	t.Check(fmt.Sprintf("The budget used, over %d prompts: least, median, most", len(shares)), "90% to 100%",
+		fmt.Sprintf("%.1f%%, %.1f%%, %.1f%%", least, shares[len(shares)/2], most), "", least >= 90 && most <= 100)
+	return t.traces()
+}
+
+func (t *trial) budgetShares(tree clones.Clone) (shares []float64, err error) {
+	s, err := t.connectEmpty(t.install("attach"), tree.Dir)
+	if err != nil {
+		return nil, err
+	}
+	files, err := tree.Files(t.ctx)
+	if err != nil {
+		return nil, err
+	}
+	files = slices.DeleteFunc(files, func(file string) bool {
+		data, err := os.ReadFile(filepath.Join(tree.Dir, file))
+		return err != nil || len(data) < 20_000 || bytes.IndexByte(data, 0) >= 0 || strings.Contains(file, " ")
+	})
+	if len(files) == 0 {
+		return nil, errors.New("it has no large text file")
+	}
+	prompts := []string{"Review @git:HEAD~50..HEAD", "Look at @**/*" + path.Ext(files[len(files)/2])}
+	for _, count := range []int{1, 3, 6, 30} {
+		prompts = append(prompts, "Explain @"+strings.Join(trees.Sample(files, min(count, len(files)), uint64(count)), " and @"))
+	}
+	for _, prompt := range prompts {
+		for _, budget := range []int{2000, 8000, 32_000} {
+			result, _, err := product.Call[capabilities.ExpandResult](s, "mention/expand", product.Params{"text": prompt, "budget": budget})
+			if err != nil {
+				return nil, err
+			}
+			if slices.ContainsFunc(result.Attachments, func(a capabilities.Attachment) bool {
+				return slices.Contains([]string{"outline", "truncated", "omitted"}, string(a.Status))
+			}) {
+				shares = append(shares, percent(tokens.Count(strings.TrimPrefix(result.Text, prompt)), budget))
+				if share := shares[len(shares)-1]; share < 90 || share > 100 {
+					fmt.Fprintf(t.Log, "%s: %.1f%% of %d for %.200s\n", tree.Name, share, budget, prompt)
+				}
+			}
+		}
+	}
+	return shares, nil
+}
+
+// traces runs the failing programs. A line of theirs that a tool should name ends in the word FRAME.
+func (t *trial) traces() error {
+	archive := txtar.Parse(failingPrograms)
+	project, err := txtar.FS(archive)
+	if err != nil {
+		return err
+	}
+	base := filepath.Join(t.Work, "checkouts", "traces")
+	ran, root := filepath.Join(base, "ci", "build"), filepath.Join(base, "shop")
+	t.cleanup(func() error { return os.RemoveAll(base) })
+	if err := errors.Join(os.RemoveAll(base), os.CopyFS(ran, project), os.CopyFS(root, project)); err != nil {
+		return err
+	}
+	reached := map[string]bool{}
+	for _, file := range archive.Files {
+		for i, line := range strings.Split(string(file.Data), "\n") {
+			if strings.HasSuffix(line, "FRAME") {
+				reached[fmt.Sprintf("%s:%d", file.Name, i+1)] = false
+			}
+		}
+	}
+	s, err := t.connectEmpty(t.install("attach"), root)
+	if err != nil {
+		return err
+	}
+	right, wrong, lines := 0, 0, 0
+	for _, command := range peers.Lines(string(archive.Comment)) {
+		cmd := exec.CommandContext(t.ctx, "sh", "-c", command)
+		cmd.Dir = ran
+		// Each is meant to fail. One that is missing shows as frames that were not reached.
+		output, _ := cmd.CombinedOutput()
+		for _, line := range peers.Lines(string(output)) {
+			if strings.TrimSpace(line) == "" {
+				continue
+			}
+			found, _, err := product.Call[capabilities.Resolution](s, "mention/resolve", product.Params{"reference": line})
+			if lines++; err != nil {
+				return err
+			}
+			if found.Item == nil || found.Range == nil || strings.Contains(found.Item.Path, "node_modules/") {
+				continue
+			}
+			place := fmt.Sprintf("%s:%d", found.Item.Path, found.Range.StartLine)
+			if was, isFrame := reached[place]; isFrame {
+				reached[place], right = true, right+count(!was)
+			} else if !strings.Contains(line, "::") {
+				wrong++
+				fmt.Fprintf(t.Log, "%q resolves to %s\n", line, place)
+			}
+		}
+	}
+	for place, was := range reached {
+		if !was {
+			fmt.Fprintln(t.Log, "no line resolves to", place)
+		}
+	}
+	t.Check("The project's frames that resolve to their file and line", "95%", fmt.Sprintf("%d of %d", right, len(reached)), "", percent(right, len(reached)) >= 95)
+	t.Check(fmt.Sprintf("Lines taken for another place in the project, of %d", lines), "none", strconv.Itoa(wrong), "", wrong == 0)
+	return nil
+}

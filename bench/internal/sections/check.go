@@ -1,0 +1,241 @@
+package sections
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mentionls/mentionls/bench/internal/clones"
+	"github.com/mentionls/mentionls/bench/internal/peers"
+	"github.com/mentionls/mentionls/bench/internal/trees"
+)
+
+// problem is one finding of `mentionls check --json`.
+type problem struct {
+	File, Mention, Code, Message string
+	Line                         int
+	Broken, Certain              bool
+	Replacements                 []string
+}
+
+// isInstruction tells the files that agents load from the other documents, which `check` also reads.
+var isInstruction = regexp.MustCompile(`(?i)(^|/)((AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)[.\w]*\.md$|\.(claude|cursor|gemini|roo|windsurf|clinerules|cursorrules|opencode|agents|github/(instructions|prompts|agents))\b)`)
+
+func checking(t *trial) error {
+	t.Method = "`check` runs with nothing stored in each repository of `-instructions`. A finding in an instruction file is right if a reader who followed the reference would not find what\n" +
+		"is meant ([model-labelled](../bench/labels/check.tsv)). For renames, up to ten commits of each repository are checked out with the Markdown files of their parents.\n" +
+		"A separate scan lists the links and code spans that named a renamed file in full, and each should get the new path as its certain repair."
+	var errorsFound, warnings []finding
+	var renames repairs
+	repositories, byAgnix := 0, 0
+	err := t.inEach(t.Instructions, func(tree clones.Clone) error {
+		problems, _, err := t.check(tree.Dir)
+		if err != nil {
+			return err
+		}
+		for _, p := range problems {
+			switch f := (finding{tree.Name, p.File, p.Mention, fmt.Sprint(p.Line, " ", p.Message, p.Replacements)}); {
+			case !isInstruction.MatchString(p.File):
+			case p.Broken:
+				errorsFound = append(errorsFound, f)
+			default:
+				warnings = append(warnings, f)
+			}
+		}
+		reported, err := t.agnixReferences(tree)
+		repositories, byAgnix = repositories+1, byAgnix+reported
+		return errors.Join(err, t.replayRenames(tree, &renames))
+	})
+	if err != nil {
+		return err
+	}
+	for i, findings := range [][]finding{errorsFound, warnings} {
+		v, err := t.judge("check", findings)
+		if err != nil {
+			return err
+		}
+		t.Check(fmt.Sprintf("%s in %d repositories", []string{"Errors", "Warnings"}[i], repositories), "95% right", v.String(), "", 100*v.right >= 95*v.total())
+	}
+	t.Note("Findings about references", strconv.Itoa(len(errorsFound)+len(warnings)), fmt.Sprintf("agnix: %d", byAgnix))
+	t.Check("References repaired after real renames", "90%", fmt.Sprintf("%d of %d", renames.right, renames.all), "", percent(renames.right, renames.all) >= 90)
+	t.Check("Wrong repairs", "none", strconv.Itoa(renames.wrong), "", renames.wrong == 0)
+	return t.timeCheck()
+}
+
+// check runs the command with nothing stored.
+func (t *trial) check(root string, files ...string) ([]problem, time.Duration, error) {
+	in, err := t.emptyInstall("check")
+	if err != nil {
+		return nil, 0, err
+	}
+	cmd := in.Command(t.ctx, append([]string{"check", "--json", "--"}, files...)...)
+	cmd.Dir = root
+	output, took, err := peers.Run(cmd)
+	var result struct{ Problems []problem }
+	if err == nil {
+		err = json.Unmarshal([]byte(output), &result)
+	}
+	return result.Problems, took, err
+}
+
+// agnixReferences counts what agnix reports about imports and links.
+func (t *trial) agnixReferences(tree clones.Clone) (found int, err error) {
+	cmd := exec.CommandContext(t.ctx, "agnix", "--format", "json", ".")
+	cmd.Dir = tree.Dir
+	output, _, err := peers.Run(cmd)
+	var result struct {
+		Diagnostics []struct{ Rule, File, Message string }
+	}
+	if err == nil {
+		err = json.Unmarshal([]byte(output), &result)
+	}
+	for _, d := range result.Diagnostics {
+		if slices.Contains([]string{"REF-001", "REF-002", "CC-MEM-001"}, d.Rule) {
+			found++
+			fmt.Fprintln(t.Log, "agnix:", tree.Name, d.File, d.Message)
+		}
+	}
+	return found, err
+}
+
+// repairs counts references to renamed files, and what was proposed for them.
+type repairs struct{ all, right, wrong int }
+
+func (t *trial) replayRenames(tree clones.Clone, counts *repairs) error {
+	commits, err := tree.Commits(t.ctx, 1500)
+	replayed := 0
+	for _, commit := range slices.Backward(commits) {
+		if err != nil || replayed == 10 {
+			break
+		}
+		if len(commit.Renamed) == 0 {
+			continue
+		}
+		var stale []staleReference
+		if stale, err = t.staleReferences(tree, commit); err == nil && len(stale) > 0 {
+			replayed++
+			err = t.judgeRepairs(tree, commit, stale, counts)
+		}
+	}
+	return err
+}
+
+// staleReference is a link or a code span whose file a commit renames.
+type staleReference struct {
+	document, written, renamed string
+	line                       int
+}
+
+// staleReferences scans the Markdown files from before a commit, other than logs of changes and those that it moves or removes.
+func (t *trial) staleReferences(tree clones.Clone, commit clones.Commit) (stale []staleReference, err error) {
+	args := []string{"grep", "--files-with-matches", "--fixed-strings"}
+	for _, old := range slices.Sorted(maps.Keys(commit.Renamed))[:min(len(commit.Renamed), 200)] {
+		args = append(args, "-e", path.Base(old))
+	}
+	// git grep fails when it finds nothing.
+	listing, _ := tree.Git(t.ctx, append(args, commit.ID+"^", "--", "*.md", ":(exclude,icase)*change*")...)
+	reference := regexp.MustCompile("`([^` ]+/[^` ]+)`|\\]\\(([^)#: ]+)[)#]")
+	for _, object := range peers.Lines(listing) {
+		_, document, _ := strings.Cut(object, ":")
+		if _, gone := tree.Git(t.ctx, "cat-file", "-e", commit.ID+":"+document); gone != nil {
+			continue
+		}
+		text, err := tree.Git(t.ctx, "show", object)
+		if err != nil {
+			return nil, err
+		}
+		fenced := false
+		for i, line := range strings.Split(text, "\n") {
+			if fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```"); fenced {
+				continue
+			}
+			for _, match := range reference.FindAllStringSubmatch(line, -1) {
+				old := match[1]
+				if old == "" {
+					old = path.Join(path.Dir(document), match[2])
+				}
+				if renamed, ok := commit.Renamed[old]; ok {
+					stale = append(stale, staleReference{document, match[1] + match[2], renamed, i + 1})
+				}
+			}
+		}
+	}
+	return stale, nil
+}
+
+func (t *trial) judgeRepairs(tree clones.Clone, commit clones.Commit, stale []staleReference, counts *repairs) error {
+	var documents []string
+	for _, s := range stale {
+		documents = append(documents, s.document)
+	}
+	documents = slices.Compact(documents)
+	if err := tree.Reset(t.ctx, commit.ID); err != nil {
+		return err
+	}
+	if _, err := tree.Git(t.ctx, append([]string{"--literal-pathspecs", "restore", "--source", commit.ID + "^", "--"}, documents...)...); err != nil {
+		return err
+	}
+	problems, _, err := t.check(tree.Dir, documents...)
+	for _, s := range stale {
+		counts.all++
+		at := slices.IndexFunc(problems, func(p problem) bool {
+			return p.File == s.document && p.Line == s.line && p.Certain && strings.Contains(p.Mention, s.written)
+		})
+		if at < 0 {
+			fmt.Fprintln(t.Log, "not repaired:", tree.Name, commit.ID, s)
+			continue
+		}
+		repair, _, _ := strings.Cut(strings.Trim(problems[at].Replacements[0], "`"), "#")
+		if repair == s.renamed || path.Join(path.Dir(s.document), repair) == s.renamed {
+			counts.right++
+		} else {
+			counts.wrong++
+			fmt.Fprintln(t.Log, "wrongly repaired:", tree.Name, commit.ID, s, repair)
+		}
+	}
+	return err
+}
+
+// timeCheck checks a repository of 5,000 of Linux's files, whose 50 instruction files each hold 30 references and a dead link.
+func (t *trial) timeCheck() error {
+	const folders = 50
+	tree, err := t.tree("instructions", func(root string) error {
+		linux, err := t.linux()
+		if err != nil {
+			return err
+		}
+		linux.Paths = trees.Sample(linux.Paths, sized(t, 5000, 300), seed)
+		err = trees.Copy(root, linux)
+		for i := 0; i < folders && err == nil; i++ {
+			text := "See [the plan](gone.md).\n"
+			for _, file := range trees.Sample(linux.Paths, 10, uint64(i)) {
+				text += fmt.Sprintf("Read `%s`, [this](../%[1]s) and @../%[1]s first.\n", file)
+			}
+			dir := filepath.Join(root, fmt.Sprint("team", i))
+			err = errors.Join(os.Mkdir(dir, 0o755), os.WriteFile(filepath.Join(dir, "AGENTS.md"), []byte(text), 0o644))
+		}
+		return errors.Join(err, trees.Commit(t.ctx, root))
+	})
+	if err != nil {
+		return err
+	}
+	sample, err := repeat(5, func(int) (time.Duration, error) {
+		problems, took, err := t.check(tree.Root)
+		if err == nil && len(problems) < folders {
+			err = fmt.Errorf("check found %d of the %d dead links", len(problems), folders)
+		}
+		return took, err
+	})
+	t.Under("5,000 files with 1,550 references, nothing stored, median", sample.median(), time.Second)
+	return err
+}
