@@ -32,7 +32,7 @@ func (c *checker) linkProblem(ctx context.Context, r Reference) Problem {
 		if problem = c.gone(ctx, r, was, DeadLink); problem.Certain {
 			return problem
 		}
-	} else if !c.meansFile(ctx, r) {
+	} else if !c.meansFile(ctx, r) || c.isExample(r) && len(c.namesakes(ctx, r)) == 0 {
 		return Problem{}
 	} else if c.Staged && isOnDisk(starts[0].target) {
 		return Problem{Code: DeadLink, Reason: "is not in the commit; stage it with git add"}
@@ -175,7 +175,9 @@ func anchorsOf(content string) map[string]bool {
 
 func outsideCode(content string) func(at []int) bool {
 	layout := readMarkup(content)
-	return func(at []int) bool { return !layout.hidden.hold(at[1]-1) || strings.Contains(content[at[0]:at[1]], "<!--") }
+	return func(at []int) bool {
+		return !layout.hidden.hold(at[1]-1) || strings.Contains(content[at[0]:at[1]], "<!--")
+	}
 }
 
 // lettersOf keeps the letters and digits of a text, in lower case and without accents.

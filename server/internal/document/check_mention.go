@@ -19,7 +19,8 @@ const largeTokens = 32_000
 func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 	m := r.mention
 	// A bare path of the codex dialect counts as a mention only when it names a file, and no agent acts on it.
-	if !strings.Contains(r.Text, "@") {
+	// Nor does any agent act on an @ before a code span.
+	if !strings.Contains(r.Text, "@") || strings.HasPrefix(r.Text, "@`") {
 		return Problem{}
 	}
 	if c.Staged {
@@ -257,7 +258,9 @@ func (c *checker) isNoFile(ctx context.Context, r Reference) bool {
 	return c.doc.From != "" && r.mention.Status != capabilities.StatusResolved && exampleLead().MatchString(before) && c.history(ctx).complete
 }
 
-func isBraceGlob(name string) bool { return strings.Contains(name, "*") && !strings.ContainsAny(name, "$<") }
+func isBraceGlob(name string) bool {
+	return strings.Contains(name, "*") && !strings.ContainsAny(name, "$<")
+}
 
 // isAlias tells JavaScript's "@/widgets/button" from a path from the root, or from the top of the file system.
 func (c *checker) isAlias(ctx context.Context, r Reference) bool {
