@@ -1,5 +1,6 @@
 version: "2"
 run:
+  build-tags: [agents, tools]
   allow-parallel-runners: true
 linters:
   default: standard
@@ -9,7 +10,7 @@ linters:
       rules:
         capabilities:
           files: ["**/capabilities/**", "!$test"]
-          allow: [$gostd, github.com/mentionls/mentionls/capabilities]
+          allow: [$gostd, github.com/mentionls/mentionls/capabilities, github.com/mentionls/mentionls/internal/dialect]
         index:
           files: ["${base-path}/index/**"]
           deny:

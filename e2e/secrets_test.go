@@ -119,7 +119,7 @@ func TestNoPlantedSecretLeaves(t *testing.T) {
 		w.askEveryMethod(server)
 		server.close()
 		w.run("mentionls stop")
-		must(t, filepath.WalkDir(w.home, func(path string, entry fs.DirEntry, err error) error {
+		must(t, filepath.WalkDir(w.home, func(path string, _ fs.DirEntry, err error) error {
 			if content, unreadable := os.ReadFile(path); unreadable == nil && !strings.Contains(path, "/trash/") {
 				w.expectClean(path, string(content))
 			}

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Lints the editor plugins, and drives the real editors against a fresh build of the server.
 #
-#   editors/test.sh [lint] [nvim] [helix] [emacs] [vscode]
+#   editors/test.sh [lint] [nvim] [helix] [emacs] [vscode] [plugins]
 #
-# With no argument it runs them all. Missing editors go into $MENTIONLS_TOOLS (.tools by default), and
+# With no argument it runs all but plugins, which tries Neovim plugins that no package registry has.
+# Missing editors go into $MENTIONLS_TOOLS (.tools by default), and
 # missing Debian packages are installed when it runs as root. Screenshots go to the screenshots folder there.
 set -euo pipefail
 shopt -s inherit_errexit
@@ -21,7 +22,7 @@ source test/tools.sh
 suites=("$@")
 ((${#suites[@]} > 0)) || suites=(lint nvim helix emacs vscode)
 for suite in "${suites[@]}"; do
-	[[ $suite =~ ^(lint|nvim|helix|emacs|vscode)$ ]] || fail "'$suite' is not one of lint, nvim, helix, emacs, vscode"
+	[[ $suite =~ ^(lint|nvim|helix|emacs|vscode|plugins)$ ]] || fail "'$suite' is not one of lint, nvim, helix, emacs, vscode, plugins"
 done
 
 # Short, since it holds sockets.
@@ -63,7 +64,14 @@ suite_lint() {
 suite_nvim() {
 	local nvim
 	nvim=$(from_conda nvim=0.12 nvim 0.11)
-	isolated "$nvim" --clean -l nvim/test/run.lua
+	isolated "$nvim" --clean -l nvim/test/run.lua completion features command typing
+}
+
+suite_plugins() {
+	local nvim
+	[[ -d ${MENTIONLS_NVIM_PLUGINS-} ]] || fail "MENTIONLS_NVIM_PLUGINS must be a folder of the clones that nvim/test/plugins.lua names"
+	nvim=$(from_conda nvim=0.12 nvim 0.11)
+	isolated "$nvim" --clean -l nvim/test/run.lua plugins
 }
 
 suite_helix() {

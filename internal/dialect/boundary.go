@@ -10,8 +10,9 @@ import (
 // The readers use it, and so do the writers: what they write must be read back whole.
 
 const (
-	// Openers are the quotes and brackets that may stand before a mention. Closers has the partner of each at the same offset.
+	// Openers are the quotes and brackets that may stand before a mention.
 	Openers = "([{<\"'`*“‘«"
+	// Closers has the partner of each opener at the same offset.
 	Closers = ")]}>\"'`*”’»"
 	// EndOfLabel ends a mention that stands in the label of an ordinary link.
 	EndOfLabel = "]("

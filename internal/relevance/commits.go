@@ -85,7 +85,8 @@ func (in *input) similarFiles() map[string]float64 {
 			continue
 		}
 		commit := in.log.Commits[age]
-		weight := math.Pow(sum/whole, 3) * decay(age, halfLife)
+		likeness := sum / whole
+		weight := likeness * likeness * likeness * decay(age, halfLife)
 		total += weight
 		for _, file := range commit.Paths {
 			sums[file] += weight * share(commit)

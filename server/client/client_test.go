@@ -115,5 +115,5 @@ func TestCancellationReachesTheServer(t *testing.T) {
 	if err := c.Close(); err != nil {
 		t.Error(err)
 	}
-	waittest.Receive(t, served)
+	_ = waittest.Receive(t, served)
 }

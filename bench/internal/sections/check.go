@@ -29,12 +29,12 @@ type problem struct {
 }
 
 // isInstruction tells the files that agents load from the other documents, which `check` also reads.
-var isInstruction = regexp.MustCompile(`(?i)(^|/)((AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)[.\w]*\.md$|\.(claude|cursor|gemini|roo|windsurf|clinerules|cursorrules|opencode|agents|github/(instructions|prompts|agents))\b)`)
+var isInstruction = regexp.MustCompile(`(?i)(^|/)((?-i:AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)[.\w]*\.md$|\.(claude|cursor|gemini|roo|windsurf|clinerules|cursorrules|opencode|agents|github/(instructions|prompts|agents))\b)`)
 
 func checking(t *trial) error {
 	t.Method = "`check` runs with nothing stored in each repository of `-instructions`. A finding in an instruction file is right if a reader who followed the reference would not find what\n" +
 		"is meant ([model-labelled](../bench/labels/check.tsv)). For renames, up to ten commits of each repository are checked out with the Markdown files of their parents.\n" +
-		"A separate scan lists the links and code spans that named a renamed file in full, and each should get the new path as its certain repair."
+		"A separate scan lists the links and code spans that named a renamed file in full, outside changelogs and dated plans, and each should get the new path as its certain repair."
 	var errorsFound, warnings []finding
 	var renames repairs
 	repositories, byAgnix := 0, 0
@@ -136,14 +136,15 @@ type staleReference struct {
 	line                       int
 }
 
-// staleReferences scans the Markdown files from before a commit, other than logs of changes and those that it moves or removes.
+// staleReferences scans the Markdown files from before a commit, other than those that it moves or removes.
+// Logs of changes and dated plans are records, whose paths are rightly those of their day.
 func (t *trial) staleReferences(tree clones.Clone, commit clones.Commit) (stale []staleReference, err error) {
 	args := []string{"grep", "--files-with-matches", "--fixed-strings"}
 	for _, old := range slices.Sorted(maps.Keys(commit.Renamed))[:min(len(commit.Renamed), 200)] {
 		args = append(args, "-e", path.Base(old))
 	}
 	// git grep fails when it finds nothing.
-	listing, _ := tree.Git(t.ctx, append(args, commit.ID+"^", "--", "*.md", ":(exclude,icase)*change*")...)
+	listing, _ := tree.Git(t.ctx, append(args, commit.ID+"^", "--", "*.md", ":(exclude,icase)*change*", ":(exclude,icase)*release*", ":(exclude)*20[0-9][0-9]-[01]*")...)
 	reference := regexp.MustCompile("`([^` ]+/[^` ]+)`|\\]\\(([^)#: ]+)[)#]")
 	for _, object := range peers.Lines(listing) {
 		_, document, _ := strings.Cut(object, ":")

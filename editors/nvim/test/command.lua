@@ -9,6 +9,15 @@ return function(test)
     editor:expect('{ #vim.api.nvim_list_wins(), vim.fn.mode() }', { 1, 'n' })
   end)
 
+  test('the picker reads the prompt, previews its row, and moves on after a mark', {}, function(editor)
+    local preview = [[vim.iter(vim.api.nvim_list_wins()):map(function(win) return vim.w[win].mentionls_preview
+      and vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(win), 0, 1, false)[1] or nil end):next()]]
+    editor:keys('iA declined card needs a longer backoff<Esc>:Mention<CR>')
+    editor:expect(preview, '// A declined card is tried again after an exponential backoff.')
+    editor:keys('src/billing/<C-n><Tab><Tab><CR>')
+    editor:expect('select(2, vim.api.nvim_get_current_line():gsub("@src/billing/%a+%.ts", ""))', 2)
+  end)
+
   test('the picker enters and leaves folders, and marks several', {}, function(editor)
     editor:keys(':Mention<CR>billing<CR>')
     editor:expect(Editor.float, { 'billing/', 'invoice.ts', 'retry.ts' })

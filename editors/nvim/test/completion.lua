@@ -94,7 +94,7 @@ return function(test)
 
   local autotrigger = [[vim.api.nvim_create_autocmd('LspAttach', { callback = function(event)
     vim.lsp.completion.enable(true, event.data.client_id, event.buf, { autotrigger = true }) end })]]
-  test('vim.lsp.completion adds nothing', { config = autotrigger:gsub('\n', ' ') }, function(editor)
+  test('vim.lsp.completion adds nothing', { config = autotrigger }, function(editor)
     editor:keys('i@src/billing/')
     editor:expect(Editor.popup, { 'billing/', 'invoice.ts', 'retry.ts' })
     editor:keys('ret')

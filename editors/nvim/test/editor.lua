@@ -2,12 +2,13 @@
 local PATIENCE_MS = 30000
 local PLUGIN = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(debug.getinfo(1, 'S').source:sub(2))))
 
-local Editor = { project = vim.env.SCRATCH .. '/storefront' }
+local Editor = { project = vim.env.SCRATCH .. '/storefront', plugin = PLUGIN }
 Editor.__index = Editor
 
 --- Starts Neovim in the project on a file, set up as the help says, after the Lua in `config`.
 function Editor.start(file, config)
   local setup = ('lua vim.opt.runtimepath:append(%q) %s vim.lsp.enable("mentionls")'):format(PLUGIN, config or '')
+  setup = setup:gsub('\n', ' ')
   -- Messages are collected, since a long one would block the child at a hit-enter prompt.
   local collect = 'lua Messages = {} vim.notify = function(text) table.insert(Messages, text) end'
   local channel = vim.fn.jobstart(
@@ -66,7 +67,8 @@ Editor.popup = [[vim.tbl_map(function(item) return item.abbr end,
 --- An expression for the lines of the float that has no focus: the picker's list, or a hover.
 Editor.float = [[(function()
   for _, win in ipairs(vim.api.nvim_list_wins()) do
-    if win ~= vim.api.nvim_get_current_win() and vim.api.nvim_win_get_config(win).relative ~= '' then
+    if win ~= vim.api.nvim_get_current_win() and vim.api.nvim_win_get_config(win).relative ~= ''
+      and not vim.w[win].mentionls_preview then
       return vim.tbl_map(vim.trim, vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(win), 0, -1, false))
     end
   end

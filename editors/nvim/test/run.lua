@@ -1,4 +1,4 @@
--- Runs each test in a new Neovim. Start it through editors/test.sh.
+-- Runs each test of the suites that it is given in a new Neovim. Start it through editors/test.sh.
 local here = vim.fs.dirname(vim.fs.abspath(arg[0]))
 package.path = here .. '/?.lua;' .. package.path
 local Editor = require('editor')
@@ -21,7 +21,7 @@ local function test(name, options, body)
 end
 
 io.stdout:write(('Neovim %s\n'):format(vim.version()))
-for _, suite in ipairs({ 'completion', 'features', 'command' }) do
+for _, suite in ipairs(arg) do
   require(suite)(test)
 end
 os.exit(failures == 0 and 0 or 1)

@@ -69,8 +69,9 @@ export class Popup implements vscode.Disposable {
 
 /** An item that no text matches. While a provider has any item, VS Code does not fall back on the document's words. */
 function invisibleItem(position: vscode.Position): vscode.CompletionItem {
-  const range = new vscode.Range(position.translate(0, -1), position);
-  return { label: "\u0000", range };
+  const item = new vscode.CompletionItem("\u0000");
+  item.range = new vscode.Range(position.translate(0, -1), position);
+  return item;
 }
 
 /** Whether one character was typed or deleted. Accepting, pasting and undoing do not open the popup. */

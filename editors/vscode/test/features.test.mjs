@@ -160,7 +160,10 @@ describe("VS Code", () => {
       await code.type("billing");
       await code.press("Enter"); // Perhaps before the rows have come.
       await expect(code.picks, ["..", "billing/", "invoice.ts", "retry.ts"]);
-      await code.press("ArrowDown", "ArrowDown", "Shift+Enter");
+      await expect(code.activePick, "billing/");
+      await code.press("ArrowDown", "ArrowDown");
+      await expect(code.activePick, "retry.ts");
+      await code.press("Shift+Enter");
       await expect(async () => (await code.picks())[0], "Insert 1 marked");
       await code.screenshot("picker in a folder");
       await code.page.locator(".quick-input-list").getByText("..", { exact: true }).click();

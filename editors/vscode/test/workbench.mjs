@@ -60,8 +60,8 @@ export class Workbench {
   #browser;
   page;
 
-  /** Installs a package, and opens the project with prompt.md in the editor. */
-  async start({ vsix, flags = [], searchPath = process.env.PATH }) {
+  /** Installs a package, and opens the project, or a workspace file, with prompt.md in the editor. */
+  async start({ vsix, flags = [], searchPath = process.env.PATH, workspace }) {
     const env = {
       ...process.env,
       PATH: path.dirname(CODE_SERVER) + path.delimiter + searchPath, // conda's code-server needs its own node first.
@@ -92,7 +92,7 @@ export class Workbench {
       (route) => route.abort(),
     );
     const payload = JSON.stringify([["openFile", `vscode-remote://${host}${project}/prompt.md`]]);
-    await this.page.goto(`http://${host}/?${new URLSearchParams({ folder: project, payload })}`);
+    await this.page.goto(`http://${host}/?${new URLSearchParams({ ...(workspace ? { workspace } : { folder: project }), payload })}`);
     await this.editor.waitFor();
   }
 
@@ -181,7 +181,7 @@ export class Workbench {
   suggestions = () => this.labels(".suggest-widget.visible");
   picks = () => this.labels(".quick-input-list");
   activeSuggestion = () => this.text(".suggest-widget.visible .monaco-list-row.focused .label-name");
-  activePick = () => this.text(".quick-input-list .monaco-list-row.focused:visible .label-name");
+  activePick = () => this.text(".quick-input-list .monaco-list-row.focused:visible .label-name >> nth=0");
 
   type(text) {
     return this.page.keyboard.type(text);
@@ -216,7 +216,7 @@ export class Workbench {
     await this.page.locator(".quick-input-box input:focus").fill(path.join(project, file));
     await expect(this.activePick, path.basename(file));
     await this.press("Enter");
-    await this.#focus(file);
+    await this.#focus(file.replace("../", ""));
   }
 
   /** Clicks past the end of the first line, once the editor shows the file. */
@@ -241,12 +241,15 @@ export class Workbench {
     await this.press("Enter");
   }
 
+  savedPrompt = async () => {
+    await this.press("Control+s");
+    await this.page.locator('.tab[data-resource-name="prompt.md"]:not(.dirty)').waitFor();
+    return readFileSync(path.join(project, "prompt.md"), "utf8");
+  };
+
   /** Waits until saving gives prompt.md this text. */
   expectPrompt(text) {
-    return expect(async () => {
-      await this.press("Control+s");
-      return readFileSync(path.join(project, "prompt.md"), "utf8");
-    }, text);
+    return expect(this.savedPrompt, text);
   }
 
   explorerRow(name) {

@@ -3,14 +3,18 @@ package document
 import (
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities/mention"
 )
 
-// aboutThePast matches a line that says that a path has gone, or must not come back.
-var aboutThePast = lazyPattern(`(?i)\b(?:removed|deleted|renamed|moved|formerly|previously|no longer|used to (?:be|live)|legacy|old|deprecated|replace[sd]|superseded|retired)\b`)
+// aboutThePast matches a line that says that a path has gone, or is only there after a build.
+var aboutThePast = lazyPattern(`(?i)\b(?:removed|deleted|renamed|moved|formerly|previously|no longer|used to (?:be|live)|legacy|old|deprecated|replace[sd]|superseded|retired|generated)\b`)
+
+// contrary matches a line that may name a path only to advise against it.
+var contrary = lazyPattern(`(?i)\b(?:instead|rather than|never|avoid|do not|don't|bad|wrong)\b`)
 
 // beforeExample matches the words after which a name is only an illustration.
 var beforeExample = lazyPattern(`(?i)\b(?:e\.g\.|examples?\b|for instance\b|such as\b|like\b|naming\b)`)
@@ -19,7 +23,7 @@ var beforeExample = lazyPattern(`(?i)\b(?:e\.g\.|examples?\b|for instance\b|such
 // paths are of the reader's project, so the less a span says, the more evidence it takes.
 func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 	// A file such as settings.local.json is each person's own, even if one was once committed.
-	if r.Target != "" || c.isRecord || c.isSample || strings.Contains(r.path, "...") || strings.Contains(path.Base(r.path), ".local.") {
+	if r.Target != "" || c.isRecord || c.isSample || strings.Contains(r.Text, "...") || strings.Contains(path.Base(r.path), ".local.") {
 		return Problem{}
 	}
 	p, tail := c.history(ctx), strings.TrimPrefix(path.Clean(r.path), "/")
@@ -29,6 +33,10 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 	isName, fitsNow := !strings.Contains(tail, "/"), p.tracksTail(tail)
 	was, exact := c.onceTracked(ctx, r)
 	if !exact {
+		// A tail such as origin/main or owner/project is more often something else than a path.
+		if path.Ext(tail) == "" && !strings.HasSuffix(r.path, "/") {
+			return Problem{}
+		}
 		ends := slices.DeleteFunc(p.endingIn(tail), func(abs string) bool {
 			return r.isDotted() || mention.IsAbsolute(r.path) || fitsNow || !p.predates(ctx, c.doc.From, r.path, abs)
 		})
@@ -37,22 +45,26 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 		}
 		was = start{origin{fromTail, ends[0][:len(ends[0])-len("/"+tail)]}, ends[0]}
 	}
-	// A span that was there before its path went is stale, whatever its line says.
 	predates := !exact || p.predates(ctx, c.doc.From, r.path, was.target)
 	switch {
 	case isName && fitsNow && !strings.HasSuffix(r.path, "/") && !r.isDotted():
 		return Problem{}
 	case !exact && isName && c.isExample(r):
 		return Problem{}
-	case !predates && (isName || fitsNow || c.tellsOfThePast(r)):
+	case !predates && (isName || fitsNow || c.lineMatches(r, aboutThePast()) || c.lineMatches(r, contrary())):
 		return Problem{}
 	}
-	return c.gone(ctx, r, was, StalePath)
+	// A span that was there before its file moved is stale, whatever its line says.
+	problem := c.gone(ctx, r, was, StalePath)
+	if len(problem.Repairs) == 0 && (c.lineMatches(r, aboutThePast()) || c.lineMatches(r, contrary())) {
+		return Problem{}
+	}
+	return problem
 }
 
-func (c *checker) tellsOfThePast(r Reference) bool {
-	line := c.doc.line(int(r.At.Start.Line))
-	return aboutThePast().MatchString(strings.ReplaceAll(line, r.Text, ""))
+// lineMatches looks at the rest of a reference's line.
+func (c *checker) lineMatches(r Reference, pattern *regexp.Regexp) bool {
+	return pattern.MatchString(strings.ReplaceAll(c.doc.line(int(r.At.Start.Line)), r.Text, ""))
 }
 
 func (c *checker) isExample(r Reference) bool {

@@ -207,12 +207,12 @@ func (w *Workspace) withImports(ctx context.Context, paths []string) ([]*file, e
 	var files []*file
 	byReal := map[string]*file{}
 	add := func(name string, grammar *dialect.Imports) {
-		real := w.realPath(ctx, name)
-		if byReal[real] == nil {
-			byReal[real] = &file{name: name, real: real}
-			files = append(files, byReal[real])
+		target := w.realPath(ctx, name)
+		if byReal[target] == nil {
+			byReal[target] = &file{name: name, real: target}
+			files = append(files, byReal[target])
 		}
-		f := byReal[real]
+		f := byReal[target]
 		f.grammars = withGrammars(f.grammars, grammar)
 		f.instructs = f.instructs || grammar != nil || isInstructions(Innermost(w.Roots, name), name)
 	}

@@ -23,7 +23,7 @@ func connect(t testing.TB, handler Handler, notified func(string, []byte)) (*Cli
 	client := NewClient(near, notified)
 	t.Cleanup(func() {
 		client.Close()
-		waittest.Receive(t, done)
+		_ = waittest.Receive(t, done)
 	})
 	return client, server, stop
 }

@@ -1,5 +1,6 @@
 -- The :Mention command. The server writes the text of every mention.
 local Listings = require('mentionls.listings')
+local hosts = require('mentionls.hosts')
 local picker = require('mentionls.picker')
 local server = require('mentionls.server')
 
@@ -64,11 +65,13 @@ end
 ---@param listing mentionls.Listing
 ---@param query string
 ---@param to_items fun(context: mentionls.Context, values: any[]): mentionls.Item[]
-local function choose(context, listing, query, to_items)
+---@param open? function The user's own picker.
+local function choose(context, listing, query, to_items, open)
   if not vim.bo[context.bufnr].modifiable then
     error('this buffer cannot be changed', 0)
   end
-  picker.open(listing, query, function(values)
+  open = open or picker.open
+  open(listing, query, function(values)
     reporting(function()
       context.client = server.connect(context.bufnr) -- The server may have started again meanwhile.
       local items = to_items(context, values)
@@ -76,6 +79,9 @@ local function choose(context, listing, query, to_items)
         return item.insertText
       end):join(' '))
       for _, item in ipairs(items) do
+        if item.warning then
+          vim.notify('mentionls: ' .. item.warning, vim.log.levels.WARN)
+        end
         if item.path then
           server.call(context.client, 'record', { paths = { item.path }, root = item.root, action = 'used' })
         end
@@ -106,11 +112,20 @@ local function resolve_hits(context, places)
   end, places)
 end
 
+--- The server reads only the end of a prompt, so a long buffer is not sent whole.
+---@param context mentionls.Context
+---@return mentionls.Listings
+local function listings(context)
+  local row = api.nvim_win_get_cursor(0)[1]
+  local lines = api.nvim_buf_get_lines(context.bufnr, math.max(0, row - 200), row, false)
+  return Listings.new(context.client, context.from, vim.fn.slice(table.concat(lines, '\n'), -16384))
+end
+
 ---@type table<string, fun(context: mentionls.Context)>
 local subcommands = {}
 
 function subcommands.pick(context)
-  choose(context, Listings.new(context.client, context.from):everything(), context.argument, prepare)
+  choose(context, listings(context):everything(), context.argument, prepare, hosts.find())
 end
 
 function subcommands.browse(context)
@@ -121,11 +136,11 @@ function subcommands.browse(context)
       return item.kind == 'directory'
     end, server.call(context.client, 'locate', { path = path, from = context.from }).items)
   end
-  choose(context, Listings.new(context.client, context.from):browse(folders), '', prepare)
+  choose(context, listings(context):browse(folders), '', prepare)
 end
 
 function subcommands.search(context)
-  choose(context, Listings.new(context.client, context.from):search(), context.argument, resolve_hits)
+  choose(context, listings(context):search(), context.argument, resolve_hits, hosts.find())
 end
 
 function subcommands.yank(context)

@@ -1,5 +1,9 @@
 -- What the picker lists: matches by name, the children of a folder, group or source, and search hits.
 
+local PREVIEW_BYTES, PREVIEW_LINES = 8192, 40
+--- How many of the files that the prompt suggests go before the shortcuts.
+local LIKELIEST = 5
+
 ---@class mentionls.Item An item of the mention protocol (docs/protocol.md).
 ---@field ref { source: string, id: string }
 ---@field kind string
@@ -9,6 +13,8 @@
 ---@field path? string
 ---@field root? string
 ---@field restricted? boolean
+---@field reason? string
+---@field warning? string
 
 ---@class mentionls.Place A file, and perhaps the first and last of some lines.
 ---@field path string
@@ -17,14 +23,16 @@
 ---@class mentionls.Listings
 ---@field client vim.lsp.Client
 ---@field from? string The absolute path of the document being written.
+---@field prompt? string Its text up to the cursor.
 local Listings = {}
 Listings.__index = Listings
 
 ---@param client vim.lsp.Client
 ---@param from? string
+---@param prompt? string
 ---@return mentionls.Listings
-function Listings.new(client, from)
-  return setmetatable({ client = client, from = from }, Listings)
+function Listings.new(client, from, prompt)
+  return setmetatable({ client = client, from = from, prompt = prompt }, Listings)
 end
 
 ---@param result table
@@ -74,12 +82,30 @@ end
 ---@param item mentionls.Item
 ---@return mentionls.Entry
 local function entry_of(item)
+  local remark = item.restricted and 'restricted' or item.warning or item.reason
   return {
     key = item.ref.source .. ':' .. item.ref.id,
     label = item.label .. (item.kind == 'directory' and '/' or ''),
-    detail = vim.trim((item.detail or '') .. (item.restricted and ' (restricted)' or '')),
+    detail = vim.trim((item.detail or '') .. (remark and ' (' .. remark .. ')' or '')),
     value = item,
   }
+end
+
+--- Returns the preview of what mention/read gives. It comes from the server, so it shows what an agent would get.
+---@param params table
+---@param path? string
+---@return fun(done: fun(preview: mentionls.Preview))
+function Listings:preview(params, path)
+  return function(done)
+    local sent = self.client:request('mention/read', params, function(err, read)
+      local text = err and err.message or read.binary and 'This is not text.' or read.content or ''
+      local filetype = not err and path and vim.filetype.match({ filename = path }) or nil
+      done({ lines = vim.split(text, '\r?\n'), filetype = filetype })
+    end)
+    if not sent then
+      done({ lines = {} })
+    end
+  end
 end
 
 ---@param result { items: mentionls.Item[] }
@@ -88,6 +114,7 @@ function Listings:item_entries(result)
   return vim.tbl_map(function(item)
     local entry = entry_of(item)
     entry.listing = (item.kind == 'directory' or item.kind == 'group') and self:inside(item) or nil
+    entry.preview = not entry.listing and self:preview({ ref = item.ref, limit = PREVIEW_BYTES }, item.path) or nil
     return entry
   end, result.items)
 end
@@ -105,19 +132,23 @@ function Listings:source_entries(result)
 end
 
 --- Each matching file, then its matching lines.
----@param _ mentionls.Listings
 ---@param result { groups: table[] }
 ---@return mentionls.Entry[]
-local function hit_entries(_, result)
+function Listings:hit_entries(result)
   local entries = {}
   for _, group in ipairs(result.groups) do
-    local file = { path = group.path }
-    table.insert(entries, { key = ':' .. group.path, label = group.path, heading = true, value = file })
+    local function from_line(line)
+      local range = { startLine = math.max(1, line - 2), endLine = line + PREVIEW_LINES }
+      return self:preview({ path = group.path, range = range }, group.path)
+    end
+    local file = { key = ':' .. group.path, label = group.path, heading = true, preview = from_line(1) }
+    table.insert(entries, vim.tbl_extend('error', file, { value = { path = group.path } }))
     for _, hit in ipairs(group.hits) do
       table.insert(entries, {
         key = hit.line .. ':' .. group.path,
         label = ('%5d: %s'):format(hit.line, vim.trim(hit.text)),
         detail = hit.context,
+        preview = from_line(hit.line),
         value = { path = group.path, lines = { hit.line, hit.line } },
       })
     end
@@ -129,10 +160,12 @@ end
 ---@param source? string
 ---@param done fun(page: mentionls.Page)
 function Listings:matches(query, source, done)
-  self:fetch('complete', { query = query, sources = source and { source }, from = self.from }, self.item_entries, done)
+  local params = { query = query, sources = source and { source }, from = self.from, context = self.prompt }
+  self:fetch('complete', params, self.item_entries, done)
 end
 
---- All that can be mentioned. Until something is typed, the shortcuts and the other sources come first.
+--- All that can be mentioned. Until something is typed, the shortcuts and the other sources come first,
+--- or, after a prompt, its likeliest files and then those.
 ---@return mentionls.Listing
 function Listings:everything()
   local function load(query, done)
@@ -141,11 +174,20 @@ function Listings:everything()
     end
     self:fetch('shortcuts', { source = 'files' }, self.item_entries, function(shortcuts)
       self:fetch('sources', vim.empty_dict(), self.source_entries, function(sources)
-        self:matches('', nil, after(vim.list_extend(shortcuts.entries, sources.entries), done))
+        self:matches('', nil, function(page)
+          local likeliest = {}
+          while #likeliest < LIKELIEST and page.entries[1] and page.entries[1].value.reason do
+            table.insert(likeliest, table.remove(page.entries, 1))
+          end
+          after(vim.list_extend(vim.list_extend(likeliest, shortcuts.entries), sources.entries), done)(page)
+        end)
       end)
     end)
   end
-  return { title = 'Mention', load = load }
+  local function flat(query, done)
+    self:matches(query, nil, done)
+  end
+  return { title = 'Mention', load = load, flat = flat }
 end
 
 ---@param id string
@@ -197,7 +239,7 @@ function Listings:search()
     if vim.fn.strchars(query) < 2 then
       return done({ entries = {} })
     end
-    self:fetch('search', { query = query }, hit_entries, done)
+    self:fetch('search', { query = query }, self.hit_entries, done)
   end
   return { title = 'Search', load = load }
 end

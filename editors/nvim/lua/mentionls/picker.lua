@@ -13,6 +13,11 @@ local HELP = ' <CR> choose  <Tab> mark  <BS> back  <Esc> close '
 ---@field heading? boolean Whether the rows below belong to it.
 ---@field value? any
 ---@field listing? mentionls.Listing
+---@field preview? fun(done: fun(preview: mentionls.Preview))
+
+---@class mentionls.Preview
+---@field lines string[]
+---@field filetype? string
 
 ---@alias mentionls.Fetch fun(done: fun(page: mentionls.Page))
 
@@ -24,6 +29,7 @@ local HELP = ' <CR> choose  <Tab> mark  <BS> back  <Esc> close '
 ---@class mentionls.Listing One level of the picker, such as a folder.
 ---@field title string
 ---@field load fun(query: string, done: fun(page: mentionls.Page))
+---@field flat? fun(query: string, done: fun(page: mentionls.Page)) As load, for a picker that cannot enter a row.
 ---@field parent? fun(): mentionls.Listing The level above, for a picker that starts here.
 
 ---@class mentionls.Picker
@@ -37,6 +43,8 @@ local HELP = ' <CR> choose  <Tab> mark  <BS> back  <Esc> close '
 ---@field origin integer The window to return to.
 ---@field prompt { buf: integer, win: integer }
 ---@field list { buf: integer, win: integer }
+---@field preview { buf: integer, win: integer }
+---@field previewed? mentionls.Entry
 ---@field on_choice fun(values: any[])
 local Picker = {}
 Picker.__index = Picker
@@ -50,13 +58,16 @@ end
 
 ---@return vim.api.keyset.win_config prompt
 ---@return vim.api.keyset.win_config list
+---@return vim.api.keyset.win_config preview
 local function layout()
-  local width = math.max(1, math.min(90, vim.o.columns - 4))
-  local height = math.max(1, math.min(16, vim.o.lines - 8))
-  local row, col = math.max(0, math.floor((vim.o.lines - height - 6) / 3)), math.floor((vim.o.columns - width - 2) / 2)
+  local width = math.max(1, math.min(100, vim.o.columns - 4))
+  local height = math.max(1, math.min(16, math.floor((vim.o.lines - 9) / 2)))
+  local row = math.max(0, math.floor((vim.o.lines - 2 * height - 9) / 3))
+  local col = math.floor((vim.o.columns - width - 2) / 2)
   local shared = { relative = 'editor', style = 'minimal', border = 'rounded', width = width, col = col }
   return vim.tbl_extend('error', shared, { row = row, height = 1 }),
-    vim.tbl_extend('error', shared, { row = row + 3, height = height, focusable = false })
+    vim.tbl_extend('error', shared, { row = row + 3, height = height, focusable = false }),
+    vim.tbl_extend('error', shared, { row = row + 5 + height, height = height, focusable = false })
 end
 
 ---@param config vim.api.keyset.win_config
@@ -80,7 +91,28 @@ function Picker:mark_index(entry)
   end
 end
 
+function Picker:render_preview()
+  local entry, buf = self.page.entries[self.active], self.preview.buf
+  if entry == self.previewed then
+    return
+  end
+  self.previewed = entry
+  local function show(preview)
+    if entry == self.previewed and api.nvim_buf_is_valid(buf) then
+      api.nvim_buf_set_lines(buf, 0, -1, false, preview.lines)
+      -- A file type would start that language's plugins and servers.
+      vim.bo[buf].syntax = preview.filetype or ''
+    end
+  end
+  if entry and entry.preview then
+    entry.preview(show)
+  else
+    show({ lines = {} })
+  end
+end
+
 function Picker:render()
+  self:render_preview()
   local entries, buf = self.page.entries, self.list.buf
   local lines = vim.tbl_map(function(entry)
     return (self:mark_index(entry) and '+ ' or '  ') .. one_line(entry.label)
@@ -170,7 +202,7 @@ function Picker:mark()
       table.insert(self.marked, entry)
     end
   end
-  self:render()
+  self:move(1)
 end
 
 function Picker:accept()
@@ -220,7 +252,7 @@ end
 
 function Picker:dispose()
   self.loading = nil
-  for _, win in ipairs({ self.list.win, self.prompt.win }) do
+  for _, win in ipairs({ self.list.win, self.preview.win, self.prompt.win }) do
     if api.nvim_win_is_valid(win) then
       api.nvim_win_close(win, true)
     end
@@ -258,9 +290,10 @@ function Picker:bind()
     self:dispose()
   end))
   on('VimResized', function()
-    local prompt, list = layout()
+    local prompt, list, preview = layout()
     api.nvim_win_set_config(self.prompt.win, prompt)
     api.nvim_win_set_config(self.list.win, list)
+    api.nvim_win_set_config(self.preview.win, preview)
   end)
 end
 
@@ -271,7 +304,7 @@ local M = {}
 ---@param query string
 ---@param on_choice fun(values: any[])
 function M.open(listing, query, on_choice)
-  local prompt, list = layout()
+  local prompt, list, preview = layout()
   local origin = api.nvim_get_current_win()
   local self = setmetatable({
     parents = {},
@@ -281,9 +314,11 @@ function M.open(listing, query, on_choice)
     on_choice = on_choice,
     origin = origin,
     list = float(list, false),
+    preview = float(preview, false),
     prompt = float(prompt, true),
   }, Picker)
   vim.wo[self.list.win][0].winhighlight = 'CursorLine:PmenuSel'
+  vim.w[self.preview.win].mentionls_preview = true
   vim.b[self.prompt.buf].completion = false -- blink.cmp's switch.
   if vim.fn.exists('+autocomplete') == 1 then
     vim.bo[self.prompt.buf].autocomplete = false

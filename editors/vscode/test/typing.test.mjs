@@ -1,0 +1,106 @@
+// Types whole paragraphs key by key, in a window with two folders, and compares the saved file.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { after, before, describe, it } from "node:test";
+import { setTimeout as delay } from "node:timers/promises";
+import { Workbench, expect, photographed, project } from "./workbench.mjs";
+
+const code = new Workbench();
+const test = (name, body) => it(name, photographed(code, body));
+const shared = (name) => JSON.parse(readFileSync(new URL(`../../test/${name}`, import.meta.url), "utf8"));
+const other = path.join(project, "../warehouse");
+const workspace = path.join(project, "../two.code-workspace");
+/** A popup that was going to open has done so within this time. */
+const pauseMs = 500;
+
+function configure(settings) {
+  writeFileSync(workspace, JSON.stringify({ folders: [{ path: project }, { path: other }], settings }));
+}
+
+/** Plays the keys of a row of typing.json. */
+async function play(keys) {
+  await code.reset();
+  for (const step of keys) {
+    if (step === "\n") {
+      await delay(pauseMs);
+      await expect(code.suggestions, []);
+      await code.press("Enter");
+    } else if (typeof step === "string") {
+      await code.page.keyboard.type(step, { delay: 40 });
+    } else if (step.accept) {
+      await delay(pauseMs);
+      await code.accept(step.accept);
+    } else {
+      for (let i = 0; i < step.backspace; i++) await code.page.keyboard.press("Backspace", { delay: 40 });
+    }
+  }
+}
+
+describe("typing in VS Code", () => {
+  before(async () => {
+    mkdirSync(other);
+    writeFileSync(path.join(other, "README.md"), "# Warehouse\n");
+    writeFileSync(path.join(other, "stock.py"), "def count():\n    return 1\n");
+    configure({});
+    await code.start({ vsix: "plain.vsix", flags: ["--disable-workspace-trust"], workspace });
+    await code.ready();
+  });
+  after(() => code.stop());
+
+  test("a bare @ offers the file that the prompt is about", async () => {
+    await code.reset("# Payments fail too early\n\nA declined card should be tried again with a longer backoff.\nStart with ");
+    await code.type("@");
+    await expect(code.activeSuggestion, "retry.ts");
+    await code.screenshot("prompt");
+  });
+
+  for (const { name, keys, saved } of shared("typing.json")) {
+    test(name, async () => {
+      await play(keys);
+      await code.expectPrompt(saved);
+    });
+  }
+
+  test("a page of prose", async () => {
+    const rows = shared("typing.json");
+    await play(rows.flatMap(({ keys }) => [...keys, "\n"]));
+    await code.expectPrompt(rows.map(({ saved }) => saved + "\n").join(""));
+    await code.screenshot("page");
+  });
+
+  test("undo gives back what was typed", async () => {
+    await play(["See @usrsvc", { accept: "userService.ts" }]);
+    await code.press("Control+z");
+    await code.expectPrompt("See @usrsvc");
+  });
+
+  test("@sym: opens a list at once", async () => {
+    await play(["The session ends in @sym:"]);
+    await expect(async () => (await code.suggestions()).includes("createSession"), true);
+  });
+
+  test("a file of the second folder, by its name and by the folder's", async () => {
+    await play(["@stock", { accept: "stock.py" }, " @warehouse/READ", { accept: "README.md" }, ".", "\n"]);
+    await code.expectPrompt(`@${other}/stock.py @${other}/README.md.\n`);
+  });
+
+  test("a copied mention names the same file in the other folder", async () => {
+    await code.open("../warehouse/README.md");
+    await code.run("Mentions: Copy Mention");
+    await expect(code.clipboard, /README\.md$/);
+    await code.reset();
+    await code.press("Control+v");
+    await code.expectPrompt(`@${other}/README.md`);
+  });
+
+  for (const [dialect, mention] of Object.entries(shared("dialects.json"))) {
+    test(`the dialect ${dialect}`, async () => {
+      configure({ "mentionls.dialect": dialect });
+      // The setting reaches the server a moment after its file is written.
+      await expect(async () => {
+        await play(["See @releasepl", { accept: "Release Plan.md" }, ".", "\n", "End"]);
+        return code.savedPrompt();
+      }, `See ${mention.replace("PROJECT", project)}.\nEnd`);
+    });
+  }
+});
