@@ -14,7 +14,7 @@ vim.api.nvim_create_autocmd('LspAttach', {
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'mentionls' then
-      require('mentionls.popup').attach(event.buf)
+      require('mentionls.popup').attach(event.buf, client)
     end
   end,
 })

@@ -29,7 +29,7 @@ return function(test)
 
   test("the picker loads further pages, in the server's order", {}, function(editor)
     local ranking = Editor.ranking('invoice', 300)
-    editor:keys(':Mention pick invoice<CR>' .. ('<PageDown>'):rep(30))
+    editor:keys(':Mention pick invoice<CR>' .. ('<PageDown>'):rep(60))
     editor:expect(('vim.list_slice(%s, 1, 300)'):format(Editor.float), ranking)
     editor:keys('<Esc>')
     editor:expect('{ #vim.api.nvim_list_wins(), vim.fn.getline(1) }', { 1, '' })

@@ -28,7 +28,7 @@ local engines = {
 
 local pickers = {
   snacks = using('snacks.nvim') .. [[require('snacks').setup({ picker = { enabled = true } })]],
-  telescope = using('telescope.nvim', 'plenary.nvim'),
+  telescope = using('telescope.nvim', 'plenary.nvim') .. 'vim.o.columns = 160', -- Below 120 it has no preview.
 }
 
 local function shows(text)

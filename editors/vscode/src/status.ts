@@ -6,6 +6,8 @@ import { counted, messageOf, plain } from "./text";
 
 /** A tooltip cannot hold more. The log has them all. */
 const maxProblems = 10;
+/** A problem can end with no event, as when a removed config file stops counting after a moment. */
+const recheckMs = 3000;
 
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);
@@ -13,6 +15,7 @@ export class StatusBar implements vscode.Disposable {
   private logged = new Set<string>();
   private refreshing = false;
   private outdated = false;
+  private recheck: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly server: Server,
@@ -24,6 +27,7 @@ export class StatusBar implements vscode.Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.recheck);
     this.subscription.dispose();
     this.item.dispose();
   }
@@ -55,6 +59,8 @@ export class StatusBar implements vscode.Disposable {
       if (!this.logged.has(problem)) this.log.warn(problem);
     }
     this.logged = new Set(problems);
+    clearTimeout(this.recheck);
+    if (problems.length > 0) this.recheck = setTimeout(() => void this.refresh(), recheckMs);
     this.show(summary(roots, problems.length), [
       `mentionls ${version}`,
       ...roots.map(({ root, files }) => `${root}: ${counted(files, "file")}`),

@@ -13,11 +13,8 @@ import (
 // aboutThePast matches a line that says that a path has gone, or is only there after a build.
 var aboutThePast = lazyPattern(`(?i)\b(?:removed|deleted|renamed|moved|formerly|previously|no longer|used to (?:be|live)|legacy|old|deprecated|replace[sd]|superseded|retired|generated)\b`)
 
-// contrary matches a line that may name a path only to advise against it.
-var contrary = lazyPattern(`(?i)\b(?:instead|rather than|never|avoid|do not|don't|bad|wrong)\b`)
-
-// beforeExample matches the words after which a name is only an illustration.
-var beforeExample = lazyPattern(`(?i)\b(?:e\.g\.|examples?\b|for instance\b|such as\b|like\b|naming\b)`)
+// contrary matches a line that may name a path only to advise against it, or as one of somebody else's project.
+var contrary = lazyPattern(`(?i)\b(?:instead|rather than|never|avoid|do not|don't|bad|wrong|(?:user's|your|their) (?:own )?(?:workspace|project|repo\w*))\b`)
 
 // codeProblem finds a path in a code span that git once tracked. Most code spans are no paths, and many
 // paths are of the reader's project, so the less a span says, the more evidence it takes.
@@ -69,5 +66,5 @@ func (c *checker) lineMatches(r Reference, pattern *regexp.Regexp) bool {
 
 func (c *checker) isExample(r Reference) bool {
 	before, _, _ := strings.Cut(c.doc.line(int(r.At.Start.Line)), r.Text)
-	return beforeExample().MatchString(before)
+	return exampleLead().MatchString(before)
 }

@@ -32,7 +32,7 @@ func (c *checker) linkProblem(ctx context.Context, r Reference) Problem {
 		if problem = c.gone(ctx, r, was, DeadLink); problem.Certain {
 			return problem
 		}
-	} else if !c.meansFile(ctx, r) || c.isExample(r) && len(c.namesakes(ctx, r)) == 0 {
+	} else if !c.meansFile(ctx, r) || c.isExample(r) && !c.history(ctx).tracksTail(path.Base(r.path)) {
 		return Problem{}
 	} else if c.Staged && isOnDisk(starts[0].target) {
 		return Problem{Code: DeadLink, Reason: "is not in the commit; stage it with git add"}

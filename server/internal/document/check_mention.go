@@ -23,6 +23,10 @@ func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 	if !strings.Contains(r.Text, "@") || strings.HasPrefix(r.Text, "@`") {
 		return Problem{}
 	}
+	// "@scope/*" stands for a scope's packages, whatever folder once had that name.
+	if m.Status != capabilities.StatusResolved && strings.HasSuffix(strings.TrimRight(r.Text, ".,;:"), "/*") && strings.Count(r.Text, "/") == 1 {
+		return Problem{}
+	}
 	if c.Staged {
 		if problem, decided := c.stagedProblem(ctx, r); decided {
 			return problem

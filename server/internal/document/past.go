@@ -379,7 +379,9 @@ func (x moveIndex) ofFile(move gitrepo.Move) (found []string, certain bool) {
 		return []string{move.To}, true
 	}
 	found = append([]string{move.To}, x.addedByName[name]...)
-	return found, len(found) == 1 && (move.Similarity >= minSimilarity || stem(move.To) == stem(name))
+	// The old name may live on as the folder's, as when sessions.md becomes sessions/index.md.
+	keepsName := stem(move.To) == stem(name) || path.Base(path.Dir(move.To)) == stem(name)
+	return found, len(found) == 1 && (move.Similarity >= minSimilarity || keepsName)
 }
 
 // closestEndings returns the paths that share the most last names with one.

@@ -18,6 +18,7 @@ local saved_completeopt ---@type string? The buffer's own value, while the popup
 local replacing = false -- True within complete(), which ends the list before it.
 local typed = false -- Whether a character was typed since the last change.
 local settled ---@type string? The text before the cursor when the user last accepted or dismissed the list.
+local wrapped = {} ---@type table<integer, true> The clients whose empty lists are seen to.
 local generation = 0 -- Counts requests, to tell a late answer.
 
 --- The name of the completion plugin that shows mentions instead of this module, if any.
@@ -103,7 +104,10 @@ local function request(client)
   local encoding = client.offset_encoding
   generation = generation + 1
   local mine = generation
-  client:request('textDocument/completion', vim.lsp.util.make_position_params(0, encoding), function(err, list)
+  -- The context tells the server that this popup opens by itself, so it must stay closed when Enter means a new line.
+  local context = { triggerKind = vim.lsp.protocol.CompletionTriggerKind.Invoked }
+  local params = vim.tbl_extend('error', vim.lsp.util.make_position_params(0, encoding), { context = context })
+  client:request('textDocument/completion', params, function(err, list)
     local now, now_row = before_cursor()
     local moved = api.nvim_get_current_buf() ~= bufnr or now ~= before or now_row ~= row
     if mine ~= generation or moved or not api.nvim_get_mode().mode:find('^i') then
@@ -224,6 +228,30 @@ local function on_leave(event)
   return_completeopt(event.buf)
 end
 
+--- nvim-cmp keeps its old rows when a list is empty, and Enter would accept one. So it gets a row that matches nothing.
+---@param client vim.lsp.Client
+local function clear_stale_rows(client)
+  if wrapped[client.id] then
+    return
+  end
+  wrapped[client.id] = true
+  local send = client.request
+  ---@diagnostic disable-next-line: duplicate-set-field
+  client.request = function(self, method, params, handler, ...)
+    if method ~= 'textDocument/completion' or not handler or M.enabled() or M.other_engine() ~= 'nvim-cmp' then
+      return send(self, method, params, handler, ...)
+    end
+    return send(self, method, params, function(err, list, ...)
+      if list and list.items and #list.items == 0 and before_cursor():find('@%S*$') then
+        local start = { line = params.position.line, character = params.position.character - 1 }
+        local edit = { newText = '\1', range = { start = start, ['end'] = params.position } }
+        list = { isIncomplete = true, items = { { label = '\1', textEdit = edit } } }
+      end
+      return handler(err, list, ...)
+    end, ...)
+  end
+end
+
 --- Opens the list again, after a folder was accepted.
 function M.reopen()
   vim.schedule(function()
@@ -235,7 +263,9 @@ function M.reopen()
 end
 
 ---@param bufnr integer
-function M.attach(bufnr)
+---@param client vim.lsp.Client
+function M.attach(bufnr, client)
+  clear_stale_rows(client)
   local group = api.nvim_create_augroup('mentionls.popup', { clear = false })
   api.nvim_clear_autocmds({ group = group, buffer = bufnr })
   for events, callback in pairs({
