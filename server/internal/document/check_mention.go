@@ -24,7 +24,7 @@ func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 		return Problem{}
 	}
 	// "@scope/*" stands for a scope's packages, whatever folder once had that name.
-	if m.Status != capabilities.StatusResolved && strings.HasSuffix(strings.TrimRight(r.Text, ".,;:"), "/*") && strings.Count(r.Text, "/") == 1 {
+	if m.Status != capabilities.StatusResolved && wholeScope().MatchString(c.doc.content[r.span.start:min(r.span.end+1, len(c.doc.content))]) {
 		return Problem{}
 	}
 	if c.Staged {
@@ -227,6 +227,7 @@ var (
 	// systemFolder matches an absolute path that is one, and not an alias or a route.
 	systemFolder = lazyPattern(`^/(?:Users|home|root|etc|tmp|var|opt|usr|mnt|srv|private|Volumes|workspaces?)/`)
 	// exampleLead matches the words that bring in an example, and a quotation that is still open.
+	wholeScope  = lazyPattern(`^@[\w-]+/\*[^\w.*/]?$`)
 	exampleLead = lazyPattern(`(?i)\b(?:e\.g\.|examples?|for instance|such as|like)(?:\W[^.;]*)?$|^[^"]*(?:"[^"]*"[^"]*)*"[^"]+$`)
 )
 
