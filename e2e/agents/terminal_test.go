@@ -67,7 +67,15 @@ func (w *world) submit() string {
 func (w *world) accept(query, row string) {
 	w.t.Helper()
 	w.typeText(query)
-	w.awaitScreen(row)
+	// Neovim's own completion drops a list whose keys came while it was asked for. A person then asks again.
+	w.await(row, func() bool {
+		time.Sleep(time.Second)
+		shown := regexp.MustCompile(row).MatchString(w.screen())
+		if !shown {
+			w.press("C-x", "C-o")
+		}
+		return shown
+	})
 	w.press("C-n", "C-y")
 }
 
@@ -109,7 +117,8 @@ func TestTheEditorKey(t *testing.T) {
 		if w.agent.name == "claude" || w.agent.name == "gemini" {
 			w.expectMarkers(got, "web/(shop)/my basket.ts", "web/fresh.txt")
 		} else {
-			w.expectText(got, `"(shop)/my basket.ts"`)
+			// opencode starts the editor at the top of the repository, wherever it was started itself.
+			w.expectText(got, map[string]string{"codex": `"(shop)/my basket.ts"`, "opencode": `"web/(shop)/my basket.ts"`}[w.agent.name])
 			w.expectMarkers(got, "web/fresh.txt")
 		}
 	})

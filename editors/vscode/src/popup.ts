@@ -5,6 +5,7 @@
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 import { holdsMentions } from "./documents";
+import { plain } from "./text";
 
 /** VS Code gets this long to ask for a list by itself. */
 const reopenDelayMs = 50;
@@ -39,6 +40,7 @@ export class Popup implements vscode.Disposable {
     if (!list || Array.isArray(list) || token.isCancellationRequested) return list;
     if (list.items.length > 0) {
       this.listed = { document, version };
+      for (const item of list.items) item.label = withoutIcons(item.label);
       return list;
     }
     await vscode.commands.executeCommand("hideSuggestWidget");
@@ -65,6 +67,11 @@ export class Popup implements vscode.Disposable {
       await vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
     }
   }
+}
+
+/** VS Code would draw "$(name)" in a label as an icon. */
+function withoutIcons(label: vscode.CompletionItem["label"]): vscode.CompletionItem["label"] {
+  return typeof label === "string" ? plain(label) : { ...label, label: plain(label.label) };
 }
 
 /** An item that no text matches. While a provider has any item, VS Code does not fall back on the document's words. */

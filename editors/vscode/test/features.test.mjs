@@ -33,6 +33,19 @@ describe("VS Code", () => {
   after(() => code.stop());
 
   describe("completion", () => {
+    test("a bare @ offers the file that the prompt is about", async () => {
+      await code.reset("# Payments fail too early\n\nA declined card should be tried again with a longer backoff.\nStart with ");
+      await code.type("@");
+      await expect(code.activeSuggestion, "retry.ts");
+      await code.screenshot("prompt");
+    });
+
+    test("a name's markup stays text", async () => {
+      await code.reset();
+      await code.type("@oddzap");
+      await expect(code.activeSuggestion, odd);
+    });
+
     test("with a preview", async () => {
       await code.reset(
         "# Sessions end too early\n\nUsers are signed out in the middle of @src/api/routes/checkout.ts.\n" +

@@ -47,13 +47,6 @@ describe("typing in VS Code", () => {
   });
   after(() => code.stop());
 
-  test("a bare @ offers the file that the prompt is about", async () => {
-    await code.reset("# Payments fail too early\n\nA declined card should be tried again with a longer backoff.\nStart with ");
-    await code.type("@");
-    await expect(code.activeSuggestion, "retry.ts");
-    await code.screenshot("prompt");
-  });
-
   for (const { name, keys, saved } of shared("typing.json")) {
     test(name, async () => {
       await play(keys);

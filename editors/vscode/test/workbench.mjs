@@ -219,11 +219,12 @@ export class Workbench {
     await this.#focus(file.replace("../", ""));
   }
 
-  /** Clicks past the end of the first line, once the editor shows the file. */
+  /** Clicks past the end of the top line in view, once the editor shows the file. */
   #focus(file) {
     return this.page
       .locator(`.editor-instance .monaco-editor[data-uri$="/${file}"] .view-lines`)
-      .click({ position: { x: 650, y: 10 } });
+      .locator("xpath=ancestor::*[contains(@class, 'overflow-guard')][1]")
+      .click({ position: { x: 700, y: 10 } });
   }
 
   /** Makes prompt.md the active editor, with this text, and the cursor at its end. */

@@ -30,8 +30,8 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 	isName, fitsNow := !strings.Contains(tail, "/"), p.tracksTail(tail)
 	was, exact := c.onceTracked(ctx, r)
 	if !exact {
-		// A tail such as origin/main or owner/project is more often something else than a path.
-		if path.Ext(tail) == "" && !strings.HasSuffix(r.path, "/") {
+		// A tail such as origin/main, owner/project or cache/ is more often something else than a path.
+		if path.Ext(tail) == "" && (isName || !strings.HasSuffix(r.path, "/")) {
 			return Problem{}
 		}
 		ends := slices.DeleteFunc(p.endingIn(tail), func(abs string) bool {
