@@ -46,6 +46,8 @@ type Editor struct {
 	*Server
 	document string
 	version  int
+	// line is the number of the last line, which is typed in.
+	line int
 }
 
 // Prompt is the path of an editor's document, which is never saved.
@@ -72,6 +74,14 @@ func (in Install) Edit(ctx context.Context, root string) (*Editor, error) {
 	return e, nil
 }
 
+// Paste replaces the prompt with whole lines of text, after which the typing goes on.
+func (e *Editor) Paste(text string) error {
+	e.version, e.line = e.version+1, strings.Count(text, "\n")
+	return e.notify("textDocument/didChange", Params{
+		"textDocument": Params{"uri": e.document, "version": e.version}, "contentChanges": []Params{{"text": text}},
+	})
+}
+
 // Type ends the prompt with a mention of query, and returns how many completions the editor gets.
 func (e *Editor) Type(query string) (int, time.Duration, error) {
 	if strings.Contains(query, " ") {
@@ -79,14 +89,15 @@ func (e *Editor) Type(query string) (int, time.Duration, error) {
 	}
 	text := "Please look at @" + query
 	e.version++
+	wholeLine := Params{"start": Params{"line": e.line, "character": 0}, "end": Params{"line": e.line, "character": 1000}}
 	err := e.notify("textDocument/didChange", Params{
-		"textDocument": Params{"uri": e.document, "version": e.version}, "contentChanges": []Params{{"text": text}},
+		"textDocument": Params{"uri": e.document, "version": e.version}, "contentChanges": []Params{{"range": wholeLine, "text": text}},
 	})
 	if err != nil {
 		return 0, 0, err
 	}
 	list, took, err := Call[struct{ Items []struct{} }](e.Server, "textDocument/completion", Params{
-		"textDocument": Params{"uri": e.document}, "position": Params{"line": 0, "character": len(utf16.Encode([]rune(text)))},
+		"textDocument": Params{"uri": e.document}, "position": Params{"line": e.line, "character": len(utf16.Encode([]rune(text)))},
 	})
 	return len(list.Items), took, err
 }

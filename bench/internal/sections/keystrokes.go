@@ -2,6 +2,7 @@ package sections
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/mentionls/mentionls/bench/internal/product"
@@ -71,6 +72,17 @@ func (t *trial) typeInEditor(in product.Install, tree trees.Tree, keys []key) er
 	if err := editor.Process().AwaitQuiet(t.ctx); err != nil {
 		return err
 	}
+	if err := t.compareRequests(editor, keys, "`textDocument/completion`"); err != nil {
+		return err
+	}
+	const sentence = "The scheduler moves a task to another queue when the load of the two is uneven.\n"
+	if err := editor.Paste(strings.Repeat(sentence, 1_000_000/len(sentence))); err != nil {
+		return err
+	}
+	return t.compareRequests(editor, keys, "The same at the end of 1 MB")
+}
+
+func (t *trial) compareRequests(editor *product.Editor, keys []key, measure string) error {
 	// Whichever request comes second finds the processor's caches warm, so each has its own pass.
 	var standard, custom times
 	for range passes {
@@ -91,7 +103,7 @@ func (t *trial) typeInEditor(in product.Install, tree trees.Tree, keys []key) er
 		standard, custom = append(standard, typed...), append(custom, asked...)
 	}
 	for _, percent := range []int{50, 95} {
-		t.Within(fmt.Sprintf("`textDocument/completion`, p%d", percent), standard.at(percent), report.Bar{Name: "`mention/complete`", Took: custom.at(percent)}, 1.5)
+		t.Within(fmt.Sprintf("%s, p%d", measure, percent), standard.at(percent), report.Bar{Name: "`mention/complete`", Took: custom.at(percent)}, 1.5)
 	}
 	return nil
 }

@@ -244,7 +244,7 @@ export class Workbench {
 
   savedPrompt = async () => {
     await this.press("Control+s");
-    await this.page.locator('.tab[data-resource-name="prompt.md"]:not(.dirty)').waitFor();
+    await this.page.locator('.tab[data-resource-name="prompt.md"]:not(.dirty)').waitFor({ timeout: 3000 });
     return readFileSync(path.join(project, "prompt.md"), "utf8");
   };
 

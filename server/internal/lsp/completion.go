@@ -176,8 +176,11 @@ func completionKind(item capabilities.Item) protocol.CompletionItemKind {
 	case capabilities.KindDirectory:
 		return protocol.CompletionItemKindFolder
 	case capabilities.KindSymbol:
+		// Completion plugins put brackets after whatever can be called.
 		kind, _ := symbolKinds(item.SymbolKind)
-		return kind
+		if kind != protocol.CompletionItemKindFunction && kind != protocol.CompletionItemKindMethod && kind != protocol.CompletionItemKindConstructor {
+			return kind
+		}
 	case capabilities.KindGroup:
 		return protocol.CompletionItemKindModule
 	}

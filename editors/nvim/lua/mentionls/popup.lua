@@ -242,8 +242,12 @@ local function clear_stale_rows(client)
       return send(self, method, params, handler, ...)
     end
     return send(self, method, params, function(err, list, ...)
-      if list and list.items and #list.items == 0 and before_cursor():find('@%S*$') then
-        local start = { line = params.position.line, character = params.position.character - 1 }
+      -- The row's range must hold a letter, since nvim-cmp lets any row match mere punctuation.
+      local before = before_cursor()
+      local at = before:find('@%S*%a%S*$')
+      if list and list.items and #list.items == 0 and at then
+        local character = vim.str_utfindex(before, self.offset_encoding, at - 1)
+        local start = { line = params.position.line, character = character }
         local edit = { newText = '\1', range = { start = start, ['end'] = params.position } }
         list = { isIncomplete = true, items = { { label = '\1', textEdit = edit } } }
       end
