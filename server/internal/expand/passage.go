@@ -18,7 +18,7 @@ import (
 )
 
 // This file cuts a text down to a number of tokens. Lines are kept in this order of need:
-// those that were mentioned, the definitions that the prompt speaks of, every signature
+// those that were mentioned, the definitions and uses that the prompt speaks of, every signature
 // from the outermost in, the types with their members, whole bodies, and last the top of the file.
 // Each gap is marked with its lines, so that the agent can ask for it.
 
@@ -56,6 +56,7 @@ func (p passage) fit(limit int, symbols func() []index.Symbol) content {
 			s.keepSymbols(inside)
 		}
 	}
+	s.keepUses(0)
 	s.keepStart(p.first, s.last())
 	shown.text = s.String()
 	return shown
@@ -177,6 +178,7 @@ func (s *selection) keepSymbols(symbols []index.Symbol) {
 	for _, symbol := range spoken {
 		s.keep(s.commentStart(symbol), symbol.EndLine, reserve)
 	}
+	s.keepUses(reserve)
 	outermostFirst := slices.Clone(symbols)
 	slices.SortStableFunc(outermostFirst, func(a, b index.Symbol) int { return a.Depth - b.Depth })
 	for _, symbol := range outermostFirst {
@@ -201,6 +203,26 @@ func (s *selection) keepSymbols(symbols []index.Symbol) {
 	// A body that the prompt speaks of, and that is too long to show whole, still shows its start.
 	for _, symbol := range spoken {
 		s.keepStart(symbol.StartLine, symbol.EndLine)
+	}
+}
+
+// keepUses keeps the lines around each use of a name that the prompt writes as code, such as parseURL or max_size.
+func (s *selection) keepUses(reserve int) {
+	const around, maxNames = 2, 20
+	var names []string
+	for word := range s.words {
+		if len(word) > 3 && word != strings.ToUpper(word) && (strings.Contains(word, "_") || word[1:] != strings.ToLower(word[1:])) {
+			names = append(names, word)
+		}
+	}
+	// A pasted log is full of names, and means none in particular.
+	if len(names) == 0 || len(names) > maxNames {
+		return
+	}
+	for i, line := range s.lines {
+		if s.left > reserve && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(line, name) }) {
+			s.keep(s.first+i-around, s.first+i+around, reserve)
+		}
 	}
 }
 
@@ -295,7 +317,7 @@ func promptWords(prompt string, mentions []capabilities.Mention) map[string]bool
 	}
 	words := map[string]bool{}
 	for _, name := range identifier().FindAllString(prompt, -1) {
-		words[strings.ToLower(name)] = true
+		words[name], words[strings.ToLower(name)] = true, true
 		for _, word := range wordsOf(name) {
 			words[word] = true
 		}
