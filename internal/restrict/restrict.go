@@ -39,6 +39,8 @@ type Rules struct {
 
 // folder is what was last seen of one folder.
 type folder struct {
+	// native is dir as the system spells it.
+	native string
 	dir    string
 	parent *folder
 	// main is the top of the main checkout, if the folder is the top of a linked worktree.
@@ -141,7 +143,7 @@ func (r *Rules) current(dir string) *folder {
 	}
 	known := f != nil
 	if !known {
-		f = &folder{dir: strings.Clone(dir)}
+		f = &folder{dir: strings.Clone(dir), native: filepath.Clean(strings.Clone(dir))}
 		r.folders[f.dir] = f
 	}
 	f.epoch = epoch
@@ -163,7 +165,7 @@ func (r *Rules) current(dir string) *folder {
 
 // look reads a folder's rule files again, and reports whether they have changed.
 func (r *Rules) look(f *folder) (changed bool) {
-	native := filepath.Clean(f.dir)
+	native := f.native
 	if stamp := disk.StampOf(native); stamp != f.stamp || stamp == (disk.Stamp{}) {
 		// A recent stamp may stay the same through another change, so it is not kept.
 		if f.stamp = stamp; stamp.IsRecent() {

@@ -40,6 +40,15 @@ func Count(text string) (total int) {
 	return total
 }
 
+// Fits reports whether a text has at most so many tokens, and counts no further than that.
+func Fits(text string, limit int) bool {
+	for text != "" && limit >= 0 {
+		end := pieceEnd(text)
+		limit, text = limit-countPiece(text[:end]), text[end:]
+	}
+	return limit >= 0
+}
+
 // Approximate is Count for a text of any length. Past its start, it goes by the number of bytes.
 func Approximate(text string) int {
 	const maxCountedBytes = 256 << 10

@@ -53,6 +53,10 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 	}
 	// A span that was there before its file moved is stale, whatever its line says.
 	problem := c.gone(ctx, r, was, StalePath)
+	// A bare name, such as .mcp.json, is as often a file of the reader's own project.
+	if isName && !problem.Certain && !r.isDotted() && !strings.HasSuffix(r.path, "/") {
+		return Problem{}
+	}
 	if len(problem.Repairs) == 0 && (c.lineMatches(r, aboutThePast()) || c.lineMatches(r, contrary())) {
 		return Problem{}
 	}

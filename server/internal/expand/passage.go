@@ -64,12 +64,7 @@ func (p passage) fit(limit int, symbols func() []index.Symbol) content {
 
 // fits counts no more of a text than it must.
 func fits(text string, limit int) bool {
-	if start := limit * 6; len(text) > 2*start {
-		if end := strings.LastIndexByte(text[:start], '\n'); tokens.Count(text[:end+1]) > limit || len(text) > 4*maxBytesPerToken*limit {
-			return false
-		}
-	}
-	return tokens.Count(text) <= limit
+	return len(text) <= 2*maxBytesPerToken*limit && tokens.Fits(text, limit)
 }
 
 // selection is the lines of a passage that are kept so far.
@@ -251,9 +246,26 @@ func (s *selection) commentStart(symbol index.Symbol) int {
 
 // spokenOf returns the symbols that the prompt names, and then those of whose words it has more than half.
 func (s *selection) spokenOf(symbols []index.Symbol) []index.Symbol {
+	// Stemming is slow, and most names do not hold even the start of one of the prompt's words.
+	starts := map[string]bool{}
+	for word := range s.words {
+		starts[word[:min(len(word), 3)]] = true
+	}
+	mayHoldWord := func(name string) bool {
+		name = strings.ToLower(name)
+		for i := range len(name) - 2 {
+			if starts[name[i:i+3]] {
+				return true
+			}
+		}
+		return false
+	}
 	share := func(symbol index.Symbol) float64 {
 		if s.words[strings.ToLower(symbol.Name)] && len(symbol.Name) > 2 {
 			return 2
+		}
+		if !mayHoldWord(symbol.Name) {
+			return 0
 		}
 		parts, found := wordsOf(symbol.Name), 0.0
 		for _, word := range parts {
