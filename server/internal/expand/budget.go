@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/tokens"
@@ -51,28 +50,12 @@ func (e *expander) spend(ctx context.Context, budget int) string {
 
 	notes := map[*part]string{}
 	var cut []*part
-	for _, p := range waiting {
+	for i, p := range waiting {
 		notes[p] = p.Reason
-	}
-	for len(waiting) > 0 {
-		// While many are waiting, one part's leftover hardly changes the next one's share, so a few are filled at once.
-		const together, many = 4, 16
-		share, batch := max(left/len(waiting), min(left, usefulShare)), waiting[:1]
-		if len(waiting) >= many && together*share <= left {
-			batch = waiting[:together]
+		if e.fill(ctx, p, notes[p], max(left/(len(waiting)-i), min(left, usefulShare))) {
+			cut = append(cut, p)
 		}
-		var filling sync.WaitGroup
-		var isCut [together]bool
-		for i, p := range batch {
-			filling.Go(func() { isCut[i] = e.fill(ctx, p, notes[p], share) })
-		}
-		filling.Wait()
-		for i, p := range batch {
-			if left -= p.cost; isCut[i] {
-				cut = append(cut, p)
-			}
-		}
-		waiting = waiting[len(batch):]
+		left -= p.cost
 	}
 	if len(e.unwritten()) == 0 {
 		left, forNames = left+forNames, 0

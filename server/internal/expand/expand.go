@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
@@ -68,8 +67,6 @@ type expander struct {
 	words map[string]bool
 	parts []*part
 	seen  map[string]bool
-	// writing guards what write remembers, as several parts are filled at once.
-	writing sync.Mutex
 }
 
 // Expand returns the prompt, and then what it mentions.

@@ -64,7 +64,7 @@ func (p passage) fit(limit int, symbols func() []index.Symbol) content {
 
 // fits counts no more of a text than it must.
 func fits(text string, limit int) bool {
-	return len(text) <= 2*maxBytesPerToken*limit && tokens.Fits(text, limit)
+	return len(text) <= maxBytesPerToken*limit && tokens.Fits(text, limit)
 }
 
 // selection is the lines of a passage that are kept so far.
@@ -121,7 +121,7 @@ func (s *selection) keep(first, last, reserve int) bool {
 	if size > (s.left-reserve-cost)*maxBytesPerToken/2 {
 		return false
 	}
-	for i := from; i < to; i++ {
+	for i := from; i < to && cost <= s.left-reserve; i++ {
 		if !s.kept[i] {
 			cost += s.costOf(i)
 		}

@@ -20,8 +20,6 @@ import (
 
 // write gives a part the element that stands for it in the output.
 func (e *expander) write(p *part) {
-	e.writing.Lock()
-	defer e.writing.Unlock()
 	tag := tagFor(p.Content)
 	element := "\n<" + tag + p.attributes()
 	switch {
