@@ -64,7 +64,11 @@ func checking(t *trial) error {
 		if err != nil {
 			return err
 		}
-		t.Check(fmt.Sprintf("%s in %d repositories", []string{"Errors", "Warnings"}[i], repositories), "95% right", v.String(), "", 100*v.right >= 95*v.total())
+		if measure := fmt.Sprintf("%s in %d repositories", []string{"Errors", "Warnings"}[i], repositories); v.total() == 0 {
+			t.Note(measure, "none, so no share can be given", "")
+		} else {
+			t.Check(measure, "95% right", v.String(), "", 100*v.right >= 95*v.total())
+		}
 	}
 	t.Note("Findings about references", strconv.Itoa(len(errorsFound)+len(warnings)), fmt.Sprintf("agnix: %d", byAgnix))
 	t.Check("References repaired after real renames", "90%", fmt.Sprintf("%d of %d", renames.right, renames.all), "", percent(renames.right, renames.all) >= 90)
