@@ -22,6 +22,7 @@ const (
 	CursorExpired         Code = "cursor_expired"
 	AuthorizationRequired Code = "authorization_required"
 	SourceFailed          Code = "source_failed"
+	ReadOnly              Code = "read_only"
 )
 
 // Error is a failure with a code. Its message names the cause and the way out.

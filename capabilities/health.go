@@ -22,9 +22,6 @@ type RecordParams struct {
 
 // Validate reports the first parameter that is out of its range.
 func (p RecordParams) Validate() error {
-	if p.Scope != "" {
-		return Errorf(InvalidParams, "a scope cannot be written to; leave scope out to record in the root's history")
-	}
 	return first(
 		p.Common.Validate(),
 		oneOf("action", []Action{Used, Created, Edited, Deleted}, p.Action),

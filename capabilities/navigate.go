@@ -175,14 +175,11 @@ type CreateDirectoryParams struct {
 
 // Validate reports the first parameter that is out of its range.
 func (p CreateDirectoryParams) Validate() error {
-	const longestName = 255
-	if strings.TrimSpace(p.Name) == "" || len(p.Name) > longestName || p.Name == "." || p.Name == ".." || strings.ContainsAny(p.Name, "/\\\x00") {
-		return Errorf(InvalidParams, "name must be one path segment of at most %d bytes, not %.80q", longestName, p.Name)
+	const maxName = 255
+	if strings.TrimSpace(p.Name) == "" || len(p.Name) > maxName || p.Name == "." || p.Name == ".." || strings.ContainsAny(p.Name, "/\\\x00") {
+		return Errorf(InvalidParams, "name must be one path segment of at most %d bytes, not %.80q", maxName, p.Name)
 	}
-	if p.Scope != "" {
-		return Errorf(InvalidParams, "a scope cannot be written to; leave scope out to create the folder in the root")
-	}
-	return p.Common.Validate()
+	return p.validateWrite()
 }
 
 // CreateDirectoryResult holds the new folder.

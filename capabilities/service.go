@@ -9,7 +9,7 @@ import (
 // Service answers the mention protocol. It is safe for concurrent use. Results
 // may be shared between callers, so treat them as read-only.
 //
-// Later releases may add methods; to wrap a Service, embed one.
+// The methods for agent IDEs are in [Workbench].
 type Service interface {
 	Complete(context.Context, CompleteParams) (CompleteResult, error)
 	Sources(context.Context, SourcesParams) (SourcesResult, error)
@@ -40,7 +40,8 @@ type Method struct {
 	call func(context.Context, Service, []byte) (any, error)
 }
 
-// Call decodes params strictly, and runs the method on service.
+// Call decodes params strictly, and runs the method on service. A method of
+// [Workbench] fails unless service implements that too.
 func (m Method) Call(ctx context.Context, service Service, params []byte) (any, error) {
 	return m.call(ctx, service, params)
 }
@@ -63,6 +64,22 @@ var methods = []Method{
 	method("search", reads, Service.Search),
 	method("record", writes, Service.Record),
 	method("status", reads, Service.Status),
+
+	method("move", writes, Workbench.Move),
+	method("copy", writes, Workbench.Copy),
+	method("delete", writes, Workbench.Delete),
+	method("restore", writes, Workbench.Restore),
+	method("watch", writes, watch),
+	method("scopes", reads, Workbench.Scopes),
+	method("classify", reads, Workbench.Classify),
+	method("dependencies", reads, Workbench.Dependencies),
+	method("install", writes, Workbench.Install),
+	method("mediaTicket", reads, Workbench.MediaTicket),
+}
+
+// watch has no listener to give. A transport wraps the Workbench to supply one that sends notifications.
+func watch(w Workbench, ctx context.Context, params WatchParams) (WatchResult, error) { //nolint:revive // It has the form of a method expression.
+	return w.Watch(ctx, params, func(FileChanges) {})
 }
 
 // Methods lists every request of the protocol.
@@ -78,7 +95,8 @@ func LookupMethod(name string) (Method, bool) {
 	return Method{}, false
 }
 
-func method[P, R any](name string, writes bool, run func(Service, context.Context, P) (R, error)) Method {
+// method makes a row of the table from a method of S, which is Service or Workbench.
+func method[S, P, R any](name string, writes bool, run func(S, context.Context, P) (R, error)) Method {
 	return Method{
 		Name: "mention/" + name, Writes: writes, Params: reflect.TypeFor[P](), Result: reflect.TypeFor[R](),
 		call: func(ctx context.Context, service Service, raw []byte) (any, error) {
@@ -86,7 +104,11 @@ func method[P, R any](name string, writes bool, run func(Service, context.Contex
 			if err := decode(raw, &params); err != nil {
 				return nil, err
 			}
-			result, err := run(service, ctx, params)
+			receiver, ok := service.(S)
+			if !ok {
+				return nil, Errorf(InvalidParams, "this service does not implement mention/%s", name)
+			}
+			result, err := run(receiver, ctx, params)
 			if err != nil {
 				return nil, err
 			}

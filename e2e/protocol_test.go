@@ -36,6 +36,9 @@ func TestTheProtocolPagesExamples(t *testing.T) {
 	t.Parallel()
 	page, err := os.ReadFile("../docs/protocol.md")
 	must(t, err)
+	forIDEs, err := os.ReadFile("../docs/ide.md")
+	must(t, err)
+	page = append(page, forIDEs...)
 	w := newWorld(t)
 	for name, content := range map[string]string{"README.md": "", ".env": "A=1\n", "src/auth/login.go": "package auth\n\nfunc Login() {}\n", "my docs/plan.md": ""} {
 		w.write(name, content)
@@ -44,7 +47,7 @@ func TestTheProtocolPagesExamples(t *testing.T) {
 	for _, example := range regexp.MustCompile(`(?m)^--> (\S+) (.*)\n<-- (.*)$`).FindAllStringSubmatch(string(page), -1) {
 		shown[example[1]] = true
 		w.write("../request", `{"jsonrpc":"2.0","id":1,"method":"`+example[1]+`","params":`+example[2]+"}\n")
-		output := w.run("mentionls rpc < ../request")
+		output := w.run("mentionls rpc --writable < ../request")
 		var want any
 		var reply struct {
 			Result any

@@ -118,6 +118,11 @@ func TestNoPlantedSecretLeaves(t *testing.T) {
 		w.runEveryCommand()
 		w.askEveryMethod(server)
 		server.close()
+		// The methods that change files come last, as they take the files away. What they copied or moved is then read.
+		server = w.rpc("--writable")
+		w.askEveryMethod(server)
+		w.expectClean("the copies", encode(server.call("expand", `{"text": "@copies/**/*", "budget": 1000000}`)))
+		server.close()
 		w.run("mentionls stop")
 		must(t, filepath.WalkDir(w.home, func(path string, _ fs.DirEntry, err error) error {
 			if content, unreadable := os.ReadFile(path); unreadable == nil && !strings.Contains(path, "/trash/") {

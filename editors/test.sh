@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Lints the editor plugins, and drives the real editors against a fresh build of the server.
 #
-#   editors/test.sh [lint] [nvim] [helix] [emacs] [vscode] [plugins]
+#   editors/test.sh [lint] [nvim] [helix] [emacs] [vscode] [web] [plugins]
 #
 # With no argument it runs all but plugins, which tries Neovim plugins that no package registry has.
 # Missing editors go into $MENTIONLS_TOOLS (.tools by default), and
@@ -20,9 +20,9 @@ tools=$(realpath -m "${MENTIONLS_TOOLS:-../.tools}")
 source test/tools.sh
 
 suites=("$@")
-((${#suites[@]} > 0)) || suites=(lint nvim helix emacs vscode)
+((${#suites[@]} > 0)) || suites=(lint nvim helix emacs vscode web)
 for suite in "${suites[@]}"; do
-	[[ $suite =~ ^(lint|nvim|helix|emacs|vscode|plugins)$ ]] || fail "'$suite' is not one of lint, nvim, helix, emacs, vscode, plugins"
+	[[ $suite =~ ^(lint|nvim|helix|emacs|vscode|web|plugins)$ ]] || fail "'$suite' is not one of lint, nvim, helix, emacs, vscode, web, plugins"
 done
 
 # Short, since it holds sockets.
@@ -46,17 +46,19 @@ isolated() {
 
 node_modules() {
 	new_enough 20 node --version || fail "Node.js 20 or later is missing"
-	[[ vscode/node_modules/.package-lock.json -nt vscode/package-lock.json ]] || npm --prefix vscode ci --ignore-scripts
+	[[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || npm --prefix "$1" ci --ignore-scripts
 }
 
 suite_lint() {
 	from_debian lua-check has luacheck
 	from_debian shellcheck has shellcheck
-	node_modules
-	npm --prefix vscode run --silent lint
+	for package in vscode web; do
+		node_modules "$package"
+		npm --prefix "$package" run --silent lint
+	done
 	(cd nvim && luacheck --quiet --no-color .)
 	shellcheck --external-sources --source-path SCRIPTDIR test.sh test/*.sh helix/*.sh emacs/*.sh
-	if grep -n '"resolved":' vscode/package-lock.json; then
+	if grep -n '"resolved":' {vscode,web}/package-lock.json; then
 		fail "package-lock.json names a registry"
 	fi
 }
@@ -94,11 +96,19 @@ suite_vscode() {
 	from_debian procps has ps
 	from_debian fonts-dejavu-core test -d /usr/share/fonts/truetype/dejavu
 	code_server=$(XDG_CONFIG_HOME=$work from_conda code-server=4.114 code-server 1.114)
-	node_modules
+	node_modules vscode
 	npm --prefix vscode run --silent package -- --out "$work/plain.vsix"
 	npm --prefix vscode run --silent package -- --out "$work/bundled.vsix" --server "$work/bin/mentionls"
 	CODE_SERVER=$code_server CHROMIUM=$(command -v chromium) PACKAGES=$work SCREENSHOTS=$tools/screenshots \
 		isolated npm --prefix vscode test --silent
+}
+
+suite_web() {
+	from_debian chromium has chromium
+	from_debian procps has pgrep
+	from_debian fonts-dejavu-core test -d /usr/share/fonts/truetype/dejavu
+	node_modules web
+	CHROMIUM=$(command -v chromium) SCREENSHOTS=$tools/screenshots isolated npm --prefix web test --silent
 }
 
 has go || fail "Go is missing"

@@ -65,6 +65,7 @@ type Workspace struct {
 	// applying is set from before the writer collects changes until it has published them.
 	applying atomic.Bool
 	ignored  atomic.Pointer[ignoredCache]
+	journal  journal
 
 	life  context.Context
 	end   context.CancelFunc

@@ -175,6 +175,7 @@ func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool)
 		w.indexer.Update(w.filesOf(table, 0), written, compare)
 	}
 	w.publish(before, false, table != before.table || len(written) > 0 || changes.Followed || changes.Lost)
+	w.journal.add(w.snapshot.Load(), changes)
 	_, _, was := before.table.Counts()
 	if _, _, now := table.Counts(); now-was > bigWalk && !w.options.OneShot {
 		w.tasks.Go(debug.FreeOSMemory)

@@ -16,6 +16,7 @@ import (
 	"github.com/mentionls/mentionls/server/internal/coordinator"
 	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
+	"github.com/mentionls/mentionls/server/internal/workbench"
 )
 
 // Options are the settings of a service in this process.
@@ -24,9 +25,12 @@ type Options struct {
 	Roots []string
 	// Sources are offered after the built-in ones. They stay the caller's to close.
 	Sources []providers.Source
+	// Writable allows the methods that change files, and AllowInstall allows installing dependencies.
+	Writable, AllowInstall bool
 }
 
-// Service answers the mention protocol until it is closed.
+// Service answers the mention protocol until it is closed. The one that [Open]
+// returns is also a [capabilities.Workbench], which a type assertion gives.
 type Service interface {
 	capabilities.Service
 	// Close stops all work. It is idempotent.
@@ -45,7 +49,7 @@ func Open(ctx context.Context, options Options) (Service, error) {
 		return nil, fmt.Errorf("finding the roots: %w", err)
 	}
 	h := newHost(at, home.NewLogger(at.Log()), coordinator.Config{Sources: options.Sources})
-	opened, err := h.Open(ctx, session.Options{Roots: roots})
+	opened, err := h.open(ctx, session.Options{Roots: roots, Writable: options.Writable, AllowInstall: options.AllowInstall, Env: os.Environ()})
 	if err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
@@ -69,16 +73,17 @@ func absolute(roots []string) ([]string, error) {
 
 // embedded is a session that has a host to itself.
 type embedded struct {
-	session.Session
+	*workbench.Session
 	host host
 }
 
 func (e embedded) Close() error { return errors.Join(e.Session.Close(), e.host.Close()) }
 
-// host is a coordinator together with the caches that it borrows.
+// host is a coordinator together with the caches that it borrows, and the workbench that extends its sessions.
 type host struct {
 	*coordinator.Coordinator
-	caches *home.Caches
+	caches    *home.Caches
+	workbench *workbench.Host
 }
 
 // newHost completes config with the user's places.
@@ -86,10 +91,28 @@ func newHost(at home.Places, log *zap.Logger, config coordinator.Config) host {
 	caches := home.NewCaches(at.Cache, log)
 	config.Version, config.Log, config.Cache, config.Private = version, log, caches.Acquire, at.Private()
 	config.UserConfig, config.HistoryDir, config.SpoolDir = at.Config, at.History, at.Spool
-	return host{coordinator.New(config), caches}
+	return host{coordinator.New(config), caches, workbench.NewHost(at)}
+}
+
+// Open is a [session.Opener] whose sessions answer every method.
+func (h host) Open(ctx context.Context, options session.Options) (session.Session, error) {
+	opened, err := h.open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return opened, nil
+}
+
+func (h host) open(ctx context.Context, options session.Options) (*workbench.Session, error) {
+	opened, err := h.Coordinator.Open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return h.workbench.Extend(opened.(workbench.Base), options), nil
 }
 
 func (h host) Close() error {
 	defer h.caches.Close()
+	h.workbench.Close()
 	return h.Coordinator.Close()
 }

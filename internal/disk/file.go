@@ -26,6 +26,8 @@ type File struct {
 	masks bool
 	// secrets holds the places that were masked so far, in order.
 	secrets []secret.Span
+	// around is the buffer for a stretch with its surroundings, from the first such read until Close.
+	around *[]byte
 	// marked is the charset that a byte order mark declares, once the start has been read.
 	marked charset.Charset
 }
@@ -41,7 +43,13 @@ func (d *Disk) newFile(path string, raw handle, stamp Stamp) *File {
 }
 
 // Close closes the file.
-func (f *File) Close() error { return f.raw.Close() }
+func (f *File) Close() error {
+	if f.around != nil {
+		surroundings.Put(f.around)
+		f.around = nil
+	}
+	return f.raw.Close()
+}
 
 // Legacy returns the charset that the file has if it is neither UTF-8 nor UTF-16.
 func (f *File) Legacy() charset.Charset { return f.disk.Legacy }

@@ -27,9 +27,10 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 		f.mask(p[:n], 0)
 		return n, err
 	}
-	buffer := surroundings.Get().(*[]byte)
-	defer surroundings.Put(buffer)
-	around, from, err := f.readAround(buffer, offset, len(p))
+	if f.around == nil {
+		f.around = surroundings.Get().(*[]byte)
+	}
+	around, from, err := f.readAround(f.around, offset, len(p))
 	if err != nil {
 		return 0, err
 	}

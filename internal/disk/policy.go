@@ -105,7 +105,7 @@ func (p *policy) restriction(path string, isPublic func(string) bool) string {
 		return ""
 	}
 	if p.inPrivate || InPrivate(path) {
-		return "the built-in rule for .git and its like"
+		return VersionControlRule
 	}
 	if rule := p.rules.Restriction(path); rule != "" {
 		return rule
@@ -121,4 +121,12 @@ func (p *policy) restriction(path string, isPublic func(string) bool) string {
 		return "the built-in rule for " + what
 	}
 	return ""
+}
+
+// VersionControlRule is the restriction of all that a version control system keeps for itself.
+const VersionControlRule = "the built-in rule for .git and its like"
+
+// InVersionControl reports whether a path is, or is below, such a system's own folder. No allow glob changes that.
+func (p *policy) InVersionControl(path string) bool {
+	return p.inPrivate || InPrivate(path) || p.rules.Restriction(path+"/HEAD") == VersionControlRule
 }

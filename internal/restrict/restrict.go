@@ -108,7 +108,7 @@ func (r *Rules) Restriction(file string) string {
 
 func (f *folder) restriction(abs string) string {
 	if f.isGitFolder {
-		return "the built-in rule for .git and its like"
+		return disk.VersionControlRule
 	}
 	for _, file := range f.files {
 		if rule := file.match(abs); rule != "" {

@@ -53,6 +53,19 @@ func (s source) files() []string {
 	return names
 }
 
+// FileNames lists the paths, from any folder, at which a rule file may be.
+func FileNames() (names []string) {
+	for _, s := range sources {
+		if s.inside == nil {
+			names = append(names, s.entry)
+		}
+		for _, name := range s.inside {
+			names = append(names, s.entry+"/"+name)
+		}
+	}
+	return names
+}
+
 // IsRuleFile reports whether a change to the file at a path may change what is restricted.
 func IsRuleFile(file string) bool {
 	dir, name := path.Split(file)

@@ -18,6 +18,7 @@ import (
 // [*capabilities.Error].
 type Client struct {
 	capabilities.Service
+	capabilities.Workbench
 	close func() error
 }
 
@@ -33,9 +34,11 @@ func Start(program string, flags ...string) (*Client, error) {
 
 // New connects to a server that speaks as "mentionls rpc" does on stream, which the client owns from now on.
 func New(stream io.ReadWriteCloser) *Client {
-	wire := transport.NewClient(stream, nil)
+	files := &transport.FileListener{}
+	wire := transport.NewClient(stream, files.Hear)
 	closeOnce := sync.OnceValue(wire.Close)
-	return &Client{Service: transport.Remote{Forwarder: connection{wire, closeOnce}}, close: closeOnce}
+	remote := transport.Remote{Forwarder: connection{wire, closeOnce}, Files: files}
+	return &Client{Service: remote, Workbench: remote, close: closeOnce}
 }
 
 // Close fails the requests in flight, and waits for a process that [Start] ran. It is idempotent.

@@ -59,6 +59,7 @@ func All() []Section {
 		{"attach", "The budget, and traces", attach},
 		{"masking", "Masking secrets", masking},
 		{"check", "Checking instruction files", checking},
+		{"page", "The web page", webPage},
 		{"soak", "Sixteen clients under churn", soak},
 	}
 }

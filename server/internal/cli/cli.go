@@ -94,9 +94,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 	root.AddCommand(
-		a.rpcCommand(), a.mcpCommand(),
+		a.rpcCommand(), a.mcpCommand(), a.serveCommand(),
 		a.completeCommand(), a.pickCommand(), a.lsCommand(), a.resolveCommand(), a.searchCommand(), a.expandCommand(), a.checkCommand(),
-		a.importsCommand(), a.initCommand(), a.suggestCommand(), a.recordCommand(), a.statusCommand(),
+		a.importsCommand(), a.mvCommand(), a.initCommand(), a.suggestCommand(), a.recordCommand(), a.statusCommand(),
 		a.stopCommand(), a.daemonCommand(),
 	)
 	return root

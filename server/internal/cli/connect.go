@@ -22,6 +22,8 @@ type connection struct {
 	roots   []string
 	sources []string
 	dialect capabilities.Dialect
+
+	writable, allowInstall bool
 }
 
 func (c *connection) rootFlag(cmd *cobra.Command) {
@@ -37,13 +39,23 @@ func (c *connection) flags(cmd *cobra.Command) {
 	choiceFlag(cmd, &c.dialect, "dialect", "how mentions are written", capabilities.Dialects()...)
 }
 
+// permissionFlags declares what the client of a long-lived connection may do beyond reading.
+func (c *connection) permissionFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&c.writable, "writable", false, "let the client move, copy, delete and restore files")
+	cmd.Flags().BoolVar(&c.allowInstall, "allow-install", false, "let the client install dependencies, which runs the repository's code")
+}
+
 // options checks the flags and the environment. Roots is empty if no flag gave one.
 func (c *connection) options() (session.Options, error) {
 	watch := os.Getenv("MENTIONLS_WATCH")
 	if watch != "" && watch != "poll" && watch != "events" {
 		return session.Options{}, fmt.Errorf("MENTIONLS_WATCH is %q; set it to poll, or leave it unset", watch)
 	}
-	options := session.Options{Sources: c.sources, Dialect: c.dialect, Poll: watch == "poll"}
+	options := session.Options{Sources: c.sources, Dialect: c.dialect, Poll: watch == "poll", Writable: c.writable, AllowInstall: c.allowInstall}
+	// The PATH tells which package managers there are. The rest is passed on only if one may be run.
+	if options.Env = []string{"PATH=" + os.Getenv("PATH")}; c.allowInstall {
+		options.Env = os.Environ()
+	}
 	for _, given := range c.roots {
 		root, err := absoluteFolder(given)
 		if err != nil {

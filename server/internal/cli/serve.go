@@ -40,6 +40,7 @@ Exit codes: 0 found, or all is well; 1 nothing found, or a broken mention; 2 an 
 		},
 	}
 	c.flags(cmd)
+	c.permissionFlags(cmd)
 	cmd.Flags().BoolVar(&stdio, "stdio", false, "speak LSP on standard input and output, which is the default")
 	cmd.Flags().IntVar(&editorPID, "clientProcessId", 0, "exit when the editor's process, `PID`, has ended")
 	return cmd
@@ -76,6 +77,7 @@ func (a *app) rpcCommand() *cobra.Command {
 		},
 	}
 	r.connection.flags(cmd)
+	r.permissionFlags(cmd)
 	return cmd
 }
 

@@ -62,7 +62,7 @@ func (c *Client) Open(ctx context.Context, options session.Options) (session.Ses
 		return c.local(ctx, options)
 	}
 	remote := newRemote(c, options)
-	first, err := c.connect(ctx, remote.params, remote.changes.listener())
+	first, err := c.connect(ctx, remote.params, remote.listener())
 	switch {
 	case errors.Is(err, errNoDaemon):
 		c.log.Info("serving in this process", zap.Error(err))

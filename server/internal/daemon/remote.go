@@ -33,10 +33,14 @@ type remote struct {
 	end      context.CancelFunc
 	work     sync.WaitGroup
 
-	// lock guards peer and restarts. It is a semaphore so that a request can give up waiting.
+	// lock guards the fields below it. It is a semaphore so that a request can give up waiting.
 	lock     *semaphore.Weighted
 	peer     *transport.Client
 	restarts int
+	// supervised is the connection whose end is being waited for.
+	supervised *transport.Client
+	// watches holds the params of each mention/watch, to send to the next daemon.
+	watches []capabilities.WatchParams
 }
 
 func newRemote(client *Client, options session.Options) *remote {
@@ -44,7 +48,7 @@ func newRemote(client *Client, options session.Options) *remote {
 		client: client, params: openParams{Options: options, Watch: options.OnChange != nil},
 		changes: newRelay(options.OnChange), lock: semaphore.NewWeighted(1),
 	}
-	r.Remote = transport.Remote{Forwarder: r}
+	r.Remote = transport.Remote{Forwarder: r, Files: &transport.FileListener{}}
 	return r
 }
 
@@ -113,12 +117,13 @@ func (r *remote) connection(ctx context.Context, lost *transport.Client) (*trans
 	}
 	r.adopt(peer)
 	r.catchUp(ctx, peer)
+	r.watchAgain(ctx, peer)
 	return peer, nil
 }
 
 func (r *remote) reconnect(ctx context.Context) (*transport.Client, error) {
 	r.client.log.Info("the daemon is gone; opening the roots again")
-	notified := r.changes.listener()
+	notified := r.listener()
 	peer, err := r.client.connect(ctx, r.params, notified)
 	if !errors.Is(err, errNoDaemon) {
 		return peer, err
@@ -134,9 +139,10 @@ func (r *remote) reconnect(ctx context.Context) (*transport.Client, error) {
 // wait for its next request to replace a daemon that crashed.
 func (r *remote) adopt(peer *transport.Client) {
 	r.peer = peer
-	if !r.params.Watch || r.restarts == maxRestarts {
+	if !r.params.Watch && len(r.watches) == 0 || r.supervised == peer || r.restarts == maxRestarts {
 		return
 	}
+	r.supervised = peer
 	r.restarts++
 	r.work.Go(func() {
 		<-peer.Done()

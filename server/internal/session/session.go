@@ -21,6 +21,11 @@ type Options struct {
 	NoWait bool `json:"noWait,omitempty"`
 	// Poll finds changes by rescanning.
 	Poll bool `json:"poll,omitempty"`
+	// Writable allows the methods that change files, and AllowInstall allows mention/install.
+	Writable     bool `json:"writable,omitempty"`
+	AllowInstall bool `json:"allowInstall,omitempty"`
+	// Env is the client's environment, in which package managers are found and run. The daemon's own may differ.
+	Env []string `json:"env,omitempty"`
 	// OnChange, if set, hears of changes to the roots, a few times a second at
 	// most, one call at a time. A slow one only misses intermediate states.
 	OnChange func(capabilities.IndexChange) `json:"-"`

@@ -21,6 +21,9 @@ func Dispatch(ctx context.Context, service capabilities.Service, request *Reques
 	case !method.Writes:
 		request.Release()
 	}
+	if full, ok := service.(FullService); ok && method.Name == WatchMethod {
+		return method.Call(ctx, notifying{full, request.server}, request.Params)
+	}
 	if forwarder, ok := service.(session.Forwarder); ok {
 		result, err := forwarder.Forward(ctx, method, request.Params)
 		return json.RawMessage(result), err

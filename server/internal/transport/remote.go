@@ -7,11 +7,13 @@ import (
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
-// Remote is a [capabilities.Service] whose methods all go through a Forwarder.
+// Remote is a [FullService] whose methods all go through a Forwarder.
 // It is a Forwarder itself, so [Dispatch] passes JSON through it undecoded.
-type Remote struct{ session.Forwarder }
-
-var _ capabilities.Service = Remote{}
+type Remote struct {
+	session.Forwarder
+	// Files must hear the connection's notifications, for [Remote.Watch] to work.
+	Files *FileListener
+}
 
 func forward[R any](ctx context.Context, to Remote, name string, params any) (R, error) {
 	var result R

@@ -40,6 +40,7 @@ type Request struct {
 	// IsCall is false for a notification.
 	IsCall bool
 
+	server  *Server
 	release func()
 }
 
@@ -151,7 +152,7 @@ func (s *Server) handle(ctx context.Context, handler Handler, wire *jsonrpc2.Req
 		s.cancel(wire.Params())
 		return nil, nil
 	}
-	request := &Request{Method: strings.Clone(wire.Method()), Params: bytes.Clone(wire.Params()), IsCall: wire.IsCall()}
+	request := &Request{Method: strings.Clone(wire.Method()), Params: bytes.Clone(wire.Params()), IsCall: wire.IsCall(), server: s}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if !s.begin(request, runningRequest{wire.ID(), cancel}) {
@@ -167,13 +168,13 @@ func (s *Server) handle(ctx context.Context, handler Handler, wire *jsonrpc2.Req
 
 	size := int64(len(request.Params))
 	if err := s.params.Acquire(ctx, size); err != nil {
-		return nil, toWire(err)
+		return nil, ToWire(err)
 	}
 	defer s.params.Release(size)
 	request.release = async
 	result, err := s.run(ctx, handler, request)
 	if err != nil {
-		return nil, toWire(err)
+		return nil, ToWire(err)
 	}
 	return result, nil
 }

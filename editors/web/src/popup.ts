@@ -1,0 +1,162 @@
+// The list beside the caret, its keys and its roles for screen readers. Both bindings use it.
+import type { Caller } from "./client.js";
+import { element, highlighted, setAttributes } from "./dom.js";
+import { keyOf } from "./pages.js";
+import { Picker, type PickerOptions, type PickerState, canEnter } from "./picker.js";
+import type { Item, Reference } from "./protocol.js";
+import { Rows } from "./rows.js";
+import { type Typed, isProse, typedIn } from "./typed.js";
+
+/** What the popup needs of the text field. */
+export interface Field {
+  element: HTMLElement;
+  /** The prompt up to the caret, or undefined if text is selected. */
+  before(): string | undefined;
+  /** Where on screen the text that starts so many units before the caret is. */
+  place(back: number): { left: number; top: number; bottom: number };
+  /** Replaces so many units before the caret. */
+  insert(back: number, references: Reference[]): void;
+  newLine(): void;
+}
+
+const rowHeight = 28;
+const pageRows = 10;
+let popups = 0;
+
+export class Popup {
+  readonly picker: Picker;
+  readonly #id = `mentionls-${++popups}`;
+  readonly #heading = element("div", { class: "mentionls-heading" });
+  readonly #list = element("div", { id: this.#id, role: "listbox", "aria-label": "Mentions", class: "mentionls-list", tabindex: -1 });
+  readonly #note = element("div", { role: "status", class: "mentionls-note" });
+  readonly #box = element("div", { class: "mentionls-popup", popover: "manual" }, this.#heading, this.#list, this.#note);
+  readonly #rows = new Rows(this.#list, rowHeight, (row) => this.#drawRow(row));
+  readonly #ownRole: string | undefined;
+  #typed: Typed | undefined;
+  /** The text before the caret at the last look, so that a closed popup stays closed until it changes. */
+  #seen: string | undefined;
+  #shown = false;
+  #revealed: Item | undefined;
+
+  constructor(
+    client: Caller,
+    private readonly field: Field,
+    options: PickerOptions,
+  ) {
+    this.#ownRole = field.element.getAttribute("role") ?? undefined;
+    this.picker = new Picker(client, options);
+    this.picker.subscribe((state) => this.#draw(state));
+    this.#box.addEventListener("mousedown", (event) => event.preventDefault()); // The field keeps the focus.
+    this.#list.addEventListener("click", (event) => {
+      const row = this.#rows.rowOf(event);
+      if (row === undefined) return;
+      this.picker.activate(row);
+      if ((event.target as Element).matches(".mentionls-enter")) this.picker.enter();
+      else void this.#confirm(false);
+    });
+    setAttributes(field.element, { "aria-autocomplete": "list" });
+  }
+
+  destroy(): void {
+    this.picker.close();
+    this.#box.remove();
+  }
+
+  /** Call it when the text or the caret has changed. Only typing opens the popup. */
+  sync(byTyping: boolean): void {
+    const before = this.field.before();
+    if (before === this.#seen) return;
+    this.#seen = before;
+    this.#typed = before === undefined || !byTyping ? undefined : typedIn(before);
+    if (this.#typed) this.picker.search(this.#typed.query, before?.slice(0, -this.#typed.text.length).slice(-16384));
+    else if (this.picker.state.open) this.picker.close();
+  }
+
+  /** Acts on a key, and reports whether it was the popup's. */
+  handleKey(event: KeyboardEvent): boolean {
+    // Safari ends a composition before the Enter that ended it, and gives that key the code 229.
+    if (!this.picker.state.open || event.isComposing || event.keyCode === 229 || event.altKey || event.metaKey) return false;
+    const { picker } = this;
+    const { active, tab, query, loading } = picker.state;
+    const { sources = [], folderOnly } = picker.options;
+    const key = (event.ctrlKey ? "Control+" : "") + (event.shiftKey ? "Shift+" : "") + event.key;
+    const actions: Record<string, (() => unknown) | false | undefined> = {
+      ArrowDown: () => picker.activate(active + 1),
+      ArrowUp: () => picker.activate(active - 1),
+      PageDown: () => picker.activate(active + pageRows),
+      PageUp: () => picker.activate(active - pageRows),
+      ArrowRight: () => picker.enter(),
+      ArrowLeft: () => picker.back(),
+      Enter: () => this.#confirm(true),
+      Tab: () => this.#confirm(false),
+      "Shift+Enter": () => picker.toggleMark(),
+      "Shift+Tab": sources.length > 1 && (() => picker.setTab(sources[(sources.indexOf(tab ?? "") + 1) % sources.length] ?? "")),
+      "Control+Enter": folderOnly && (() => picker.createFolder(query)),
+      Escape: () => picker.close(),
+    };
+    const action = actions[key];
+    // Before the first rows have come, nobody knows yet what Enter means.
+    return (this.#shown || (loading && key === "Enter")) && !!action && action() !== false;
+  }
+
+  async #confirm(byEnter: boolean): Promise<void> {
+    const typed = this.#typed;
+    const references = await this.picker.confirm((state) => !byEnter || !typed || !isProse(typed, state));
+    if (!typed || !references) return;
+    if (references.length > 0) this.field.insert(typed.text.length, references);
+    else if (byEnter) this.field.newLine();
+    this.sync(false);
+  }
+
+  #draw(state: PickerState): void {
+    const { open, loading, items, active, trail, total, marked, error, query, tab } = state;
+    const { sources = [], folderOnly } = this.picker.options;
+    const typed = open ? this.#typed : undefined;
+    // While a list is on its way the last one stays as it is, so the popup does not flicker.
+    const stays = loading && (this.#shown || (query === "" && items.length > 0));
+    const shown = !!typed && (stays || (!loading && (!isProse(typed, state) || !!folderOnly || sources.length > 1)));
+    if (shown && !this.#box.isConnected) (this.field.element.closest("dialog") ?? document.body).append(this.#box);
+    if (this.#box.isConnected) this.#box.togglePopover(shown);
+    this.#shown = shown;
+    setAttributes(this.field.element, {
+      role: shown ? "combobox" : this.#ownRole,
+      "aria-expanded": shown || undefined,
+      "aria-controls": shown ? this.#id : undefined,
+      "aria-activedescendant": shown && items[active] ? `${this.#id}-${active}` : undefined,
+    });
+    if (!shown) return;
+
+    const tabs = sources.length > 1 ? sources.map((source) => element(source === tab ? "b" : "span", {}, source)) : [];
+    this.#heading.replaceChildren(...tabs, ...trail.map(({ label }) => element("span", {}, label + "/")));
+    const count = total === undefined ? "" : `${total} ${total === 1 ? "entry" : "entries"}`;
+    const hint = folderOnly && query ? "Ctrl+Enter creates it" : marked.length > 0 ? `${marked.length} marked` : "";
+    const empty = items.length === 0 && !count ? (loading ? "Loading…" : "Nothing matches") : "";
+    this.#note.textContent = error ?? items[active]?.warning ?? [count, empty, hint].filter(Boolean).join(" · ");
+    this.#note.classList.toggle("mentionls-failed", error !== undefined);
+    this.#rows.update(items.length, active, items[active] !== this.#revealed);
+    this.#revealed = items[active];
+
+    const { left, top, bottom } = this.field.place(typed.text.length);
+    const { offsetWidth, offsetHeight } = this.#box;
+    const fitsBelow = bottom + offsetHeight + 4 <= innerHeight || top < offsetHeight;
+    this.#box.style.left = `${Math.max(4, Math.min(left, innerWidth - offsetWidth - 4))}px`;
+    this.#box.style.top = `${fitsBelow ? bottom + 4 : top - offsetHeight - 4}px`;
+  }
+
+  #drawRow(row: number): HTMLElement {
+    const { items, active, marked, total } = this.picker.state;
+    const item = items[row];
+    if (!item) return element("div");
+    queueMicrotask(() => this.picker.reach(row));
+    const isMarked = marked.some((other) => keyOf(other) === keyOf(item));
+    const name = item.path?.endsWith(item.label) ? highlighted(item.label, item.matches, item.path.length - item.label.length) : [item.label];
+    const remarks = [item.detail, item.reason ?? item.change, item.restricted && "restricted"].filter(Boolean).join(" · ");
+    return element(
+      "div",
+      { id: `${this.#id}-${row}`, role: "option", "aria-selected": row === active, "aria-posinset": row + 1, "aria-setsize": total ?? -1 },
+      element("span", { class: "mentionls-label" }, isMarked && "✓ ", ...name, item.kind === "directory" && "/"),
+      element("span", { class: "mentionls-detail" }, remarks),
+      canEnter(item) && element("span", { class: "mentionls-enter", "aria-hidden": true }, `${item.childCount ?? ""} ›`),
+    );
+  }
+}

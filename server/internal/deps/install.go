@@ -1,0 +1,173 @@
+package deps
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/project"
+	"github.com/mentionls/mentionls/internal/secret"
+)
+
+const (
+	// timeLimit is how long one project's install may run.
+	timeLimit = 10 * time.Minute
+	// maxRunning limits the installs that run at one time. The others wait their turn.
+	maxRunning = 2
+	// maxLog limits the bytes that are kept from the end of an install's output.
+	maxLog = 4 << 10
+)
+
+// job names the install of one project.
+type job struct{ abs, ecosystem string }
+
+// Installer runs the installs of all the connections of a process. It is safe for concurrent use.
+type Installer struct {
+	timeLimit time.Duration
+	slots     *semaphore.Weighted
+	life      context.Context
+	end       context.CancelFunc
+	work      sync.WaitGroup
+
+	mu       sync.Mutex
+	running  map[job]bool
+	failures map[job]string
+}
+
+// NewInstaller returns an installer with nothing running.
+func NewInstaller() *Installer {
+	life, end := context.WithCancel(context.Background())
+	return &Installer{
+		timeLimit: timeLimit, slots: semaphore.NewWeighted(maxRunning), life: life, end: end,
+		running: map[job]bool{}, failures: map[job]string{},
+	}
+}
+
+// Close stops the installs that are running, and waits for them.
+func (in *Installer) Close() {
+	in.mu.Lock()
+	in.end()
+	in.mu.Unlock()
+	in.work.Wait()
+}
+
+// List is [Detect], and also says which projects are being installed, and why an install failed.
+func (in *Installer) List(ctx context.Context, snapshot *project.Snapshot, env []string) ([]capabilities.Project, error) {
+	// The jobs are noted before the disk is read, so one that ends meanwhile is not reported as half done.
+	in.mu.Lock()
+	running, failures := maps.Clone(in.running), maps.Clone(in.failures)
+	in.mu.Unlock()
+	found, err := Detect(ctx, snapshot, env)
+	projects := make([]capabilities.Project, len(found))
+	for i, p := range found {
+		if key := (job{p.abs, p.Ecosystem}); running[key] {
+			p.State, p.Missing = capabilities.ProjectInstalling, 0
+		} else if failures[key] != "" {
+			p.Problem = failures[key]
+		}
+		projects[i] = p.Project
+	}
+	return projects, err
+}
+
+// Start installs a project in the background, with the client's environment. It
+// reports false for a project that is ready, unsupported or already being installed.
+func (in *Installer) Start(p Project, env []string) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	key := job{p.abs, p.Ecosystem}
+	// An install can fail after the declared packages are on disk, as in a script, and may then be tried again.
+	done := p.State == capabilities.ProjectReady && in.failures[key] == ""
+	if done || in.running[key] || p.State == capabilities.ProjectUnsupported || in.life.Err() != nil {
+		return false
+	}
+	in.running[key] = true
+	delete(in.failures, key)
+	in.work.Go(func() {
+		err := in.install(p, env)
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		delete(in.running, key)
+		if err != nil {
+			in.failures[key] = err.Error()
+		}
+	})
+	return true
+}
+
+func (in *Installer) install(p Project, env []string) error {
+	if err := in.slots.Acquire(in.life, 1); err != nil {
+		return err
+	}
+	defer in.slots.Release(1)
+	ctx, cancel := context.WithTimeout(in.life, in.timeLimit)
+	defer cancel()
+	// An environment that is active in the client's shell would get the packages in place of the project's own.
+	env = slices.DeleteFunc(slices.Concat(env, p.manager.env), func(variable string) bool { return strings.HasPrefix(variable, "VIRTUAL_ENV=") })
+	for _, step := range p.manager.steps {
+		var log tail
+		err := run(ctx, p.abs, step, env, &log)
+		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			err = fmt.Errorf("it was stopped after %v", in.timeLimit)
+		}
+		if err != nil {
+			return fmt.Errorf("%s failed: %w\n%s", strings.Join(step, " "), err, log.text())
+		}
+	}
+	return nil
+}
+
+func run(ctx context.Context, dir string, step, env []string, log *tail) error {
+	program, found := filepath.Join(dir, step[0]), true
+	if !strings.Contains(step[0], "/") {
+		program, found = lookPath(step[0], env)
+	}
+	if !found {
+		return exec.ErrNotFound
+	}
+	cmd := exec.CommandContext(ctx, program, step[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env, log, log
+	// A script may leave a process behind that holds the output open.
+	cmd.WaitDelay = 2 * time.Second
+	stopWithChildren(cmd)
+	if err := cmd.Run(); !errors.Is(err, exec.ErrWaitDelay) {
+		return err
+	}
+	return nil
+}
+
+// tail keeps the end of what is written to it.
+type tail struct {
+	kept []byte
+	cut  bool
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	t.kept = append(t.kept, p...)
+	if extra := len(t.kept) - maxLog; extra > 0 {
+		t.kept, t.cut = t.kept[:copy(t.kept, t.kept[extra:])], true
+	}
+	return len(p), nil
+}
+
+// text returns the whole lines that were kept. Managers print registry addresses, so secrets are masked.
+func (t *tail) text() string {
+	kept := t.kept
+	if t.cut {
+		_, kept, _ = bytes.Cut(kept, []byte("\n"))
+	}
+
+	masked, _ := secret.MaskString(strings.ToValidUTF8(string(bytes.TrimSpace(kept)), "\uFFFD"))
+	return masked
+}

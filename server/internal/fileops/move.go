@@ -1,0 +1,88 @@
+package fileops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// ErrLeftBehind says that a move across file systems made its copy, but could not remove all of the original.
+var ErrLeftBehind = errors.New("the entry was copied, but some of the original is left")
+
+// Move moves an entry. It fails with [fs.ErrExist] if something is at the destination.
+//
+// Across file systems it makes a durable copy first, and then removes only what
+// is still as it was copied, so a file that is written meanwhile stays behind.
+func Move(ctx context.Context, from, to *Entry) error {
+	if err := rename(from, to); !isCrossDevice(err) {
+		return err
+	}
+	return moveByCopy(ctx, from, to)
+}
+
+func moveByCopy(ctx context.Context, from, to *Entry) error {
+	c := &copier{durable: true, copied: map[string]fs.FileInfo{}}
+	if err := c.stageAndPublish(ctx, from, to); err != nil {
+		return err
+	}
+	if err := c.removeCopied(from.folder, from.name, ""); err != nil {
+		return fmt.Errorf("%w: %w", ErrLeftBehind, err)
+	}
+	return nil
+}
+
+// removeCopied removes an original that has not changed since it was copied.
+func (c *copier) removeCopied(parent *os.Root, name, path string) error {
+	now, err := parent.Lstat(name)
+	if err != nil {
+		return err
+	}
+	then, copied := c.copied[path]
+	if !copied || !os.SameFile(then, now) || !now.IsDir() && (then.Size() != now.Size() || !then.ModTime().Equal(now.ModTime())) {
+		return fmt.Errorf("%s changed during the move", name)
+	}
+	var kept []error
+	if now.IsDir() {
+		_ = parent.Chmod(name, now.Mode().Perm()|0o700) // The entries of a read-only folder cannot be removed.
+		err = eachChild(parent, name, func(folder *os.Root, child string) error {
+			kept = append(kept, c.removeCopied(folder, child, path+"/"+child))
+			return nil
+		})
+	}
+	if err = errors.Join(append(kept, err)...); err != nil {
+		return err
+	}
+	return parent.Remove(name)
+}
+
+// rename renames an entry unless the destination exists.
+func rename(from, to *Entry) error {
+	if err := renameExclusive(from, to); !errors.Is(err, errors.ErrUnsupported) {
+		if !errors.Is(err, fs.ErrExist) || !changesOnlyCase(from, to) {
+			return err
+		}
+	} else if _, err := to.folder.Lstat(to.name); err == nil && !changesOnlyCase(from, to) {
+		// This file system, such as NFS, cannot refuse by itself, so a look beforehand has to do.
+		return fs.ErrExist
+	}
+	return os.Rename(from.path(), to.path())
+}
+
+// changesOnlyCase reports whether both names are one entry, on a file system that ignores letter case.
+func changesOnlyCase(from, to *Entry) bool {
+	if from.path() == to.path() || !strings.EqualFold(from.path(), to.path()) {
+		return false
+	}
+	source, err := from.folder.Lstat(from.name)
+	if err != nil {
+		return false
+	}
+	destination, err := to.folder.Lstat(to.name)
+	return err == nil && os.SameFile(source, destination)
+}
+
+func (e *Entry) path() string { return filepath.Join(e.folder.Name(), e.name) }
