@@ -113,6 +113,7 @@ export class Popup {
     const { sources = [], folderOnly } = this.picker.options;
     const typed = open ? this.#typed : undefined;
     // While a list is on its way the last one stays as it is, so the popup does not flicker.
+    if (typed && loading && this.#shown && items[active] && items[active] === this.#revealed) return;
     const stays = loading && (this.#shown || (query === "" && items.length > 0));
     const shown = !!typed && (stays || (!loading && (!isProse(typed, state) || !!folderOnly || sources.length > 1)));
     if (shown && !this.#box.isConnected) (this.field.element.closest("dialog") ?? document.body).append(this.#box);

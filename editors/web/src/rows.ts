@@ -1,7 +1,7 @@
 // A list of any length, of which only the rows in view are drawn.
 import { element } from "./dom.js";
 
-const spareRows = 8;
+const spareRows = 4;
 
 export class Rows {
   readonly #content = element("div", { role: "presentation", class: "mentionls-rows" });
