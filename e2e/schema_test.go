@@ -27,7 +27,12 @@ func TestRepliesFollowTheSchema(t *testing.T) {
 	w.write(".env", "TOKEN=1\n")
 	w.write(".mentionls.toml", "[sets]\ngo = [\"**/*.go\"]\nnone = [\"*.rs\"]\n")
 	w.run("mkdir empty && ln -s nowhere broken && git init -q && git add . && git commit -qm First && echo >> lib/a.go")
-	c := w.rpc("")
+	w.run("touch one two three four && mkdir web && echo '{\"dependencies\": {\"a\": \"1\"}}' > web/package.json")
+	c := w.rpc("--writable --allow-install")
+	// Only a page gets tickets.
+	s := w.startServing("")
+	page := s.dial()
+	s.ask(page, "serve/pair", map[string]any{"token": s.token})
 
 	// Empty lists are among the answers, since those are what Go would write as null.
 	requests := map[string][]string{
@@ -46,6 +51,16 @@ func TestRepliesFollowTheSchema(t *testing.T) {
 		"search":          {`{"query": "Retry"}`, `{"query": "zzzz"}`, `{"query": "a.go", "mode": "files"}`, `{"query": "^package", "mode": "find", "limit": 1}`, `{"query": "Retry", "mode": "refs"}`},
 		"record":          {`{"paths": ["src/a.go"], "action": "used"}`},
 		"status":          {`{}`, `{"path": "src/a.go"}`},
+		"move":            {`{"path": "one", "to": "moved"}`},
+		"copy":            {`{"path": "two", "to": "copied"}`},
+		"delete":          {`{"path": "three"}`},
+		"restore":         {encode(c.expect("delete", `{"path": "four"}`))},
+		"watch":           {`{}`},
+		"scopes":          {`{}`},
+		"classify":        {`{}`},
+		"dependencies":    {`{}`},
+		"install":         {`{"dirs": []}`},
+		"mediaTicket":     {`{"path": "dot.png"}`},
 	}
 	for name, call := range schema.Properties {
 		method := strings.TrimPrefix(name, "mention/")
@@ -53,9 +68,13 @@ func TestRepliesFollowTheSchema(t *testing.T) {
 			t.Errorf("no request tries %s", name)
 		}
 		for _, params := range requests[method] {
-			var decoded any
+			var decoded, result map[string]any
 			must(t, json.Unmarshal([]byte(params), &decoded))
-			result := c.expect(method, params)
+			if method == "mediaTicket" {
+				result, _ = s.ask(page, name, decoded)
+			} else {
+				result = c.expect(method, params)
+			}
 			if err := resolved.Validate(map[string]any{name: map[string]any{"params": decoded, "result": result}}); err != nil {
 				t.Errorf("%s %s: %v\n%s", method, params, err, encode(result))
 			}
