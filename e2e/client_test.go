@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,6 +26,8 @@ type client struct {
 	lines  *bufio.Reader
 	stderr strings.Builder
 	lastID int
+	// watches says that notifications were asked for, and are passed over. Any other is a fault.
+	watches bool
 }
 
 // rpc starts `mentionls rpc` with args, which the shell splits.
@@ -70,7 +73,11 @@ func (c *client) try(method, params string) (map[string]any, error) {
 	if err := errors.Join(c.send(method, params), c.out.SetReadDeadline(time.Now().Add(patience))); err != nil {
 		return nil, err
 	}
+	c.watches = c.watches || method == "watch"
 	line, err := c.lines.ReadBytes('\n')
+	for err == nil && c.watches && bytes.HasPrefix(line, []byte(`{"jsonrpc":"2.0","method":"mention/didChangeFiles"`)) {
+		line, err = c.lines.ReadBytes('\n')
+	}
 	if err != nil {
 		return nil, fmt.Errorf("no reply to %s: %w", method, err)
 	}
