@@ -48,7 +48,7 @@ func (r Repo) Branch(ctx context.Context) (Range, string, error) {
 		return Range{}, "", err
 	}
 	hashes, current := map[string]string{}, ""
-	names := []string{"main", "master", "trunk", "develop"}
+	names := slices.Clone(trunkNames)
 	for line := range strings.Lines(string(out)) {
 		words := strings.Fields(line[1:])
 		if hashes[words[0]] = words[1]; line[0] == '*' {

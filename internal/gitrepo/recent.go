@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// trunkNames are the usual names of a default branch, the likeliest first.
+var trunkNames = []string{"main", "master", "trunk", "develop"}
+
 // Touch is a commit's subject, and the paths that it changed.
 type Touch struct {
 	Hash, Subject string
@@ -22,7 +25,7 @@ func (r Repo) RecentHashes(ctx context.Context, limit int) ([]string, error) {
 // BranchHashes is like RecentHashes, but leaves out the commits that a trunk branch has too.
 func (r Repo) BranchHashes(ctx context.Context, limit int) ([]string, error) {
 	trunks := []string{"refs/remotes/origin/HEAD"}
-	for _, name := range []string{"main", "master", "trunk", "develop"} {
+	for _, name := range trunkNames {
 		trunks = append(trunks, "refs/heads/"+name, "refs/remotes/origin/"+name)
 	}
 	return r.listHashes(ctx, limit, trunks...)

@@ -143,7 +143,8 @@ func (r *Rules) current(dir string) *folder {
 	}
 	known := f != nil
 	if !known {
-		f = &folder{dir: strings.Clone(dir), native: filepath.Clean(strings.Clone(dir))}
+		own := strings.Clone(dir)
+		f = &folder{dir: own, native: filepath.Clean(own)}
 		r.folders[f.dir] = f
 	}
 	f.epoch = epoch
@@ -165,13 +166,12 @@ func (r *Rules) current(dir string) *folder {
 
 // look reads a folder's rule files again, and reports whether they have changed.
 func (r *Rules) look(f *folder) (changed bool) {
-	native := f.native
-	if stamp := disk.StampOf(native); stamp != f.stamp || stamp == (disk.Stamp{}) {
+	if stamp := disk.StampOf(f.native); stamp != f.stamp || stamp == (disk.Stamp{}) {
 		// A recent stamp may stay the same through another change, so it is not kept.
 		if f.stamp = stamp; stamp.IsRecent() {
 			f.stamp = disk.Stamp{}
 		}
-		r.discover(f, native)
+		r.discover(f, f.native)
 	}
 	for _, file := range f.files {
 		changed = file.reload() || changed

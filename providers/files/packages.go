@@ -20,14 +20,19 @@ const (
 	manifestRest = 2 * time.Second
 )
 
-// manifests is the table of the files that give a package its name, each with the pattern of that name.
-var manifests = sync.OnceValue(func() map[string]*regexp.Regexp {
+// manifestKind is a file that gives a package its name, with the pattern of that name.
+type manifestKind struct {
+	file string
+	name *regexp.Regexp
+}
+
+var manifestKinds = sync.OnceValue(func() []manifestKind {
 	inTOML := regexp.MustCompile(`(?m)^\[(?:package|project|tool\.poetry)\](?:\r?\n[^\[\n].*|\r?\n)*?\nname\s*=\s*["']([^"']+)`)
 	// A field of the top object is indented least, or comes first.
 	inJSON := regexp.MustCompile(`(?:\A\s*\{\s*|(?m:^(?:\t| {2}| {4})))"name"\s*:\s*"([^"]+)"`)
-	return map[string]*regexp.Regexp{
-		"package.json": inJSON, "composer.json": inJSON, "Cargo.toml": inTOML, "pyproject.toml": inTOML,
-		"go.mod": regexp.MustCompile(`(?m)^module\s+(\S+)`), "pubspec.yaml": regexp.MustCompile(`(?m)^name:\s*(\S+)`),
+	return []manifestKind{
+		{"package.json", inJSON}, {"composer.json", inJSON}, {"Cargo.toml", inTOML}, {"pyproject.toml", inTOML},
+		{"go.mod", regexp.MustCompile(`(?m)^module\s+(\S+)`)}, {"pubspec.yaml", regexp.MustCompile(`(?m)^name:\s*(\S+)`)},
 	}
 })
 
@@ -49,14 +54,14 @@ func packagesOf(root *view.Root) []workspacePackage {
 		return cache.packages
 	}
 	cache.generation, cache.read, cache.packages = state.Generation, time.Now(), nil
-	for _, file := range []string{"package.json", "composer.json", "Cargo.toml", "pyproject.toml", "go.mod", "pubspec.yaml"} {
-		named := root.Named(file)
+	for _, kind := range manifestKinds() {
+		named := root.Named(kind.file)
 		for _, manifest := range named[:min(len(named), maxManifests)] {
 			if manifest.Ignored || path.Dir(manifest.Path) == "." {
 				continue
 			}
 			text, _, _ := root.Disk.ReadText(manifest.Path, 256<<10, nil) // One that cannot be read names nothing.
-			if match := manifests()[file].FindSubmatch(text); match != nil {
+			if match := kind.name.FindSubmatch(text); match != nil {
 				name := string(match[1])
 				cache.packages = append(cache.packages, workspacePackage{name, strings.ToLower(strings.TrimPrefix(name, "@")), path.Dir(manifest.Path)})
 			}

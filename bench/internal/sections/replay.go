@@ -46,23 +46,14 @@ func replay(t *trial) error {
 		"Its files are wanted one at a time, in a drawn order, and the prompt is its subject and the files already chosen. The cost is the fewest letters and\n" +
 		"down-arrows that reach that very file with ten rows in view, typing the start of its name, of `folder/name` or of its path. Nothing was\n" +
 		"mentioned before, no file is changed or open, and only mentionls is given the prompt. A cell is the mean keys, and the share in the first five of a bare `@`."
-	repositories, err := clones.In(t.Clones)
-	if err != nil {
-		return fmt.Errorf("-clones must name a folder of git clones: %w", err)
-	}
 	table := report.Table{{"Repository", "Files", "Wanted", "mentionls", "With no prompt", releaseName, "fzf", "fff"}}
 	var heldOut effort
-	for _, repository := range repositories {
-		var efforts []effort
-		var files int
-		err := t.scoped(func() (err error) {
-			efforts, files, err = t.replayOne(repository, commits)
-			return err
-		})
+	err := t.inEach(t.Clones, func(tree clones.Clone) error {
+		efforts, files, err := t.replayOne(tree, commits)
 		if err != nil {
-			return fmt.Errorf("%s: %w", repository.Name, err)
+			return err
 		}
-		name, ours, released := repository.Name, efforts[0], efforts[2]
+		name, ours, released := tree.Name, efforts[0], efforts[2]
 		if slices.Contains(tunedOn, name) {
 			name += " (tuned on)"
 		} else {
@@ -76,6 +67,10 @@ func replay(t *trial) error {
 		}
 		table = append(table, row)
 		fmt.Fprintln(t.Log, row)
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	if heldOut.files > 0 {
 		share := percent(heldOut.inFirstFive, heldOut.files)
@@ -86,18 +81,14 @@ func replay(t *trial) error {
 }
 
 // replayOne returns each picker's effort, in the order of the table's columns, and the repository's size.
-func (t *trial) replayOne(repository clones.Clone, wanted int) (efforts []effort, files int, err error) {
-	commits, err := repository.Commits(t.ctx, 1000)
+func (t *trial) replayOne(tree clones.Clone, wanted int) (efforts []effort, files int, err error) {
+	commits, err := tree.Commits(t.ctx, 1000)
 	if err != nil {
 		return nil, 0, err
 	}
 	commits = slices.DeleteFunc(commits, func(c clones.Commit) bool { return len(c.Modified) == 0 || len(c.Modified) > maxChanged })
 	if len(commits) == 0 {
 		return nil, 0, errors.New("it has no commit to replay")
-	}
-	tree, err := t.checkOut(repository)
-	if err != nil {
-		return nil, 0, err
 	}
 	ours, err := t.connectEmpty(t.install("replay"), tree.Dir)
 	if err != nil {

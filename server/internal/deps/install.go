@@ -34,11 +34,10 @@ type job struct{ abs, ecosystem string }
 
 // Installer runs the installs of all the connections of a process. It is safe for concurrent use.
 type Installer struct {
-	timeLimit time.Duration
-	slots     *semaphore.Weighted
-	life      context.Context
-	end       context.CancelFunc
-	work      sync.WaitGroup
+	slots *semaphore.Weighted
+	life  context.Context
+	end   context.CancelFunc
+	work  sync.WaitGroup
 
 	mu       sync.Mutex
 	running  map[job]bool
@@ -49,7 +48,7 @@ type Installer struct {
 func NewInstaller() *Installer {
 	life, end := context.WithCancel(context.Background())
 	return &Installer{
-		timeLimit: timeLimit, slots: semaphore.NewWeighted(maxRunning), life: life, end: end,
+		slots: semaphore.NewWeighted(maxRunning), life: life, end: end,
 		running: map[job]bool{}, failures: map[job]string{},
 	}
 }
@@ -111,7 +110,7 @@ func (in *Installer) install(p Project, env []string) error {
 		return err
 	}
 	defer in.slots.Release(1)
-	ctx, cancel := context.WithTimeout(in.life, in.timeLimit)
+	ctx, cancel := context.WithTimeout(in.life, timeLimit)
 	defer cancel()
 	// An environment that is active in the client's shell would get the packages in place of the project's own.
 	env = slices.DeleteFunc(slices.Concat(env, p.manager.env), func(variable string) bool { return strings.HasPrefix(variable, "VIRTUAL_ENV=") })
@@ -119,7 +118,7 @@ func (in *Installer) install(p Project, env []string) error {
 		var log tail
 		err := run(ctx, p.abs, step, env, &log)
 		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			err = fmt.Errorf("it was stopped after %v", in.timeLimit)
+			err = fmt.Errorf("it was stopped after %v", timeLimit)
 		}
 		if err != nil {
 			return fmt.Errorf("%s failed: %w\n%s", strings.Join(step, " "), err, log.text())

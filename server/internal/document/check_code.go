@@ -3,7 +3,6 @@ package document
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 		return Problem{}
 	case !exact && isName && c.isExample(r):
 		return Problem{}
-	case !predates && (isName || fitsNow || c.lineMatches(r, aboutThePast()) || c.lineMatches(r, contrary())):
+	case !predates && (isName || fitsNow || c.isExplainedAway(r)):
 		return Problem{}
 	}
 	// A span that was there before its file moved is stale, whatever its line says.
@@ -57,15 +56,16 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 	if isName && !problem.Certain && !r.isDotted() && !strings.HasSuffix(r.path, "/") {
 		return Problem{}
 	}
-	if len(problem.Repairs) == 0 && (c.lineMatches(r, aboutThePast()) || c.lineMatches(r, contrary())) {
+	if len(problem.Repairs) == 0 && c.isExplainedAway(r) {
 		return Problem{}
 	}
 	return problem
 }
 
-// lineMatches looks at the rest of a reference's line.
-func (c *checker) lineMatches(r Reference, pattern *regexp.Regexp) bool {
-	return pattern.MatchString(strings.ReplaceAll(c.doc.line(int(r.At.Start.Line)), r.Text, ""))
+// isExplainedAway reports whether the rest of a reference's line says why its path need not exist.
+func (c *checker) isExplainedAway(r Reference) bool {
+	rest := strings.ReplaceAll(c.doc.line(int(r.At.Start.Line)), r.Text, "")
+	return aboutThePast().MatchString(rest) || contrary().MatchString(rest)
 }
 
 func (c *checker) isExample(r Reference) bool {

@@ -226,8 +226,9 @@ var (
 		`(?i:(?:^|/)(?:path/to|your[-_]|my[-_]?(?:file|app|project|feature)|xxx|(?:foo|bar|baz|file|filename|filepath|path|url)(?:\.\w+)?$))`)
 	// systemFolder matches an absolute path that is one, and not an alias or a route.
 	systemFolder = lazyPattern(`^/(?:Users|home|root|etc|tmp|var|opt|usr|mnt|srv|private|Volumes|workspaces?)/`)
+	// wholeScope matches "@scope/*" and the character after it.
+	wholeScope = lazyPattern(`^@[\w-]+/\*[^\w.*/]?$`)
 	// exampleLead matches the words that bring in an example, and a quotation that is still open.
-	wholeScope  = lazyPattern(`^@[\w-]+/\*[^\w.*/]?$`)
 	exampleLead = lazyPattern(`(?i)\b(?:e\.g\.|examples?|for instance|such as|like)(?:\W[^.;]*)?$|^[^"]*(?:"[^"]*"[^"]*)*"[^"]+$`)
 )
 

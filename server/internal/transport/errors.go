@@ -36,8 +36,8 @@ func tooLarge() error {
 	return capabilities.Errorf(capabilities.TooLarge, "the message is over %d MiB; send less at a time", maxMessage>>20)
 }
 
-// ToWire gives an error its JSON-RPC form.
-func ToWire(err error) error {
+// toWire gives an error its JSON-RPC form.
+func toWire(err error) error {
 	wire := jsonrpc2.NewError(jsonrpc2.InternalError, strings.ToValidUTF8(err.Error(), "\uFFFD"))
 	if code := capabilities.CodeOf(err); code != "" {
 		wire.Code = requestFailed
@@ -53,13 +53,13 @@ func ToWire(err error) error {
 	return wire
 }
 
-// ErrorObject is [ToWire] for a reply that is encoded with encoding/json.
+// ErrorObject is toWire for a reply that is encoded with encoding/json.
 func ErrorObject(err error) map[string]any {
-	wire, _ := errors.AsType[*jsonrpc2.Error](ToWire(err))
+	wire, _ := errors.AsType[*jsonrpc2.Error](toWire(err))
 	return map[string]any{"code": wire.Code, "message": wire.Message, "data": json.RawMessage(wire.Data)}
 }
 
-// fromWire undoes ToWire.
+// fromWire undoes toWire.
 func fromWire(wire *jsonrpc2.Error) error {
 	var data errorData
 	switch {

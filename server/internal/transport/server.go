@@ -168,13 +168,13 @@ func (s *Server) handle(ctx context.Context, handler Handler, wire *jsonrpc2.Req
 
 	size := int64(len(request.Params))
 	if err := s.params.Acquire(ctx, size); err != nil {
-		return nil, ToWire(err)
+		return nil, toWire(err)
 	}
 	defer s.params.Release(size)
 	request.release = async
 	result, err := s.run(ctx, handler, request)
 	if err != nil {
-		return nil, ToWire(err)
+		return nil, toWire(err)
 	}
 	return result, nil
 }

@@ -161,7 +161,7 @@ func TestMessageOfExactlyTheLimitIsServed(t *testing.T) {
 }
 
 func TestErrorMessagesAreUTF8(t *testing.T) {
-	if got := ToWire(errors.New("bad \xff name")).Error(); got != "bad \uFFFD name" {
+	if got := toWire(errors.New("bad \xff name")).Error(); got != "bad \uFFFD name" {
 		t.Errorf("got %q", got)
 	}
 }

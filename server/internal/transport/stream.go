@@ -48,7 +48,7 @@ func (s *serverStream) next(ctx context.Context) (jsonrpc2.Message, error) {
 	frame, err := s.reader.Next()
 	switch {
 	case errors.Is(err, ErrOversized):
-		return nil, s.refuse(frame, ToWire(tooLarge()))
+		return nil, s.refuse(frame, toWire(tooLarge()))
 	case errors.Is(err, errNoLength):
 		return nil, s.refuse(nil, jsonrpc2.NewError(jsonrpc2.ParseError, err.Error()))
 	case err != nil:
