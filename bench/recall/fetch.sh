@@ -1,7 +1,8 @@
 #!/bin/sh
 # Puts the code bases that questions.tsv asks about into a folder, each under its name there.
-# It needs go, npm, and Debian 12's apt-get and dpkg-deb.
+# It needs go, git, npm, and Debian 12's apt-get and dpkg-deb.
 set -eu
+list=$(cd "$(dirname "$0")" && pwd)/corpora.tsv
 mkdir -p "${1:?usage: fetch.sh FOLDER}"
 cd "$1"
 work=$(mktemp -d)
@@ -44,3 +45,14 @@ if [ ! -d linux ]; then
 	rm -r "${work:?}/$top/usr"
 	mv "$work/$top" linux
 fi
+
+# The others are repositories, each at the commit that corpora.tsv names.
+while read -r name _ origin commit _; do
+	case $origin in github.com/*) ;; *) continue ;; esac
+	if [ ! -d "$name" ]; then
+		git init -q "$work/$name"
+		git -C "$work/$name" fetch -q --depth 1 "https://$origin" "$commit"
+		git -C "$work/$name" checkout -q FETCH_HEAD
+		mv "$work/$name" "$name"
+	fi
+done <"$list"

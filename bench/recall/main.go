@@ -1,6 +1,6 @@
-// Command recall measures how often mention/search, in mode q, puts the wanted
-// file among its first five and ten. It drives `mentionls rpc` over the code
-// bases that fetch.sh puts in a folder:
+// Command recall scores how well mention/search, in mode q, ranks the files that
+// answer a question. It drives `mentionls rpc` over the code bases that fetch.sh
+// puts in a folder:
 //
 //	bench/recall/fetch.sh /tmp/corpora
 //	go run ./bench/recall -corpora /tmp/corpora -binary ./mentionls
@@ -8,45 +8,35 @@ package main
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/server/client"
 )
 
-//go:embed questions.tsv
-var questionsTSV string
-
-// The sets of questions.
-const (
-	tuning  = "tuning"
-	heldOut = "held-out"
-)
-
-// question is one row of questions.tsv, and how the search did on it.
-type question struct {
-	corpus, set, text string
-	wanted            []string
-	// place is that of the first wanted file, from 1, or 0 if none is among the first ten.
-	place int
+type options struct {
+	corpora, binary, set, home, models, semble string
+	source, misses                             bool
 }
 
 func main() {
-	corpora := flag.String("corpora", "", "the `folder` that fetch.sh filled")
-	binary := flag.String("binary", "mentionls", "the `program` to measure")
-	misses := flag.Bool("misses", false, "list the tuning questions that miss the first five")
+	var o options
+	flag.StringVar(&o.corpora, "corpora", "", "the `folder` that fetch.sh filled")
+	flag.StringVar(&o.binary, "binary", "mentionls", "the `program` to measure")
+	flag.StringVar(&o.set, "set", tuning, "the code bases to ask: tuning, held-out, or a name")
+	flag.StringVar(&o.home, "home", "", "a `folder` that keeps the indexes and models between runs")
+	flag.StringVar(&o.models, "models", "", "the comma-separated `models` to install first, by name or folder")
+	flag.StringVar(&o.semble, "semble", "", "measure semble instead, with this `python`")
+	flag.BoolVar(&o.source, "source", false, "search the source alone, without tests, docs and examples")
+	flag.BoolVar(&o.misses, "misses", false, "list the tuning questions whose answer is not first")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *binary, *corpora, *misses)
+	err := run(ctx, o)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "recall:", err)
@@ -54,117 +44,82 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, binary, corpora string, listMisses bool) error {
-	if corpora == "" {
+func run(ctx context.Context, o options) error {
+	if o.corpora == "" {
 		return errors.New("name the folder that fetch.sh filled with -corpora")
 	}
-	questions, err := parseQuestions(questionsTSV)
+	corpora, err := parseCorpora(corporaTSV, questionsTSV)
 	if err != nil {
 		return err
 	}
-	// The server gets a home of its own, so that no earlier index or history has a say.
-	home, err := os.MkdirTemp("", "mentionls-recall-")
+	corpora = slices.DeleteFunc(corpora, func(c *corpus) bool { return c.set != o.set && c.name != o.set })
+	if len(corpora) == 0 {
+		return fmt.Errorf("there is no set or code base %q", o.set)
+	}
+	// The server gets a home of its own, so that the user's models and history have no say.
+	if o.home == "" {
+		if o.home, err = os.MkdirTemp("", "mentionls-recall-"); err != nil {
+			return err
+		}
+		defer func() { _ = os.RemoveAll(o.home) }()
+	}
+	ask, err := o.engine(ctx)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(home)
-	if err := errors.Join(os.Setenv("MENTIONLS_HOME", home), os.Setenv("MENTIONLS_NO_DAEMON", "1")); err != nil {
-		return err
-	}
-	for _, corpus := range corporaOf(questions) {
-		if err := askAll(ctx, binary, filepath.Join(corpora, corpus), where(questions, corpus, "")); err != nil {
-			return fmt.Errorf("%s: %w", corpus, err)
-		}
-	}
-	report(os.Stdout, questions)
-	for _, q := range where(questions, "", tuning) {
-		if listMisses && !q.within(5) {
-			fmt.Printf("%s: %s (%s)\n", q.corpus, q.text, q.wanted[0])
-		}
-	}
-	return nil
-}
-
-func parseQuestions(tsv string) (questions []*question, err error) {
-	for i, line := range strings.Split(strings.TrimSpace(tsv), "\n") {
-		if strings.HasPrefix(line, "#") {
-			continue
-		}
-		fields := strings.Split(strings.TrimSpace(line), "\t")
-		if len(fields) < 4 || fields[1] != tuning && fields[1] != heldOut {
-			return nil, fmt.Errorf("questions.tsv:%d: want a code base, a set, a question and its files", i+1)
-		}
-		questions = append(questions, &question{corpus: fields[0], set: fields[1], text: fields[2], wanted: fields[3:]})
-	}
-	return questions, nil
-}
-
-func corporaOf(questions []*question) (names []string) {
-	for _, q := range questions {
-		if !slices.Contains(names, q.corpus) {
-			names = append(names, q.corpus)
-		}
-	}
-	return names
-}
-
-// where keeps the questions of one code base and one set. An empty name stands for all.
-func where(questions []*question, corpus, set string) []*question {
-	return slices.DeleteFunc(slices.Clone(questions), func(q *question) bool {
-		return corpus != "" && q.corpus != corpus || set != "" && q.set != set
-	})
-}
-
-func (q *question) within(places int) bool { return q.place > 0 && q.place <= places }
-
-func askAll(ctx context.Context, binary, root string, questions []*question) (err error) {
-	for _, q := range questions {
-		for _, path := range q.wanted {
-			if _, err := os.Stat(filepath.Join(root, path)); err != nil {
-				return fmt.Errorf("a wanted file is not there; run fetch.sh: %w", err)
-			}
-		}
-	}
-	server, err := client.Start(binary, "--root", root)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, server.Close()) }()
-	for _, q := range questions {
-		params := capabilities.SearchParams{Query: q.text}
-		params.Wait, params.Limit = new(true), new(10)
-		result, err := server.Search(ctx, params)
+	var all []answer
+	for _, c := range corpora {
+		answers, err := o.askAll(ctx, ask, c)
 		if err != nil {
-			return fmt.Errorf("asking %q: %w", q.text, err)
+			return fmt.Errorf("%s: %w", c.name, err)
 		}
-		if len(result.Features) > 0 {
-			return fmt.Errorf("asking %q: these stages did not run: %v", q.text, result.Features)
+		for _, a := range answers {
+			if o.misses && c.set == tuning && a.nDCG() < 1 {
+				fmt.Printf("%s: %s: wanted %v at %v, got %v\n", c.name, a.text, a.wanted, a.places(), a.found[:min(3, len(a.found))])
+			}
 		}
-		q.place = 1 + slices.IndexFunc(result.Groups, func(g capabilities.Group) bool { return slices.Contains(q.wanted, g.Path) })
+		all = append(all, answers...)
 	}
+	report(os.Stdout, all)
 	return nil
 }
 
-func report(out io.Writer, questions []*question) {
-	fmt.Fprintln(out, "| Set | Code base | Questions | First | Recall at 5 | Recall at 10 |\n| --- | --- | --: | --: | --: | --: |")
-	for _, set := range []string{tuning, heldOut} {
-		for _, corpus := range corporaOf(questions) {
-			reportRow(out, set, corpus, where(questions, corpus, set))
-		}
-		reportRow(out, set, "all", where(questions, "", set))
+func (o options) engine(ctx context.Context) (engine, error) {
+	if o.semble != "" {
+		return semble(o.semble, o.models), nil
 	}
+	if err := errors.Join(os.Setenv("MENTIONLS_HOME", o.home), os.Setenv("MENTIONLS_NO_DAEMON", "1")); err != nil {
+		return nil, err
+	}
+	for model := range strings.FieldsFuncSeq(o.models, func(r rune) bool { return r == ',' }) {
+		if output, err := exec.CommandContext(ctx, o.binary, "model", "get", model).CombinedOutput(); err != nil {
+			return nil, fmt.Errorf("installing %s: %w: %s", model, err, output)
+		}
+	}
+	return mentionls(o.binary), nil
 }
 
-func reportRow(out io.Writer, set, corpus string, questions []*question) {
-	fmt.Fprintf(out, "| %s | %s | %d |", set, corpus, len(questions))
-	for _, places := range []int{1, 5, 10} {
-		found := 0
-		for _, q := range questions {
-			if q.within(places) {
-				found++
+func (o options) askAll(ctx context.Context, ask engine, c *corpus) (answers []answer, err error) {
+	root, questions := filepath.Join(o.corpora, c.name), c.questions
+	for _, q := range questions {
+		for _, path := range slices.Concat(q.wanted...) {
+			if _, err := os.Stat(filepath.Join(root, path)); err != nil {
+				return nil, fmt.Errorf("a wanted file is not there; run fetch.sh: %w", err)
 			}
 		}
-		fmt.Fprintf(out, " %.0f%% |", 100*float64(found)/float64(len(questions)))
 	}
-	fmt.Fprintln(out)
+	if o.source {
+		if root, questions, err = c.sourceAlone(root); err != nil {
+			return nil, err
+		}
+	}
+	texts := make([]string, len(questions))
+	for i, q := range questions {
+		texts[i] = q.text
+	}
+	found, err := ask(ctx, root, texts)
+	for i := range found {
+		answers = append(answers, answer{question: questions[i], corpus: c.name, found: found[i]})
+	}
+	return answers, err
 }

@@ -5,20 +5,36 @@ import (
 	"testing"
 )
 
-func TestAThirdOfTheQuestionsAreHeldOut(t *testing.T) {
-	questions, err := parseQuestions(questionsTSV)
+func TestWholeCodeBasesAreHeldOut(t *testing.T) {
+	corpora, err := parseCorpora(corporaTSV, questionsTSV)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if held := len(where(questions, "", heldOut)); len(questions) < 100 || 3*held < len(questions) {
-		t.Errorf("%d of %d are held out", held, len(questions))
+	counts := map[string]int{}
+	for _, c := range corpora {
+		counts[c.set] += len(c.questions)
+	}
+	if all := counts[tuning] + counts[heldOut]; len(corpora) < 20 || all < 500 || counts[heldOut] < 200 {
+		t.Errorf("%d code bases have these questions: %v", len(corpora), counts)
 	}
 }
 
-func TestRowCountsEachCutOff(t *testing.T) {
-	var out strings.Builder
-	reportRow(&out, tuning, "all", []*question{{place: 1}, {place: 5}, {place: 6}, {place: 0}})
-	if want := "| tuning | all | 4 | 25% | 50% | 75% |\n"; out.String() != want {
-		t.Errorf("got %q, want %q", out.String(), want)
+func TestScores(t *testing.T) {
+	found := strings.Fields("a b c d e f g h i j k")
+	for _, c := range []struct {
+		wanted [][]string
+		row    string
+	}{
+		{[][]string{{"a"}}, "1.000 | 1.000 | 1.000"},
+		{[][]string{{"c"}}, "0.500 | 1.000 | 1.000"},
+		{[][]string{{"k"}}, "0.000 | 0.000 | 0.000"},
+		{[][]string{{"g", "a"}}, "1.000 | 1.000 | 1.000"},
+		{[][]string{{"g"}, {"a"}}, "0.818 | 0.500 | 1.000"},
+	} {
+		var out strings.Builder
+		reportRow(&out, "all", []answer{{question: question{wanted: c.wanted}, found: found}})
+		if want := "| all | 1 | " + c.row + " |\n"; out.String() != want {
+			t.Errorf("%v: got %q, want %q", c.wanted, out.String(), want)
+		}
 	}
 }
