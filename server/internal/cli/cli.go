@@ -97,7 +97,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.rpcCommand(), a.mcpCommand(), a.serveCommand(),
 		a.completeCommand(), a.pickCommand(), a.lsCommand(), a.resolveCommand(), a.searchCommand(), a.expandCommand(), a.checkCommand(),
 		a.importsCommand(), a.mvCommand(), a.initCommand(), a.suggestCommand(), a.recordCommand(), a.statusCommand(),
-		a.stopCommand(), a.daemonCommand(),
+		a.modelCommand(), a.stopCommand(), a.daemonCommand(),
 	)
 	return root
 }

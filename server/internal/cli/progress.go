@@ -26,7 +26,7 @@ type progress struct {
 
 // showProgress draws the indexing progress of r's session, if standard error is a terminal.
 func (a *app) showProgress(r *request) *progress {
-	if !a.notes.terminal || os.Getenv("TERM") == "dumb" {
+	if !a.canDraw() {
 		return &progress{end: func() {}}
 	}
 	var drawing sync.WaitGroup
@@ -69,3 +69,5 @@ func (p *progress) draw(terminal io.Writer, ended <-chan struct{}) {
 		}
 	}
 }
+
+func (a *app) canDraw() bool { return a.notes.terminal && os.Getenv("TERM") != "dumb" }
