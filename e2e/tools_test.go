@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -15,5 +16,10 @@ func TestTools(t *testing.T) {
 	name := os.Getenv("SCENARIO")
 	w := newWorld(t)
 	w.setenv("PROJECT=" + project)
+	for _, variable := range os.Environ() {
+		if strings.HasPrefix(variable, "HF_") || strings.HasPrefix(variable, "SSL_CERT_") || strings.Contains(strings.ToUpper(variable), "_PROXY=") {
+			w.setenv(variable)
+		}
+	}
 	play(w, filepath.Join("tools", name+".txtar"))
 }

@@ -44,6 +44,9 @@ func (s *Snapshot) allProblems(ofContent []string) []string {
 	} else {
 		problems = append(problems, ofContent...)
 	}
+	if err := s.workspace.models.Err; err != nil {
+		problems = append(problems, "search uses no model: "+err.Error())
+	}
 	if lacks := outline.Lacks(); lacks != "" {
 		problems = append(problems, lacks)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/mentionls/mentionls/index/internal/query"
 	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/model"
 	"github.com/mentionls/mentionls/internal/restrict"
 )
 
@@ -36,6 +37,11 @@ type Options struct {
 	Encoding string
 	// CacheDir is a folder for this root alone. With none there is no content index, so searches read the files.
 	CacheDir string
+	// SiblingCaches, if set, lists the cache folders of other checkouts of the same files, best first.
+	// An empty CacheDir starts from them, and shares with them whatever is the same.
+	SiblingCaches func() []string
+	// ModelsDir is the folder that `mentionls model get` installs into. With none, search uses no model.
+	ModelsDir string
 	// Poll finds changes by rescanning, even where file events are to be had.
 	Poll bool
 	// OneShot is for a process that asks once: nothing is watched, and nothing is indexed unasked.
@@ -54,6 +60,7 @@ type Workspace struct {
 	// rulesApplied is the version of the rules that the indexes were last compared under.
 	rulesApplied atomic.Uint64
 	parser       *outline.Parser
+	models       model.Models
 	// indexer writes the content indexes, and searcher reads them.
 	indexer  *indexer.Indexer
 	searcher *query.Searcher
@@ -101,11 +108,13 @@ func Open(options Options) *Workspace {
 		options: options, rules: rules, parser: outline.NewParser(false),
 		walked: make(chan struct{}), shown: make(chan struct{}), barriers: make(chan barrier),
 	}
+	w.models = model.Folder(options.ModelsDir).Open()
 	w.indexer = indexer.Open(indexer.Options{
-		Disk: w.disk, CacheDir: options.CacheDir, Lazy: options.OneShot || isTooBroad(options.Root),
-		Log: options.Log, OnChange: options.OnChange,
+		Disk: w.disk, CacheDir: options.CacheDir, SiblingCaches: options.SiblingCaches, Models: w.models,
+		Lazy: options.OneShot || isTooBroad(options.Root),
+		Log:  options.Log, OnChange: options.OnChange,
 	})
-	w.searcher = query.NewSearcher(w.indexer, w.disk, w.parser)
+	w.searcher = query.NewSearcher(w.indexer, w.disk, w.parser, w.models)
 	w.life, w.end = context.WithCancel(context.Background())
 	w.close = sync.OnceValue(w.shutDown)
 	w.snapshot.Store(&Snapshot{workspace: w, table: &paths.Table{}, state: State{Building: true}})

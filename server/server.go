@@ -89,8 +89,8 @@ type host struct {
 // newHost completes config with the user's places.
 func newHost(at home.Places, log *zap.Logger, config coordinator.Config) host {
 	caches := home.NewCaches(at.Cache, log)
-	config.Version, config.Log, config.Cache, config.Private = version, log, caches.Acquire, at.Private()
-	config.UserConfig, config.HistoryDir, config.SpoolDir = at.Config, at.History, at.Spool
+	config.Version, config.Log, config.Cache, config.CachesOf, config.Private = version, log, caches.Acquire, caches.Existing, at.Private()
+	config.UserConfig, config.HistoryDir, config.SpoolDir, config.ModelsDir = at.Config, at.History, at.Spool, at.Models
 	return host{coordinator.New(config), caches, workbench.NewHost(at)}
 }
 

@@ -3,41 +3,22 @@ package relevance
 import (
 	"context"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/mentionls/mentionls/internal/filetype"
 )
 
 // These signals follow from the paths of the files that the prompt mentions already.
-
-// testAffix matches what a test's name adds to its subject's.
-var testAffix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:test|spec)[-_]|[-_.](?:tests?|spec|unittest)$|(?:Tests?|Spec)$`)
-})
-
-// subjectOf drops the marks of a test from a title, and any further extension: "tax.test" is about "tax".
-func subjectOf(title string) string {
-	if first, _, _ := strings.Cut(title, "."); first != "" {
-		title = first
-	}
-	if !strings.Contains(title, "est") && !strings.Contains(title, "pec") {
-		return title
-	}
-	if subject := testAffix().ReplaceAllString(title, ""); subject != "" {
-		return subject
-	}
-	return title
-}
 
 // sameStem favours a mentioned file's test, subject, header or style sheet. Among several, the nearest count most.
 func sameStem(ctx context.Context, in *input, add addFunc) {
 	const maxCompared = 60
 	for _, mentioned := range in.mentioned {
-		subject := subjectOf(in.title(mentioned))
+		subject := filetype.Subject(filetype.Title(mentioned))
 		var namesakes []string
 		nearest := 0
 		for _, file := range in.namesHolding(ctx, subject, maxCompared) {
-			if file != mentioned && strings.EqualFold(subjectOf(in.title(file)), subject) {
+			if file != mentioned && strings.EqualFold(filetype.Subject(filetype.Title(file)), subject) {
 				namesakes, nearest = append(namesakes, file), max(nearest, sharedFolders(file, mentioned))
 			}
 		}
@@ -95,7 +76,7 @@ func sameFolder(_ context.Context, in *input, add addFunc) {
 func referring(ctx context.Context, in *input, add addFunc) {
 	var titles []string
 	for _, m := range in.mentioned {
-		titles = append(titles, subjectOf(in.title(m)))
+		titles = append(titles, filetype.Subject(filetype.Title(m)))
 	}
 	if titles != nil {
 		found, _ := in.root.Relevant(ctx, strings.Join(titles, " "), 0, 50)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/filetype"
 )
 
 // These signals compare the prompt's words with what files hold, and with what they are called.
@@ -36,7 +37,7 @@ func name(ctx context.Context, in *input, add addFunc) {
 		}
 	}
 	for _, file := range files {
-		if covered := in.coverage(in.title(file)); covered > 0 {
+		if covered := in.coverage(filetype.Title(file)); covered > 0 {
 			add(file, covered*covered, "named in the prompt")
 		}
 	}
@@ -51,7 +52,7 @@ func wholeName(_ context.Context, in *input, add addFunc) {
 		base := strings.ToLower(path.Base(file))
 		if strings.Contains(base, ".") && strings.Contains(lower, base) {
 			add(file, 1, "named in the prompt")
-		} else if stem := squeezed.Replace(strings.ToLower(subjectOf(in.title(file)))); len(stem) >= 5 && strings.Contains(all, stem) {
+		} else if stem := squeezed.Replace(strings.ToLower(filetype.Subject(filetype.Title(file)))); len(stem) >= 5 && strings.Contains(all, stem) {
 			add(file, min(1, float64(len(stem))/16), "named in the prompt")
 		}
 	}
@@ -73,18 +74,6 @@ func folderName(_ context.Context, in *input, add addFunc) {
 	for _, file := range in.found() {
 		add(file, of(path.Dir(file)), "its folder is named in the prompt")
 	}
-}
-
-// title is what a file goes by: its name without the extension, or for an entry file its folder's name.
-func (in *input) title(file string) string {
-	dir, name := path.Split(file)
-	if entry, ok := in.root.EntryFile(strings.TrimSuffix(dir, "/")); ok && dir != "" && entry.Path == file {
-		return path.Base(dir)
-	}
-	if stem := strings.TrimSuffix(name, path.Ext(name)); stem != "" {
-		return stem
-	}
-	return name
 }
 
 // coverage returns the share of a name's words that the prompt has.

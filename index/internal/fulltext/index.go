@@ -63,7 +63,7 @@ type Index struct {
 // Open opens the index in dir, or makes one. An index that is damaged, or that
 // was made with another version, is [ErrDamaged]: remove dir and open it again.
 func Open(dir, version string) (*Index, error) {
-	if err := prepare(dir, format+" "+version+"\n"); err != nil {
+	if err := prepare(dir, version); err != nil {
 		return nil, err
 	}
 	x := &Index{dir: dir, queue: index.NewAnalysisQueue(1), sums: map[string]uint32{}, saved: make(chan struct{})}
@@ -85,7 +85,7 @@ func Open(dir, version string) (*Index, error) {
 func prepare(dir, version string) error {
 	name := filepath.Join(dir, versionFile)
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
-		if stored, _ := os.ReadFile(name); string(stored) != version {
+		if stored, _ := os.ReadFile(name); string(stored) != versionLine(version) {
 			return errOtherVersion
 		}
 		return nil
@@ -93,18 +93,24 @@ func prepare(dir, version string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(name, []byte(version), 0o600)
+	return os.WriteFile(name, []byte(versionLine(version)), 0o600)
 }
 
+func versionLine(version string) string { return format + " " + version + "\n" }
+
 func (x *Index) start() error {
+	// The default floor is far above a batch, which has the same documents merged again and again.
+	merging := map[string]any{"FloorSegmentSize": 250}
+	if isShared(x.dir, len(x.files.segments)) {
+		merging["MaxSegmentSize"] = maxMergedWhileShared
+	}
 	engine, err := scorch.NewScorch(scorch.Name, map[string]any{
 		"path":              x.dir,
 		"bolt_timeout":      "1s",
 		"eventCallbackName": faultHook,
 		// A safe batch waits for ever on a persister that has panicked; awaitSaved does not.
-		"unsafe_batch": true,
-		// The default floor is far above a batch, which has the same documents merged again and again.
-		"scorchMergePlanOptions": map[string]any{"FloorSegmentSize": 250},
+		"unsafe_batch":           true,
+		"scorchMergePlanOptions": merging,
 	}, x.queue)
 	if err == nil {
 		err = engine.Open()

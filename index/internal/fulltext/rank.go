@@ -56,20 +56,21 @@ type weighting struct {
 func (f Field) weighting() weighting {
 	switch f {
 	case FileName:
-		return weighting{boost: 6, usualLength: 3, lengthEffect: 0.5}
+		return weighting{boost: 5, usualLength: 3, lengthEffect: 0.5}
 	case Folders:
-		return weighting{boost: 3, usualLength: 2, lengthEffect: 0.3}
+		return weighting{boost: 4, usualLength: 2, lengthEffect: 0.3}
 	case Opening:
 		return weighting{boost: 1, usualLength: 1}
 	case NameWords:
 		return weighting{boost: 1, usualLength: 80, lengthEffect: 0.6}
 	}
-	return weighting{boost: 1, usualLength: 1200, lengthEffect: 0.6}
+	return weighting{boost: 1, usualLength: 1200, lengthEffect: 0.85}
 }
 
 func (w weighting) frequency(posting *index.TermFieldDoc) float64 {
 	length := 1 / (posting.Norm * posting.Norm)
-	return w.boost * float64(posting.Freq) / (1 - w.lengthEffect + w.lengthEffect*length/w.usualLength)
+	const minCorrection = 0.3 // A word in a tiny file is not worth more than one in its name.
+	return w.boost * float64(posting.Freq) / max(1-w.lengthEffect+w.lengthEffect*length/w.usualLength, minCorrection)
 }
 
 // saturate makes each further occurrence count for less, up to 1 in all.
@@ -130,7 +131,8 @@ func (r *Reader) Rank(ctx context.Context, request Request) (Ranking, error) {
 				ranking.Rarity[i] = rarity
 			}
 			// A rare variant of a common word says no more than the word does.
-			worth := term.Weight * min(rarity, ranking.Rarity[i])
+			// The root keeps one rare word of a question from outweighing all the others.
+			worth := term.Weight * math.Sqrt(min(rarity, ranking.Rarity[i]))
 			frequencies.drain(func(number uint32, frequency float64) {
 				score := best.at(number)
 				*score = max(*score, float32(worth*saturate(frequency)))

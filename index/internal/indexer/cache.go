@@ -29,10 +29,12 @@ var errHeld = errors.New("another process holds it")
 // cache owns the folder that the stores are in. It mends whatever goes wrong
 // there, or does without the stores, and never returns that as an error.
 type cache struct {
-	dir      string
-	log      *zap.Logger
-	stages   []*stage // those that have a store
-	filters  filterLog
+	dir     string
+	log     *zap.Logger
+	stages  []*stage // those that have a store
+	filters filterLog
+	// siblings lists the caches of the repository's other work trees.
+	siblings func() []string
 	problems problems
 
 	// failed is when the cache is next worth a try, or nil if nothing is wrong.
@@ -45,8 +47,27 @@ type cache struct {
 	closed   bool         // guarded by mu
 }
 
-func newCache(dir, version string, stages []*stage, log *zap.Logger) *cache {
-	return &cache{dir: dir, log: log, stages: stages, filters: filterLog{path: filepath.Join(dir, "filters"), header: logFormat + " " + version + "\n"}}
+func newCache(options Options, stages []*stage) *cache {
+	filters := recordLog{path: filepath.Join(options.CacheDir, "filters"), header: filterFormat + " " + options.Disk.Version() + "\n"}
+	return &cache{dir: options.CacheDir, log: options.Log, stages: stages, filters: filterLog{filters}, siblings: options.SiblingCaches}
+}
+
+// share starts a cache that is still empty from those of other work trees. The stores
+// know their files by path and checksum, so only the files that differ are then indexed.
+func (c *cache) share() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, err := os.Stat(c.filters.path); err == nil || c.siblings == nil || c.closed || c.takeLock() != nil {
+		return
+	}
+	for _, other := range c.siblings() {
+		c.filters.share(filepath.Join(other, filepath.Base(c.filters.path)))
+		for _, s := range c.stages {
+			if _, err := os.Stat(filepath.Join(c.dir, s.name)); errors.Is(err, fs.ErrNotExist) {
+				s.share(filepath.Join(c.dir, s.name), filepath.Join(other, s.name))
+			}
+		}
+	}
 }
 
 func (c *cache) unavailable() bool { return c.failed.Load() != nil }
@@ -71,26 +92,26 @@ func (c *cache) open() {
 	defer c.mu.Unlock()
 	c.releaseIfLost()
 	if c.retry.Swap(false) || !c.unavailable() {
-		c.openLocked()
+		c.openLocked(c.stages)
 	}
 }
 
-// openStored opens the indexes only if they are there already.
-func (c *cache) openStored() {
+// openStored opens the stores of some stages, only if the cache is there already.
+func (c *cache) openStored(stages []*stage) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if _, err := os.Stat(filepath.Join(c.dir, c.stages[0].name)); err == nil && !c.unavailable() {
-		c.openLocked()
+		c.openLocked(stages)
 	}
 }
 
-func (c *cache) openLocked() {
+func (c *cache) openLocked(stages []*stage) {
 	if c.closed {
 		return
 	}
 	err := c.takeLock()
-	for _, s := range c.stages {
-		if err == nil && s.store() == nil {
+	for _, s := range stages {
+		if err == nil && s.store() == nil && !s.idle.Load() {
 			err = c.openStore(s)
 		}
 	}
@@ -141,6 +162,7 @@ func (c *cache) openStore(s *stage) error {
 	if opened != nil {
 		s.current.Store(&opened)
 	}
+	s.idle.Store(opened == nil && err == nil)
 	return err
 }
 
@@ -230,7 +252,7 @@ func (c *cache) close() error {
 }
 
 func (c *cache) loadFilters(ctx context.Context) map[string]*File {
-	files, err := c.filters.load(ctx)
+	files, err := c.filters.loadFiles(ctx)
 	if err != nil && ctx.Err() == nil {
 		c.problems.set("filters", fmt.Sprintf("the stored search filters could not all be used, and are rebuilt: %v", err))
 	}
@@ -244,7 +266,7 @@ func (c *cache) saveFilters(ctx context.Context, all *Table, changed []*File) {
 		c.filters.written = nil // The log now lacks these changes.
 		return
 	}
-	if err := c.filters.save(ctx, all, changed); err != nil && ctx.Err() == nil {
+	if err := c.filters.saveFiles(ctx, all, changed); err != nil && ctx.Err() == nil {
 		c.doWithout(err)
 	}
 }

@@ -1,173 +1,101 @@
 package indexer
 
 import (
-	"bufio"
 	"context"
 	"encoding/binary"
-	"errors"
-	"hash/crc32"
-	"io"
-	"io/fs"
-	"os"
+	"iter"
 
+	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
 const (
-	// logFormat changes whenever the form of a record or of a filter does.
-	logFormat = "mentionls filters 3"
-	// A record is its length and checksum, then a stamp, a path's length, the path and a filter.
-	frameLength = 8
-	fixedLength = 28
+	// filterFormat changes whenever the form of a record or of a filter does.
+	filterFormat = "mentionls filters 4"
+	// A record is a file's state, its stamp and its filter. It ends after the stamp if the shared log has the filter.
+	stampLength = 24
 )
 
-var errBadLog = errors.New("cut short, damaged or of another version")
+// filterLog stores the table. A record counts only while its file's stamp agrees.
+type filterLog struct{ recordLog }
 
-// filterLog stores the table by appending records to one log. Only a path's last
-// record counts, and only while its file's stamp agrees. So a record that is
-// lost or left over costs no more than one read of that file.
-type filterLog struct {
-	path string
-	// header starts the log. It names the format, and how the text was read.
-	header string
-	// written is the log as this process last left it, or nil if it must be written anew.
-	written fs.FileInfo
-}
-
-// load returns the files that are stored, with an error if there were more.
-func (l *filterLog) load(ctx context.Context) (map[string]*File, error) {
-	file, err := os.Open(l.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	in := bufio.NewReaderSize(io.LimitReader(file, info.Size()), 256<<10)
-	header := make([]byte, len(l.header))
-	if _, err := io.ReadFull(in, header); err != nil || string(header) != l.header {
-		return nil, errBadLog
-	}
-	files := map[string]*File{}
-	var record []byte
-	for left := info.Size() - int64(len(header)); left > 0; left -= int64(frameLength + len(record)) {
-		var f *File
-		if record, err = readRecord(in, record, left); err == nil {
-			f, err = decodeFile(record)
+// loadFiles returns the files that are stored, with an error if there were more.
+func (l *filterLog) loadFiles(ctx context.Context) (map[string]*File, error) {
+	files, lacking := map[string]*File{}, map[string]*File{}
+	err := l.load(ctx, func(record []byte) error {
+		f, filter, err := decodeFile(record)
+		if err != nil {
+			return err
 		}
-		if err != nil || ctx.Err() != nil {
-			return files, errBadLog
+		if delete(lacking, f.Path); len(filter) == 0 {
+			delete(files, f.Path)
+			lacking[f.Path] = f
+		} else if f.Filter, err = grep.DecodeFilter(filter); err == nil {
+			files[f.Path] = f
 		}
-		files[f.Path] = f
-	}
-	l.written = info
-	return files, nil
+		return err
+	})
+	l.loadShared(ctx, func(record []byte) (fulltext.File, error) {
+		other, filter, err := decodeFile(record)
+		if err != nil || len(filter) == 0 {
+			return fulltext.File{}, errBadLog
+		}
+		if f := lacking[other.Path]; f != nil && f.State() == other.State() && f.Stamp.Size == other.Stamp.Size {
+			if f.Filter, err = grep.DecodeFilter(filter); err == nil {
+				files[f.Path] = f
+			}
+		}
+		return other.State(), err
+	})
+	return files, err
 }
 
-func readRecord(in io.Reader, buffer []byte, maxLength int64) ([]byte, error) {
-	var frame [frameLength]byte
-	if _, err := io.ReadFull(in, frame[:]); err != nil {
-		return nil, err
+// decodeFile returns a file that lacks all of its filter but the checksum, and the rest of the record.
+func decodeFile(record []byte) (f *File, filter []byte, err error) {
+	state, rest, err := cutFile(record)
+	if err != nil || len(rest) < stampLength {
+		return nil, nil, errBadLog
 	}
-	length := int64(binary.LittleEndian.Uint32(frame[:]))
-	if length > maxLength {
-		return nil, errBadLog
-	}
-	if int64(cap(buffer)) < length {
-		buffer = make([]byte, length)
-	}
-	record := buffer[:length]
-	if _, err := io.ReadFull(in, record); err != nil || crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(frame[4:]) {
-		return nil, errBadLog
-	}
-	return record, nil
-}
-
-func decodeFile(record []byte) (*File, error) {
 	order := binary.LittleEndian
-	if len(record) < fixedLength || int64(order.Uint32(record[24:])) > int64(len(record)-fixedLength) {
-		return nil, errBadLog
-	}
-	end := fixedLength + int(order.Uint32(record[24:]))
-	f := newFile(string(record[fixedLength:end]))
-	f.Stamp = disk.Stamp{Size: int64(order.Uint64(record)), Modified: int64(order.Uint64(record[8:])), Changed: int64(order.Uint64(record[16:]))}
-	var err error
-	f.Filter, err = grep.DecodeFilter(record[end:])
-	f.Known = true
-	return f, err
+	f = newFile(state.Path)
+	f.Known, f.Filter.Sum = true, state.Sum
+	f.Stamp = disk.Stamp{Size: int64(order.Uint64(rest)), Modified: int64(order.Uint64(rest[8:])), Changed: int64(order.Uint64(rest[16:]))}
+	return f, rest[stampLength:], nil
 }
 
-func appendRecord(data []byte, f *File) []byte {
-	order := binary.LittleEndian
-	start := len(data)
-	data = append(data, make([]byte, frameLength)...)
+func (l *filterLog) recordsOf(files []*File) iter.Seq[record] {
+	return func(yield func(record) bool) {
+		for _, f := range files {
+			if f != nil && f.Known && !yield(func(data []byte) []byte { return l.appendRecord(data, f) }) {
+				return
+			}
+		}
+	}
+}
+
+func (l *filterLog) appendRecord(data []byte, f *File) []byte {
+	data = appendFile(data, f.State())
 	for _, n := range [...]int64{f.Stamp.Size, f.Stamp.Modified, f.Stamp.Changed} {
-		data = order.AppendUint64(data, uint64(n))
+		data = binary.LittleEndian.AppendUint64(data, uint64(n))
 	}
-	data = f.Filter.Append(append(order.AppendUint32(data, uint32(len(f.Path))), f.Path...))
-	record := data[start+frameLength:]
-	order.PutUint32(data[start:], uint32(len(record)))
-	order.PutUint32(data[start+4:], crc32.ChecksumIEEE(record))
-	return data
+	if l.isShared(f.State()) {
+		return data
+	}
+	return f.Filter.Append(data)
 }
 
-// save adds changed files. It writes the whole table instead if the log is
-// not as it was left, or is mostly records that no longer count.
-func (l *filterLog) save(ctx context.Context, all *Table, changed []*File) error {
+// saveFiles stores the changed files of a table.
+func (l *filterLog) saveFiles(ctx context.Context, all *Table, changed []*File) error {
 	if len(changed) == 0 && l.written != nil {
 		return nil
 	}
-	if now, err := os.Stat(l.path); err == nil && l.isUntouched(now) && now.Size() < 2*storedSize(all)+1<<16 {
-		return l.write(context.WithoutCancel(ctx), l.path, os.O_APPEND, "", changed)
-	}
-	draft := l.path + ".new"
-	err := l.write(ctx, draft, os.O_CREATE|os.O_TRUNC, l.header, all.byPath)
-	if err == nil {
-		err = os.Rename(draft, l.path)
-	}
-	if err != nil {
-		l.written = nil
-		_ = os.Remove(draft) // it may never have been made
-	}
-	return err
-}
-
-func (l *filterLog) isUntouched(now fs.FileInfo) bool {
-	return l.written != nil && os.SameFile(now, l.written) && now.Size() == l.written.Size() && now.ModTime().Equal(l.written.ModTime())
+	return l.save(ctx, l.recordsOf(changed), l.recordsOf(all.byPath), storedSize(all))
 }
 
 func storedSize(t *Table) (size int64) {
 	for _, f := range t.byPath {
-		size += int64(frameLength + fixedLength + len(f.Path) + f.Filter.EncodedLength())
+		size += int64(2*frameLength + stampLength + len(f.Path) + f.Filter.EncodedLength())
 	}
 	return size
-}
-
-func (l *filterLog) write(ctx context.Context, path string, flags int, header string, files []*File) (err error) {
-	l.written = nil
-	file, err := os.OpenFile(path, os.O_WRONLY|flags, 0o600)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	// A buffered writer keeps its first error for Flush.
-	out := bufio.NewWriterSize(file, 256<<10)
-	_, _ = out.WriteString(header)
-	for _, f := range files {
-		if f != nil && f.Known {
-			_, _ = out.Write(appendRecord(out.AvailableBuffer(), f))
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-	}
-	if err = out.Flush(); err == nil {
-		l.written, err = file.Stat()
-	}
-	return err
 }

@@ -24,6 +24,7 @@ const (
 var builders = sync.Pool{New: func() any { return grep.NewBuilder() }}
 
 func (x *Indexer) restoreFilters(ctx context.Context) {
+	x.cache.share()
 	stored := newTable(nil).with(x.cache.loadFilters(ctx))
 	x.alter(func() { x.table = stored })
 }
@@ -33,6 +34,7 @@ func (w *writer) refreshFilters(ctx context.Context) (uint64, error) {
 	w.mu.Lock()
 	update, files, rescan, dirty := w.updates, w.paths, w.rescan > 0, maps.Clone(w.dirty)
 	w.mu.Unlock()
+	maps.DeleteFunc(dirty, func(_ string, at uint64) bool { return at == resting })
 
 	var err error
 	if rescan {
@@ -66,6 +68,7 @@ func (w *writer) refreshFilters(ctx context.Context) (uint64, error) {
 }
 
 func (w *writer) rescanAll(ctx context.Context, files Paths, dirty map[string]uint64) error {
+	w.cache.filters.unshareIf(w.options.Disk.Restricted)
 	before := w.table
 	listed := make([]bool, len(before.byPath))
 	total, seen := 0, 0
@@ -190,6 +193,7 @@ func (w *writer) publish(ctx context.Context, changes map[string]*File) {
 	for path, f := range changes {
 		if f == nil && !w.isReadable(path) {
 			w.cache.filters.written = nil // The log is written anew, without the restricted file's filter.
+			w.cache.filters.unshareIf(w.options.Disk.Restricted)
 		}
 	}
 	next := w.table.with(changes)

@@ -17,11 +17,13 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/index/internal/outline"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/model"
 )
 
 // ErrClosed is what a caller gets who was waiting when the indexer was closed.
@@ -38,6 +40,9 @@ type Options struct {
 	// CacheDir is private to this root. If it is empty, nothing is indexed and
 	// every search reads the files.
 	CacheDir string
+	// SiblingCaches, if set, lists the cache folders of other work trees of the same repository.
+	SiblingCaches func() []string
+	Models        model.Models
 	// Lazy suits a process that answers once: nothing is indexed unless somebody waits for it.
 	Lazy bool
 	Log  *zap.Logger
@@ -53,6 +58,7 @@ type Indexer struct {
 	cache       *cache
 	loadFilters func() // loads the stored filters, once
 	openStored  func() // opens the stores that an earlier process left, once
+	openText    func() // is openStored without the vectors, whose model takes too long to load for a keystroke
 	stop        context.CancelFunc
 	stopped     chan struct{}
 	close       func() error
@@ -61,8 +67,10 @@ type Indexer struct {
 	// The fields below are guarded by mu. Updates are numbered from 1.
 	paths     Paths
 	table     *Table
-	dirty     map[string]uint64 // the paths that table may be wrong about, each with its latest update
-	rescan    uint64            // the latest update that asked for a rescan, until that is done
+	dirty     map[string]uint64  // the paths that table may be wrong about, each with its latest update
+	streaks   map[string]*streak // the files that have changed lately
+	pruned    time.Time          // when streaks was last rid of those that are over
+	rescan    uint64             // the latest update that asked for a rescan, until that is done
 	updates   uint64
 	indexed   uint64 // the latest update that every stage has dealt with
 	tidied    uint64 // the latest update after which the stores were left to settle
@@ -84,13 +92,14 @@ func Open(options Options) *Indexer {
 	ctx, stop := context.WithCancel(context.Background())
 	x := &Indexer{
 		options: options, parser: outline.NewParser(true), stop: stop, stopped: make(chan struct{}),
-		paths: slices.Values([]string(nil)), table: newTable(nil), dirty: map[string]uint64{},
+		paths: slices.Values([]string(nil)), table: newTable(nil), dirty: map[string]uint64{}, streaks: map[string]*streak{},
 		changed: make(chan struct{}), interrupt: func() {},
 	}
 	x.stages = x.newStages()
-	x.cache = newCache(options.CacheDir, options.Disk.Version(), x.stages[Filters+1:], options.Log)
+	x.cache = newCache(options, x.stages[Filters+1:])
 	x.loadFilters = sync.OnceFunc(func() { x.restoreFilters(ctx) })
-	x.openStored = sync.OnceFunc(x.cache.openStored)
+	x.openStored = sync.OnceFunc(func() { x.cache.openStored(x.cache.stages) })
+	x.openText = sync.OnceFunc(func() { x.cache.openStored(x.stages[Words : Symbols+1]) })
 	x.close = sync.OnceValue(x.shutDown)
 	go func() {
 		defer close(x.stopped)
@@ -111,20 +120,33 @@ func (x *Indexer) Update(paths Paths, changed []string, rescan bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.paths = paths
-	if x.updates > 0 && len(changed) == 0 && !rescan {
-		return
-	}
-	x.updates++
-	if rescan || x.updates == 1 {
-		x.rescan = x.updates
-	}
-	if x.enabled() {
-		for _, path := range changed {
-			x.dirty[path] = x.updates
+	rescan = rescan || x.updates == 0
+	var due []string
+	for _, path := range changed {
+		if x.enabled() {
+			if x.dirty[path] = resting; !x.restsLocked(path) {
+				due = append(due, path)
+			}
 		}
 	}
+	if len(due) == 0 && !rescan {
+		return
+	}
+	update := x.nextUpdateLocked()
+	if rescan {
+		x.rescan = update
+	}
+	for _, path := range due {
+		x.dirty[path] = update
+	}
+}
+
+// nextUpdateLocked wakes the writer, and returns the number of the update that it is to deal with.
+func (x *Indexer) nextUpdateLocked() uint64 {
+	x.updates++
 	x.interrupt()
 	x.broadcastLocked()
+	return x.updates
 }
 
 func (x *Indexer) broadcastLocked() {
@@ -162,6 +184,7 @@ func (x *Indexer) Wait(ctx context.Context) error {
 	defer x.mu.Unlock()
 	x.waiters++
 	defer func() { x.waiters-- }()
+	x.endRestsLocked()
 	x.broadcastLocked()
 	target := x.updates
 	return x.awaitLocked(ctx, func() bool { return x.indexed >= target })
@@ -197,7 +220,7 @@ func (x *Indexer) PrepareQuickly() {
 	const maxBytes = 32 << 20
 	x.retry()
 	if x.options.Lazy && x.enabled() && !x.IsOpen(Words) && x.cache.size() <= maxBytes {
-		x.openStored()
+		x.openText()
 	}
 }
 
@@ -213,9 +236,7 @@ func (x *Indexer) wake() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.updates > 0 {
-		x.updates++
-		x.interrupt()
-		x.broadcastLocked()
+		x.nextUpdateLocked()
 	}
 }
 
@@ -225,6 +246,7 @@ func (x *Indexer) Close() error { return x.close() }
 func (x *Indexer) shutDown() error {
 	x.mu.Lock()
 	x.closed = true
+	x.endRestsLocked()
 	x.broadcastLocked()
 	x.mu.Unlock()
 	x.stop()

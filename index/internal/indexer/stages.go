@@ -17,14 +17,17 @@ const (
 	Filters Stage = iota
 	Words
 	Symbols
+	// Vectors does nothing unless a model is installed.
+	Vectors
 	stageCount
 )
 
 func (x *Indexer) newStages() []*stage {
 	return []*stage{
 		Filters: {name: "filters", cost: 1},
-		Words:   {name: "words", cost: 8, batchBytes: 4 << 20, wants: (*File).HasWords, open: x.openWords},
-		Symbols: {name: "symbols", cost: 24, batchBytes: 2 << 20, wants: hasSymbols, open: x.openSymbols},
+		Words:   textStage("words", 8, 4<<20, (*File).HasWords, x.options.Disk.Version, analyzeWords),
+		Symbols: textStage("symbols", 24, 2<<20, hasSymbols, x.symbolsVersion, x.analyzeSymbols),
+		Vectors: {name: "vectors", cost: 3, batchBytes: 4 << 20, wants: hasVectors, open: x.openVectors, share: x.shareVectors},
 	}
 }
 
@@ -39,10 +42,13 @@ type stage struct {
 	// wants chooses the files that the store holds. The file may be nil.
 	wants func(*File) bool
 	// open opens or makes the store in dir. If that is damaged or of another
-	// version, the error is [fulltext.ErrDamaged].
+	// version, the error is [fulltext.ErrDamaged]. A stage that has nothing to do returns no store.
 	open func(dir string) (store, error)
+	// share starts the store in dir, which is not there yet, from another work tree's if it can.
+	share func(dir, other string)
 
 	current  atomic.Pointer[store] // nil while the store is not open
+	idle     atomic.Bool           // set once open has said that the stage has nothing to do
 	damage   atomic.Pointer[error] // set by a reader that met damage, for the writer to act on
 	rebuilds int                   // guarded by cache.mu
 }

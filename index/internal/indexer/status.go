@@ -53,6 +53,9 @@ func (x *Indexer) Progress(last Stage) Progress {
 	defer x.mu.Unlock()
 	var done, whole float64
 	for id, s := range x.stages[:last+1] {
+		if s.idle.Load() || Stage(id) == Vectors && x.options.Models.Static == nil {
+			continue
+		}
 		state := x.progress[id]
 		if state.store != s.store() {
 			state = stageProgress{}

@@ -36,24 +36,26 @@ type textStore struct {
 	analyzers [maxWorkers]fulltext.Analyzer
 }
 
-func openText(dir, version string, analyze analyzeFunc) (store, error) {
-	index, err := fulltext.Open(dir, version)
-	if err != nil {
-		return nil, err
+func textStage(name string, cost float64, batchBytes int64, wants func(*File) bool, version func() string, analyze analyzeFunc) *stage {
+	return &stage{
+		name: name, cost: cost, batchBytes: batchBytes, wants: wants,
+		share: func(dir, other string) { fulltext.Share(dir, other, version()) },
+		open: func(dir string) (store, error) {
+			index, err := fulltext.Open(dir, version())
+			if err != nil {
+				return nil, err
+			}
+			return &textStore{Index: index, analyze: analyze}, nil
+		},
 	}
-	return &textStore{Index: index, analyze: analyze}, nil
 }
 
-func (x *Indexer) openWords(dir string) (store, error) {
-	return openText(dir, x.options.Disk.Version(), func(_ context.Context, a *fulltext.Analyzer, file fulltext.File, text []byte) *fulltext.Document {
-		return a.Words(file, text)
-	})
+func analyzeWords(_ context.Context, a *fulltext.Analyzer, file fulltext.File, text []byte) *fulltext.Document {
+	return a.Words(file, text)
 }
 
-func (x *Indexer) openSymbols(dir string) (store, error) {
-	// A build with grammars finds other symbols than one without.
-	return openText(dir, x.options.Disk.Version()+outline.Version(), x.analyzeSymbols)
-}
+// symbolsVersion differs between builds with and without grammars, which find other symbols.
+func (x *Indexer) symbolsVersion() string { return x.options.Disk.Version() + outline.Version() }
 
 func (x *Indexer) analyzeSymbols(ctx context.Context, a *fulltext.Analyzer, file fulltext.File, text []byte) *fulltext.Document {
 	if isLargeAndGenerated(file.Path, text) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/mentionls/mentionls/index/internal/outline/worker"
@@ -23,17 +24,43 @@ const (
 
 // Parser answers questions about files. It is safe for concurrent use.
 type Parser struct {
-	pool *worker.Pool
+	pool  *worker.Pool
+	close func()
 }
+
+// sharedPool is a pool of workers that lasts as long as any Parser uses it.
+type sharedPool struct {
+	mu    sync.Mutex
+	pool  *worker.Pool // guarded by mu, as is users
+	users int
+}
+
+// All the workspaces of a process share their workers, so that many of them start no more than one does.
+var foregroundPool, backgroundPool sharedPool
 
 // NewParser returns a Parser, which starts nothing until it is used. A
 // background one parses at the lowest CPU priority.
 func NewParser(background bool) *Parser {
-	return &Parser{pool: worker.NewPool(background, idleAfter)}
+	s := &foregroundPool
+	if background {
+		s = &backgroundPool
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.users++; s.users == 1 {
+		s.pool = worker.NewPool(background, idleAfter)
+	}
+	return &Parser{pool: s.pool, close: sync.OnceFunc(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.users--; s.users == 0 {
+			s.pool.Close()
+		}
+	})}
 }
 
-// Close stops the worker processes and cancels the calls that need one.
-func (p *Parser) Close() { p.pool.Close() }
+// Close lets go of the workers. The last Parser to do so stops them, and cancels the calls that need one.
+func (p *Parser) Close() { p.close() }
 
 // Outline returns a file's symbols, flat and in source order. But for ErrTooMany, it fails only when cancelled.
 func (p *Parser) Outline(ctx context.Context, path string, text []byte) ([]Symbol, error) {

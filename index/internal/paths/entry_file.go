@@ -1,6 +1,10 @@
 package paths
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mentionls/mentionls/internal/filetype"
+)
 
 // An entry file stands for its folder: src/cors/index.ts is "cors" to those who work on it.
 // The costs put it after the files whose own names start with the query.
@@ -8,16 +12,6 @@ const (
 	costEntryFile       = 1 // "cors": cors_test.ts, cors/index.ts
 	costEntryFilePrefix = 2 // "cors": cors/index.ts, corset/index.ts
 )
-
-// isEntryFile reports whether a language or a framework loads a file of that name for its folder.
-func isEntryFile(folded string) bool {
-	stem, extension, _ := strings.Cut(folded, ".")
-	switch stem {
-	case "index", "page", "+page", "route", "mod":
-		return strings.Contains(" ts tsx js jsx mjs cjs mts vue svelte astro html md mdx php rs ", " "+extension+" ")
-	}
-	return folded == "__init__.py" || folded == "init.lua" || folded == "default.nix" || folded == "_index.md" || folded == "main.tf"
-}
 
 // EntryFile returns the path of a folder's entry file. Of several, it takes code before a page of text.
 func (t *Table) EntryFile(dir string) (string, bool) {
@@ -40,7 +34,7 @@ func isPageOfText(name string) bool {
 
 // asEntryFile matches an entry file by the start of its folder's name.
 func (sc *scorer) asEntryFile(f *folder, n name) score {
-	if sc.text == "" || f.prefix == "" || f.ownFirst != sc.text[0] || !isEntryFile(n.folded) {
+	if sc.text == "" || f.prefix == "" || f.ownFirst != sc.text[0] || !filetype.IsEntryFile(n.folded) {
 		return score{}
 	}
 	v := score{tier: tierPrefix, cost: costEntryFilePrefix, split: clampByte(len(sc.text))}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"strings"
+
+	"github.com/mentionls/mentionls/internal/filetype"
 )
 
 // segmentSize is about how many entries a segment holds: enough to make its
@@ -160,7 +162,7 @@ func (s *segment) build(listings []Listing) {
 			spelled.WriteString(e.Name)
 			folded.Write(scratch)
 			next.stemLetters, next.nameLetters = s.mark(len(s.entries), name{e.Name, folded.String()[next.foldedAt:]}, e.Flags)
-			if listing.Dir != "" && e.Flags&Directory == 0 && isEntryFile(folded.String()[next.foldedAt:]) {
+			if listing.Dir != "" && e.Flags&Directory == 0 && filetype.IsEntryFile(folded.String()[next.foldedAt:]) {
 				s.entryFiles = append(s.entryFiles, int32(len(s.entries)))
 			}
 			s.entries = append(s.entries, next)

@@ -12,6 +12,7 @@ import (
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
 	"github.com/mentionls/mentionls/index/internal/indexer"
+	"github.com/mentionls/mentionls/index/internal/meaning"
 )
 
 const (
@@ -28,6 +29,11 @@ type evidence struct {
 	words, symbols float64
 	// defines is for a symbol that the query names, and named for a path that it matches.
 	defines, named float64
+	// spelled is how far the question spells out the file's name, and described the words of a test or a page that is named after it.
+	spelled, described float64
+	// meaning is how near the file is to the question, beside the other files. near says where, if it is near enough to show.
+	meaning float64
+	near    meaning.Nearness
 	// exact has the lines that hold the query as it stands.
 	exact *match
 	// unindexed says that words is only a guess.
@@ -49,6 +55,7 @@ type asking struct {
 	// cut says that more files match than were put forward.
 	cut     bool
 	skipped []string
+	note    string
 }
 
 func (e *Searcher) ask(ctx context.Context, q Query) (*listing, error) {
@@ -59,8 +66,15 @@ func (e *Searcher) ask(ctx context.Context, q Query) (*listing, error) {
 	if err := e.index.Prepare(ctx, q.waits()); err != nil {
 		return nil, err
 	}
-	progress := e.index.Progress(indexer.Symbols)
+	progress := e.index.Progress(indexer.Vectors)
 	in := &asking{Searcher: e, question: question, query: q, view: e.view(q), files: map[string]*evidence{}}
+	if question.form == formPattern {
+		in.note = "no line matches the query as text or as a pattern, so its words were searched for"
+		// A backslash shows that a pattern was meant, and a file that lacks one of its words is then no answer.
+		if !strings.Contains(question.text, `\`) {
+			in.form = formQuestion
+		}
+	}
 	if err := in.gather(ctx); err != nil {
 		return nil, err
 	}
@@ -71,10 +85,7 @@ func (e *Searcher) ask(ctx context.Context, q Query) (*listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.about.Freshness, l.about.Features = progress.Freshness(), in.skipped
-	if question.form == formPattern {
-		l.about.Note = "no line matches the query as text or as a pattern, so its words were searched for"
-	}
+	l.about.Freshness, l.about.Features, l.about.Note = progress.Freshness(), in.skipped, in.note
 	l.about.Hint = "No file has these words: try others, or includeIgnored for ignored files."
 	return l, nil
 }
@@ -110,8 +121,13 @@ func (in *asking) gather(ctx context.Context) error {
 		return err
 	}
 	slices.Sort(in.skipped)
-	// This one needs the words' rarity.
-	return in.gatherUnindexed(ctx)
+	// These need the words' rarity.
+	if err := in.gatherUnindexed(ctx); err != nil {
+		return err
+	}
+	err := in.gatherMeaning(ctx)
+	in.weighNames()
+	return err
 }
 
 func (in *asking) about(file *indexer.File) *evidence {
@@ -123,7 +139,7 @@ func (in *asking) about(file *indexer.File) *evidence {
 
 func (in *asking) gatherExact(ctx context.Context) (err error) {
 	options := grep.Options{Word: in.query.Word, CaseSensitive: in.query.CaseSensitive}
-	if in.exact, err = compileText(strings.TrimRight(in.text, "?"), options); err != nil || len(in.concepts) > 0 && in.form == formPattern {
+	if in.exact, err = compileText(strings.TrimRight(in.text, "?"), options); err != nil {
 		return err
 	}
 	s := in.grep(in.view, in.exact, in.view.ByRank())

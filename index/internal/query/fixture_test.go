@@ -82,7 +82,7 @@ func (w *workspace) open() {
 	parser := outline.NewParser(false)
 	w.t.Cleanup(parser.Close)
 	w.Indexer = indexer.Open(w.options)
-	w.Searcher = NewSearcher(w.Indexer, w.options.Disk, parser)
+	w.Searcher = NewSearcher(w.Indexer, w.options.Disk, parser, w.options.Models)
 	w.rescanFiles()
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/outline"
+	"github.com/mentionls/mentionls/internal/model"
 )
 
 const (
@@ -37,6 +38,8 @@ const (
 	tagFuzzy     = "fuzzy"
 	tagHeuristic = "heuristic"
 	tagBM25      = "bm25"
+	tagSem       = string(model.Sem)
+	tagRerank    = string(model.Rerank)
 	tagPath      = "path"
 )
 

@@ -3,6 +3,7 @@ package query
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/mentionls/mentionls/index/internal/fulltext"
@@ -12,6 +13,10 @@ import (
 const (
 	// passageLines is how far apart a question's words may be and still be about one thing.
 	passageLines = 4
+	// openingLines is how far into a file it tends to say what it is for.
+	openingLines = 40
+	// A symbol is described by commentLines above it and bodyLines from its name on.
+	commentLines, bodyLines = 8, 40
 	// pairGap is how many bytes may lie between two words that are neighbours: room for an "of the".
 	pairGap = 8
 )
@@ -74,8 +79,10 @@ type reading struct {
 	lines []spottedLine
 	// overall is like BM25, for a file that the index does not hold.
 	overall float64
-	// passage and symbol are the most of the question that one such covers.
-	passage, symbol float64
+	// opening is how much of the question the file's first lines cover, and passage the most that any few lines do.
+	opening, passage float64
+	// body is the most that one symbol covers, with both its name and its comment and code.
+	body float64
 	// pairs is how far the words that are neighbours in the question are so in the text.
 	pairs float64
 }
@@ -108,9 +115,23 @@ func (s *spotter) read(text []byte, symbols []outline.Symbol) reading {
 		r.overall += s.question.rarity[i] * count / (count + 1 + float64(len(text))/10_000)
 	}
 	r.pairs = (s.question.coverage(paired) + s.question.coverage(paired>>1)) / 2
+	r.opening = s.question.coverage(r.conceptsOf(1, openingLines))
 	s.scorePassages(&r)
 	s.scoreSymbols(&r, symbols)
 	return r
+}
+
+// from returns the place of the first spotted line that is not before a number, and whether it is that line.
+func (r *reading) from(number int) (int, bool) {
+	return slices.BinarySearchFunc(r.lines, number, func(l spottedLine, number int) int { return l.number - number })
+}
+
+// conceptsOf returns the concepts of the lines from first to last.
+func (r *reading) conceptsOf(first, last int) (concepts uint32) {
+	for at, _ := r.from(first); at < len(r.lines) && r.lines[at].number <= last; at++ {
+		concepts |= r.lines[at].concepts
+	}
+	return concepts
 }
 
 func (s *spotter) scorePassages(r *reading) {
@@ -138,7 +159,7 @@ func (s *spotter) scorePassages(r *reading) {
 func (s *spotter) scoreSymbols(r *reading, symbols []outline.Symbol) {
 	for i := range symbols {
 		symbol := &symbols[i]
-		at, found := slices.BinarySearchFunc(r.lines, symbol.Line, func(l spottedLine, number int) int { return l.number - number })
+		at, found := r.from(symbol.Line)
 		if !found {
 			continue
 		}
@@ -147,7 +168,8 @@ func (s *spotter) scoreSymbols(r *reading, symbols []outline.Symbol) {
 			continue
 		}
 		score := s.question.coverage(own|s.concepts(symbol.Container)) * symbolWeight(*symbol)
-		r.symbol = max(r.symbol, score)
+		around := r.conceptsOf(symbol.Line-commentLines, min(symbol.EndLine, symbol.Line+bodyLines))
+		r.body = max(r.body, s.question.coverage(around)*math.Sqrt(s.question.coverage(own))*symbolWeight(*symbol))
 		if line := &r.lines[at]; line.symbol == nil {
 			line.symbol, line.score = symbol, line.score+score/2
 		}

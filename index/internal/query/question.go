@@ -26,6 +26,8 @@ type question struct {
 	text     string
 	form     form
 	concepts []fulltext.Concept
+	// words has the word that each concept stands for.
+	words []string
 	// names are the words that are written as code is, and so may be defined somewhere.
 	names []string
 	// asksFor are the roles that the query names, such as tests.
@@ -43,7 +45,7 @@ func parseQuestion(text string) *question {
 		q.names = []string{q.text}
 	} else {
 		q.names = codeNames(q.text)
-		q.asksFor = rolesAskedFor(words)
+		q.asksFor = rolesAskedFor(q.text, words)
 	}
 	keepAll := q.form == formName || !slices.ContainsFunc(words, func(word string) bool { return !isFiller(word) })
 	for i, word := range words {
@@ -92,7 +94,11 @@ func (q *question) addConcept(word string, before, after []string) {
 	if slices.ContainsFunc(q.concepts, func(c fulltext.Concept) bool { return c[0].Stem == stem }) {
 		return
 	}
-	concept := fulltext.Concept{{Stem: stem, Weight: 1}}
+	worth := 1.0
+	if q.form != formName && isWeak(word) {
+		worth = weakWorth
+	}
+	concept := fulltext.Concept{{Stem: stem, Weight: worth}}
 	add := func(spelling string, weight float64) {
 		stem := fulltext.Stem(spelling)
 		if !slices.ContainsFunc(concept, func(t fulltext.Term) bool { return t.Stem == stem }) {
@@ -108,20 +114,21 @@ func (q *question) addConcept(word string, before, after []string) {
 	}
 	if q.form != formName {
 		for _, other := range variants(stem) {
-			add(other.Stem, other.Weight)
+			add(other.Stem, worth*other.Weight)
 		}
 	}
-	q.concepts = append(q.concepts, concept)
+	q.concepts, q.words = append(q.concepts, concept), append(q.words, word)
 }
 
 func (q *question) setRarity(rarity []float64) {
 	total := 0.0
-	for _, r := range rarity {
-		total += r
-	}
 	q.rarity = make([]float64, len(rarity))
 	for i, r := range rarity {
-		q.rarity[i] = r / total
+		q.rarity[i] = r * q.concepts[i][0].Weight
+		total += q.rarity[i]
+	}
+	for i := range q.rarity {
+		q.rarity[i] /= total
 	}
 }
 
@@ -146,7 +153,7 @@ func (q *question) weight(r role.Role) float64 {
 	return r.Weight()
 }
 
-func rolesAskedFor(words []string) (roles []role.Role) {
+func rolesAskedFor(text string, words []string) (roles []role.Role) {
 	for i, word := range words {
 		switch word {
 		case "test", "tests", "tested", "spec", "specs", "fixture", "fixtures":
@@ -159,7 +166,7 @@ func rolesAskedFor(words []string) (roles []role.Role) {
 			roles = append(roles, role.Generated, role.Vendored)
 		case "how":
 			// "How do I" and "how to" ask for instructions, where "how does it" asks for code.
-			if rest := words[i+1:]; len(rest) > 0 && (rest[0] == "to" || rest[0] == "can") {
+			if rest := words[i+1:]; len(rest) > 0 && (rest[0] == "to" || rest[0] == "can" || strings.Contains(strings.ToLower(text), "how do i ")) {
 				roles = append(roles, role.Prose)
 			}
 		}

@@ -18,14 +18,21 @@ import (
 // What each kind of evidence is worth beside BM25 over words, which is worth 1.
 // bench/recall measures the effect of a change.
 const (
-	weightSymbols = 0.4
-	weightDefines = 3.0
-	weightNamed   = 1.0
-	weightExact   = 1.0
+	weightSymbols   = 0.17
+	weightDefines   = 3.0
+	weightNamed     = 1.0
+	weightExact     = 1.0
+	weightSpelled   = 0.38
+	weightDescribed = 0.26
+	weightSubstance = 0.32
+	weightMeaning   = 0.38
 	// These are known only once a file is read.
-	weightPairs   = 0.3
-	weightPassage = 0.15
-	weightSymbol  = 0.1
+	weightPairs   = 0.55
+	weightPassage = 0.18
+	weightOpening = 0.1
+	weightBody    = 0.25
+	// stubShare is what is left of the score of a file that only passes on what others define.
+	stubShare = 0.8
 )
 
 const (
@@ -63,6 +70,9 @@ func (in *asking) rank(ctx context.Context) (*listing, error) {
 	}
 	top = slices.DeleteFunc(top, func(m *match) bool { return m == nil })
 	slices.SortFunc(top, bestFirst)
+	if err := in.rerank(ctx, top); err != nil {
+		return nil, err
+	}
 	for _, m := range unread {
 		if len(top) > 0 {
 			m.score = min(m.score, top[len(top)-1].score)
@@ -91,7 +101,9 @@ func (in *asking) score(e *evidence, r reading, defines float64) float64 {
 	if e.unindexed && r.lines != nil {
 		words = r.overall
 	}
-	score := words + weightSymbols*e.symbols + weightPassage*r.passage + weightPairs*r.pairs + weightSymbol*r.symbol
+	score := words + weightSymbols*e.symbols + weightMeaning*e.meaning +
+		weightSpelled*e.spelled + weightDescribed*e.described + weightSubstance*substance(e.file) +
+		weightPassage*r.passage + weightPairs*r.pairs + weightOpening*r.opening + weightBody*r.body
 	// In a question, a name or a phrase is one clue among others.
 	clue := 1.0
 	if in.form != formName {
@@ -104,6 +116,18 @@ func (in *asking) score(e *evidence, r reading, defines float64) float64 {
 		score += weightExact * certainty * (0.8 + 0.2*math.Log1p(float64(min(e.exact.count, maxHits)))/math.Log1p(maxHits))
 	}
 	return score * in.weight(e.file.Role)
+}
+
+// substance grows from 0 to 1 with a file's size. BM25 favours short files, but a short file is more often an interface or a constant than the answer.
+func substance(f *indexer.File) float64 {
+	const least, full = 256, 128 << 10
+	return min(math.Log(float64(max(f.Stamp.Size, least))/least)/math.Log(full/least), 1)
+}
+
+// isStub reports whether a file of source defines nothing, as one that only imports and re-exports does.
+func isStub(f *indexer.File, symbols []outline.Symbol) bool {
+	return f.Role == role.Source && outline.HasGrammar(f.Path) && f.Stamp.Size <= maxContextBytes &&
+		!slices.ContainsFunc(symbols, func(s outline.Symbol) bool { return !s.Declaration })
 }
 
 // examine reads a file, and returns its final score and best lines, or nil if it no longer matches.
@@ -135,6 +159,8 @@ func (in *asking) judge(e *evidence, s *spotter, text []byte, symbols []outline.
 	}
 	if m.score = in.score(e, r, defines); e.file.Role != role.Generated && outline.Generated(e.file.Path, text) {
 		m.score *= in.weight(role.Generated)
+	} else if isStub(e.file, symbols) {
+		m.score *= stubShare
 	}
 	if e.exact != nil {
 		marks = append(marks, in.exactMarks(e.exact.hits, text)...)
@@ -148,6 +174,7 @@ func (in *asking) judge(e *evidence, s *spotter, text []byte, symbols []outline.
 			}
 		}
 	}
+	marks = append(marks, meaningMarks(e, text)...)
 	inPath := e.named > 0 || s.concepts(e.file.Path) != 0
 	if marks == nil && !inPath {
 		return nil

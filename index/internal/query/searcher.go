@@ -20,6 +20,7 @@ import (
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/model"
 	"github.com/mentionls/mentionls/internal/paging"
 )
 
@@ -31,12 +32,13 @@ type Searcher struct {
 	index   *indexer.Indexer
 	disk    *disk.Disk
 	parser  *outline.Parser
+	models  model.Models
 	workers int
 }
 
 // NewSearcher returns a searcher over an indexer's files. The caller owns the indexer and the parser.
-func NewSearcher(index *indexer.Indexer, d *disk.Disk, parser *outline.Parser) *Searcher {
-	return &Searcher{index: index, disk: d, parser: parser, workers: cores.Count()}
+func NewSearcher(index *indexer.Indexer, d *disk.Disk, parser *outline.Parser, models model.Models) *Searcher {
+	return &Searcher{index: index, disk: d, parser: parser, models: models, workers: cores.Count()}
 }
 
 // Page is one page of a search.

@@ -14,6 +14,18 @@ const fillers = " about an and any are as at be been being but by can code could
 
 func isFiller(word string) bool { return strings.Contains(fillers, " "+word+" ") }
 
+// weakWords are common in speech and rare in code, so that their rarity would overrate them. Each counts for weakWorth.
+const weakWords = " across actual actually after again against all along already also always among another around away back because before " +
+	"between both come comes decide decided decides different down each either else even ever every few get give go going handle " +
+	"handled handles handling instead just keep keeps kept let like little make makes many more most much must need needed needs " +
+	"never no nor not now off once one ones only other others out over own past per possible put rather same several since still " +
+	"such sure take takes tell than thing things through too turn turned turns two under until up upon use used uses using " +
+	"various very via way ways within without work works yet "
+
+const weakWorth = 0.3
+
+func isWeak(word string) bool { return strings.Contains(weakWords, " "+word+" ") }
+
 // shortForms are words and the ways in which programmers shorten them.
 const shortForms = "address addr,allocate alloc,allocation alloc,application app,argument arg args,asynchronous async,attribute attr," +
 	"authenticate auth,authorize auth,boolean bool,buffer buf,calculate calc,certificate cert,character char,column col," +
@@ -30,16 +42,30 @@ const shortForms = "address addr,allocate alloc,allocation alloc,application app
 	"value val,variable var"
 
 // synonyms are words that code uses for one another.
-const synonyms = "delete remove,folder directory,create make new,start begin,stop terminate,fetch download,save store persist," +
-	"check validate verify,find lookup search,error failure,settings configuration,run execute,parse decode,serialize encode marshal," +
-	"kill terminate,free release,limit maximum,print output,cancel abort,clean cleanup,copy clone,choose select pick"
+const synonyms = "delete remove erase drop discard purge,folder directory,create make new build construct instantiate,start begin launch spawn," +
+	"stop terminate halt shutdown,fetch download retrieve,save store persist,check validate verify ensure," +
+	"find lookup search locate,error failure exception fault,settings configuration options preferences,run execute invoke," +
+	"parse decode deserialize unmarshal,serialize encode marshal,kill terminate,free release dispose,limit maximum cap bound," +
+	"print output display show,cancel abort,clean cleanup,copy clone duplicate,choose select pick,combine merge join concatenate," +
+	"split divide partition,shorten truncate abbreviate,convert transform translate,fake mock stub,throw raise," +
+	"refuse reject deny forbid,allow permit accept,remember cache memoize,wait sleep delay,retry attempt backoff,hide mask redact," +
+	"hide skip ignore exclude omit,sort order,compare equal diff,change modify update edit,add insert append,send emit dispatch," +
+	"load read,size length,big large huge,count number,text string,hash digest checksum,lock mutex,concurrent parallel," +
+	"expire timeout deadline ttl,login signin authenticate,secret password credential,address url uri," +
+	"callback hook listener handler,watch observe monitor,walk traverse visit iterate,compress gzip deflate zip," +
+	"escape quote sanitize,register subscribe,restore recover repair,corrupt damage,broken invalid malformed," +
+	"backtrace stacktrace traceback,wildcard glob,locale language i18n,field property attribute member,argument parameter," +
+	"function method,dictionary map,list array,flag option switch,color colour,terminal console tty,random shuffle," +
+	"replace substitute override,reset clear,nested recursive depth,piece chunk fragment,default fallback,plugin extension," +
+	"log trace,metric statistics,throttle ratelimit,queue buffer batch,close shutdown,wrap decorate,render draw,time duration," +
+	"uppercase lowercase case"
 
 // variants returns other words for a stem. Their Stem is not stemmed yet.
 func variants(stem string) (terms []fulltext.Term) {
 	for _, list := range [...]struct {
 		groups string
 		weight float64
-	}{{shortForms, 0.7}, {synonyms, 0.6}} {
+	}{{shortForms, 0.7}, {synonyms, 0.55}} {
 		for group := range strings.SplitSeq(list.groups, ",") {
 			if !hasStem(group, stem) {
 				continue

@@ -25,7 +25,7 @@ const (
 	Generated
 )
 
-var weights = [...]float64{Source: 1, Header: 0.85, Prose: 0.8, Data: 0.65, Example: 0.7, Test: 0.6, Vendored: 0.65, Generated: 0.5}
+var weights = [...]float64{Source: 1, Header: 0.88, Prose: 0.65, Data: 0.55, Example: 0.55, Test: 0.5, Vendored: 0.55, Generated: 0.45}
 
 // Weight says how much a file of this role is wanted, from 0 to 1, unless the query asks for the role.
 func (r Role) Weight() float64 { return weights[r] }
@@ -48,14 +48,17 @@ func Of(file string) Role {
 }
 
 func ofFolder(name string) Role {
+	if hasSuffix(name, "Tests", ".Test", "-tests", "_tests") {
+		return Test // as in Shop.UnitTests
+	}
 	switch strings.ToLower(name) {
 	case "doc", "docs", "documentation":
 		return Prose
 	case "locale", "locales", "translations":
 		return Data
-	case "example", "examples", "sample", "samples", "demo", "demos", "benchmarks":
+	case "example", "examples", "_examples", "sample", "samples", "demo", "demos", "benchmark", "benchmarks", "benches":
 		return Example
-	case "test", "tests", "__tests__", "testdata", "spec", "specs", "e2e", "fixtures", "selftests", "mocks", "__mocks__":
+	case "test", "tests", "__tests__", "androidtest", "testdata", "spec", "specs", "e2e", "fixtures", "selftests", "mocks", "__mocks__":
 		return Test
 	case "vendor", "_vendor", "third_party", "thirdparty", "node_modules":
 		return Vendored

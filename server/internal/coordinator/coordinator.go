@@ -29,6 +29,10 @@ type Config struct {
 	SpoolDir string
 	// Cache lends a root's cache folder until release is called. With none, nothing is cached.
 	Cache func(root string) (dir string, release func(), err error)
+	// CachesOf returns the cache folders that some roots have already, the best first.
+	CachesOf func(roots []string) []string
+	// ModelsDir holds the models that the user has installed.
+	ModelsDir string
 	// Private lists the server's own files and folders, which are never indexed or read.
 	Private []string
 	// OneShot is for a process that asks once: nothing is watched, and nothing is indexed unasked.

@@ -10,7 +10,10 @@ import (
 
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/config"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/gitrepo"
 	"github.com/mentionls/mentionls/internal/glob"
+	"github.com/mentionls/mentionls/internal/model"
 	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/server/internal/service"
 )
@@ -28,6 +31,7 @@ type entry struct {
 	mu sync.Mutex
 	// These are guarded by mu. files runs from the user's config to the root's own.
 	files        []*config.File
+	models       disk.RuleFile // the list of installed models
 	options      project.Options
 	current      service.Current
 	releaseCache func()
@@ -40,6 +44,9 @@ type entry struct {
 
 func newEntry(c *Config, k key, predecessor <-chan struct{}) *entry {
 	e := &entry{config: c, key: k, predecessor: predecessor, files: []*config.File{config.User(c.UserConfig)}, listeners: map[chan<- struct{}]bool{}}
+	if c.ModelsDir != "" {
+		e.models.Path = model.Folder(c.ModelsDir).ListFile()
+	}
 	if k.base != "" {
 		e.files = append(e.files, config.Root(k.base))
 	}
@@ -47,7 +54,7 @@ func newEntry(c *Config, k key, predecessor <-chan struct{}) *entry {
 	return e
 }
 
-// load returns the workspace for the rules as they are now, replacing one that
+// load returns the workspace for the rules and models as they are now, replacing one that
 // has others. Once a connection has asked for polling, the workspace polls.
 func (e *entry) load(poll bool) (service.Current, error) {
 	e.mu.Lock()
@@ -55,7 +62,8 @@ func (e *entry) load(poll bool) (service.Current, error) {
 	if e.disposed {
 		return service.Current{}, errClosed
 	}
-	changed := poll && !e.options.Poll
+	otherModels := e.models.Reload()
+	changed := otherModels || poll && !e.options.Poll
 	for _, file := range e.files {
 		changed = file.Reload() || changed
 	}
@@ -75,7 +83,7 @@ func (e *entry) load(poll bool) (service.Current, error) {
 	options.Allow, options.Poll = settings.Allow, poll || e.options.Poll
 	options.Encoding, options.NoAgentRules = settings.Encoding, settings.NoAgentRules
 	workspace := e.current.Project
-	if workspace == nil || !sameRules(options, e.options) {
+	if workspace == nil || otherModels || !sameRules(options, e.options) {
 		workspace = e.replace(options)
 	}
 	e.current = service.Current{Project: workspace, Dialect: settings.Dialect, Sets: settings.Sets, ConfigProblems: settings.Problems, Problems: e.cacheProblem}
@@ -94,7 +102,7 @@ func (e *entry) prepare() {
 	}
 	c := e.config
 	e.options = project.Options{
-		Options:    index.Options{Root: e.key.root, OneShot: c.OneShot, Log: c.Log.With(zap.String("root", e.key.root)), OnChange: e.notify},
+		Options:    index.Options{Root: e.key.root, ModelsDir: c.ModelsDir, OneShot: c.OneShot, Log: c.Log.With(zap.String("root", e.key.root)), OnChange: e.notify},
 		HistoryDir: c.HistoryDir, HistoryOf: e.key.base,
 	}
 	if c.Cache == nil {
@@ -105,7 +113,24 @@ func (e *entry) prepare() {
 		e.cacheProblem = []string{"there is no cache, so no content index: " + err.Error()}
 		return
 	}
-	e.options.CacheDir, e.releaseCache = dir, release
+	e.options.CacheDir, e.options.SiblingCaches, e.releaseCache = dir, e.siblingCaches, release
+}
+
+// siblingCaches lists the caches of the same folder in the repository's other work trees.
+func (e *entry) siblingCaches() []string {
+	top, _ := disk.TopAround(e.key.root)
+	repo, found := gitrepo.At(top)
+	below, err := filepath.Rel(repo.Top, e.key.root)
+	if !found || err != nil || e.config.CachesOf == nil {
+		return nil
+	}
+	var roots []string
+	for _, top := range append(repo.LinkedTops(), resolveExisting(filepath.Dir(repo.Common))) {
+		if top != repo.Top {
+			roots = append(roots, filepath.Join(top, below))
+		}
+	}
+	return e.config.CachesOf(roots)
 }
 
 // replace closes the old workspace first, as the content index takes one holder at a time.

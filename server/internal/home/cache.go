@@ -1,12 +1,14 @@
 package home
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -51,8 +53,7 @@ func NewCaches(dir string, log *zap.Logger) *Caches {
 
 // Acquire returns root's folder, which no sweep removes until release is called.
 func (s *Caches) Acquire(root string) (dir string, release func(), err error) {
-	sum := sha256.Sum256([]byte(root))
-	folder := filepath.Join(s.dir, hex.EncodeToString(sum[:keyBytes]))
+	folder := s.folderOf(root)
 	lock, err := s.borrow(folder)
 	if err != nil {
 		return "", nil, fmt.Errorf("opening the cache: %w", err)
@@ -72,6 +73,24 @@ func (s *Caches) Acquire(root string) (dir string, release func(), err error) {
 		lock.Release()
 		s.sweepSoon()
 	}), nil
+}
+
+func (s *Caches) folderOf(root string) string {
+	sum := sha256.Sum256([]byte(root))
+	return filepath.Join(s.dir, hex.EncodeToString(sum[:keyBytes]))
+}
+
+// Existing returns the folders that some roots have already, the fullest first. They are not lent, so a sweep may remove them.
+func (s *Caches) Existing(roots []string) (dirs []string) {
+	sizes := map[string]int64{}
+	for _, root := range roots {
+		dir := filepath.Join(s.folderOf(root), indexName)
+		if sizes[dir] = sizeOf(dir, map[fileKey]bool{}); sizes[dir] > 0 {
+			dirs = append(dirs, dir)
+		}
+	}
+	slices.SortStableFunc(dirs, func(a, b string) int { return cmp.Compare(sizes[b], sizes[a]) })
+	return dirs
 }
 
 // Close waits for the clean-up in progress. Every folder must have been released.

@@ -43,10 +43,13 @@ func (s *Caches) sweep() {
 		reason := s.obsolete(e)
 		return reason != "" && s.remove(e, reason)
 	})
-	for _, e := range entries {
-		total += e.bytes
-	}
 	slices.SortFunc(entries, func(a, b entry) int { return a.used.Compare(b.used) })
+	// What work trees share counts for the one that was used last.
+	counted := map[fileKey]bool{}
+	for i := range slices.Backward(entries) {
+		entries[i].bytes = sizeOf(entries[i].folder, counted)
+		total += entries[i].bytes
+	}
 	for _, e := range entries {
 		if total > s.budget && s.remove(e, "the caches are over their budget") {
 			total -= e.bytes
@@ -88,16 +91,28 @@ func describe(folder string) entry {
 		root, _ := os.ReadFile(marker)
 		e.root, e.used = string(root), info.ModTime()
 	}
+	return e
+}
+
+// fileKey tells files apart well enough to count one with several hard links once.
+type fileKey struct{ size, modified int64 }
+
+// sizeOf returns the bytes of the files in a folder that are not counted yet.
+func sizeOf(folder string, counted map[fileKey]bool) (bytes int64) {
+	const minLinked = 64 << 10 // Smaller files are too often alike by chance.
 	// A folder in use changes under the walk, and what vanishes takes no space.
 	_ = filepath.WalkDir(folder, func(_ string, file fs.DirEntry, err error) error {
 		if err == nil && file.Type().IsRegular() {
 			if info, err := file.Info(); err == nil {
-				e.bytes += info.Size()
+				key := fileKey{info.Size(), info.ModTime().UnixNano()}
+				if !counted[key] || key.size < minLinked {
+					counted[key], bytes = true, bytes+key.size
+				}
 			}
 		}
 		return nil
 	})
-	return e
+	return bytes
 }
 
 // remove deletes e unless it is in use, or has been used since it was described.

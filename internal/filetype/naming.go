@@ -1,0 +1,47 @@
+package filetype
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// IsEntryFile reports whether a language or a framework loads a file of that name for its folder. The name is in lower case.
+func IsEntryFile(folded string) bool {
+	stem, extension, _ := strings.Cut(folded, ".")
+	switch stem {
+	case "index", "page", "+page", "route", "mod":
+		return strings.Contains(" ts tsx js jsx mjs cjs mts vue svelte astro html md mdx php rs ", " "+extension+" ")
+	}
+	return folded == "__init__.py" || folded == "init.lua" || folded == "default.nix" || folded == "_index.md" || folded == "main.tf"
+}
+
+// Title is what a file goes by: its name without the extension, or for an entry file its folder's name.
+func Title(file string) string {
+	dir, name := path.Split(file)
+	if dir != "" && IsEntryFile(strings.ToLower(name)) {
+		return path.Base(dir)
+	}
+	return cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name)
+}
+
+// testAffix matches what a test's name adds to its subject's.
+var testAffix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:test|spec)[-_]|[-_.](?:tests?|spec|unittest)$|(?:Tests?|Spec)$`)
+})
+
+// Subject drops the marks of a test from a title, and any further extension: "tax.test" is about "tax".
+func Subject(title string) string {
+	if first, _, _ := strings.Cut(title, "."); first != "" {
+		title = first
+	}
+	if !strings.Contains(title, "est") && !strings.Contains(title, "pec") {
+		return title
+	}
+	if subject := testAffix().ReplaceAllString(title, ""); subject != "" {
+		return subject
+	}
+	return title
+}
