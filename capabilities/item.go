@@ -127,6 +127,7 @@ type Freshness struct {
 	// Progress runs from 0 to 1.
 	Progress float64 `json:"progress,omitempty"`
 	// Behind counts the files that are yet to be indexed.
-	Behind int   `json:"behind,omitempty"`
-	AgeMs  int64 `json:"ageMs,omitempty"`
+	Behind int `json:"behind,omitempty"`
+	// AgeMs is how long ago a stale answer was last known to be right.
+	AgeMs int64 `json:"ageMs,omitempty"`
 }

@@ -41,7 +41,7 @@ type journal struct {
 
 // add records the changes that led to a snapshot. The writer calls it after it has published one.
 func (j *journal) add(published *Snapshot, changes watch.Changes) {
-	if len(changes.Folders)+len(changes.Files) > maxChanges {
+	if len(changes.Folders)+len(changes.Entries)+len(changes.Files) > maxChanges {
 		changes = watch.Changes{Lost: true}
 	}
 	j.mu.Lock()
@@ -103,6 +103,9 @@ func difference(before, after *paths.Table, batches []watch.Changes) Changes {
 		result.Overflow, result.Git = result.Overflow || batch.Lost, result.Git || batch.Followed
 		for dir, deep := range batch.Folders {
 			folders.MarkFolder(dir, deep)
+		}
+		for dir := range batch.Entries {
+			folders.MarkFolder(dir, false)
 		}
 		for path := range batch.Files {
 			c.found[path] = true

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"go.uber.org/zap"
 
@@ -71,8 +70,12 @@ type Workspace struct {
 	barriers      chan barrier
 	// applying is set from before the writer collects changes until it has published them.
 	applying atomic.Bool
-	ignored  atomic.Pointer[ignoredCache]
-	journal  journal
+	// Without file events, active is when a request or a change last came, checked when the latest look at every
+	// folder began, and compared when every file's stamp was last compared. used tells the writer of a request.
+	active, checked, compared moment
+	used                      chan struct{}
+	ignored                   atomic.Pointer[ignoredCache]
+	journal                   journal
 
 	life  context.Context
 	end   context.CancelFunc
@@ -95,7 +98,7 @@ func Open(options Options) *Workspace {
 	if absolute, err := filepath.Abs(options.Root); err == nil {
 		options.Root = absolute
 	}
-	if resolved, err := filepath.EvalSymlinks(options.Root); err == nil {
+	if resolved, err := disk.RealPath(options.Root); err == nil {
 		options.Root = resolved
 	}
 	if isTooBroad(options.Root) {
@@ -106,7 +109,7 @@ func Open(options Options) *Workspace {
 	w := &Workspace{
 		disk:    disk.New(options.Root, disk.Options{Restrict: options.Restrict, Allow: options.Allow, Rules: rules, Legacy: legacy}),
 		options: options, rules: rules, parser: outline.NewParser(false),
-		walked: make(chan struct{}), shown: make(chan struct{}), barriers: make(chan barrier),
+		walked: make(chan struct{}), shown: make(chan struct{}), barriers: make(chan barrier), used: make(chan struct{}, 1),
 	}
 	w.models = model.Folder(options.ModelsDir).Open()
 	w.indexer = indexer.Open(indexer.Options{
@@ -125,7 +128,7 @@ func Open(options Options) *Workspace {
 // isTooBroad reports whether a root is the home folder or the top of a file system, whose contents nobody means to index.
 func isTooBroad(root string) bool {
 	home, _ := os.UserHomeDir()
-	if resolved, err := filepath.EvalSymlinks(home); err == nil {
+	if resolved, err := disk.RealPath(home); err == nil {
 		home = resolved
 	}
 	return root == home || root == filepath.Dir(root)
@@ -139,80 +142,4 @@ func (w *Workspace) shutDown() error {
 	w.tasks.Wait()
 	defer w.parser.Close()
 	return w.indexer.Close()
-}
-
-// Need is how current a snapshot has to be.
-type Need uint8
-
-// The needs, least first.
-const (
-	// Nothing is for a request that the disk can answer as well as the index. It never waits.
-	Nothing Need = iota
-	// Anything is whatever is indexed, after a moment's wait if that is nothing yet.
-	Anything
-	// CurrentPaths reflects every entry that came or went before the call.
-	CurrentPaths
-	// CurrentContent reflects every write as well.
-	CurrentContent
-	// FullyIndexed also waits until the content indexes hold those writes, or have failed to.
-	FullyIndexed
-)
-
-// Snapshot returns the workspace as one request is to see it.
-func (w *Workspace) Snapshot(ctx context.Context, need Need) (*Snapshot, error) {
-	if need == FullyIndexed {
-		snapshot, err := w.Snapshot(ctx, CurrentContent)
-		// An index that cannot become fresh is what Status then reports.
-		if err == nil && !isTooBroad(w.options.Root) && w.indexer.Wait(ctx) != nil {
-			err = ctx.Err()
-		}
-		return snapshot, err
-	}
-	w.rules.ExpireIfOld()
-	if need == Anything {
-		w.awaitFirstLook(ctx)
-	}
-	if need <= Anything {
-		return w.snapshot.Load(), ctx.Err()
-	}
-	if err := w.await(ctx, w.walked); err != nil {
-		return nil, err
-	}
-	// The queue is checked first. If the writer has just emptied it, the second check sees that it is still applying.
-	if w.snapshot.Load().watcher.Quiet() && !w.applying.Load() && (need < CurrentContent || w.rules.Recheck() == w.rulesApplied.Load()) {
-		return w.snapshot.Load(), nil
-	}
-	b := barrier{need, make(chan struct{})}
-	select {
-	case w.barriers <- b:
-	case <-ctx.Done():
-	case <-w.life.Done():
-	}
-	if err := w.await(ctx, b.passed); err != nil {
-		return nil, err
-	}
-	return w.snapshot.Load(), nil
-}
-
-// awaitFirstLook waits a little for the first walk, as an empty list closes an editor's popup for good.
-func (w *Workspace) awaitFirstLook(ctx context.Context) {
-	const timeout = 2 * time.Second
-	if w.snapshot.Load().state.Building {
-		ctx, cancel := context.WithTimeout(ctx, timeout)
-		defer cancel()
-		_ = w.await(ctx, w.shown)
-	}
-}
-
-func (w *Workspace) await(ctx context.Context, done <-chan struct{}) error {
-	select {
-	case <-done:
-	case <-ctx.Done():
-	case <-w.life.Done():
-	}
-	// Closing ends the awaited work too, and may leave it half done.
-	if ctx.Err() == nil && w.life.Err() != nil {
-		return ErrClosed
-	}
-	return ctx.Err()
 }

@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"errors"
+	"math"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -18,8 +19,10 @@ import (
 const (
 	// Events are gathered for as long as the last batch took, within these bounds.
 	minDebounce, maxDebounce = 5 * time.Millisecond, 200 * time.Millisecond
-	// A rescan takes at most a twentieth of the time, and compares files less often than folders.
-	minPollInterval, pollIdleFactor, contentPollInterval = 2 * time.Second, 20, 30 * time.Second
+	// Without file events, a rescan comes soon after a request, and otherwise after a pause that grows with the
+	// time since anything happened. The factors keep it to a tenth of a core at first, and to a thousandth in the end.
+	minRescanPause, minIdlePause, maxIdlePause = 100 * time.Millisecond, 2 * time.Second, 5 * time.Minute
+	usedFactor, idleFactor                     = 10, 1000
 	// bigWalk is how many entries a walk adds before its garbage is worth handing back at once.
 	bigWalk = 200_000
 )
@@ -39,8 +42,9 @@ type writer struct {
 	// whyPolling is set when polling was not asked for, and events were expected.
 	whyPolling error
 	took       time.Duration
-	compared   time.Time // when every file's stamp was last compared
-	show       func()
+	// scanned is how long the watcher last took to collect its changes.
+	scanned time.Duration
+	show    func()
 }
 
 func newWriter(w *Workspace) *writer {
@@ -82,10 +86,11 @@ func (w *writer) start(ctx context.Context) {
 		w.watcher = watch.Poll(w.disk)
 	}
 	w.walker = walk.New(w.disk, w.options.Ignore, w.watcher, walk.MostEntries)
-	changes := w.watcher.Collect()
+	start, changes := time.Now(), w.watcher.Collect()
 	changes.Lost = true
 	w.rulesApplied.Store(w.rules.Recheck())
 	w.apply(ctx, changes, true)
+	w.checked.set(start)
 }
 
 // sleep returns when there may be changes to apply, with the barriers that wait on them.
@@ -93,12 +98,14 @@ func (w *writer) sleep(ctx context.Context) (waiting []barrier) {
 	ready := w.watcher.Ready()
 	var timer <-chan time.Time
 	if w.polling && !w.options.OneShot {
-		timer = time.After(max(minPollInterval, pollIdleFactor*w.took))
+		timer = time.After(idlePause(time.Since(w.active.get()), w.scanned))
 	}
 	for len(waiting) == 0 {
 		select {
 		case <-ready:
 			ready, timer = nil, time.After(min(max(w.took, minDebounce), maxDebounce))
+		case <-w.used:
+			timer = time.After(time.Until(w.checked.get().Add(max(minRescanPause, usedFactor*w.scanned))))
 		case b := <-w.barriers:
 			waiting = append(waiting, b)
 		case <-timer:
@@ -117,18 +124,31 @@ func (w *writer) sleep(ctx context.Context) (waiting []barrier) {
 	}
 }
 
+// idlePause is how long to wait for the next rescan, if nothing has happened for so long and a rescan takes so long.
+func idlePause(quiet, scan time.Duration) time.Duration {
+	return max(minIdlePause, 2*usedFactor*scan, min(quiet, idleFactor*scan, maxIdlePause))
+}
+
 func (w *writer) catchUp(ctx context.Context, need Need) {
+	start := time.Now()
+	compare := w.polling && need == CurrentContent
+	// A rescan that finds nothing must not hold up a keystroke, so it first looks without taking anything.
+	unchanged := w.polling && w.watcher.Glance(math.MaxInt64) == watch.Unchanged
 	w.applying.Store(true)
 	defer w.applying.Store(false)
-	start := time.Now()
-	compare := w.polling && (need == CurrentContent || time.Since(w.compared) > contentPollInterval)
-	changes := w.watcher.Collect()
+	changes := watch.None{}.Collect()
+	if !unchanged {
+		changes = w.watcher.Collect()
+	}
+	w.scanned = time.Since(start)
 	if w.rulesChanged(changes) {
 		compare, changes.Followed = true, true
 	}
 	if compare || !changes.Empty() {
+		w.active.set(start)
 		w.apply(ctx, changes, compare)
 	}
+	w.checked.set(start)
 	w.took = time.Since(start)
 }
 
@@ -169,7 +189,7 @@ func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool)
 	table := w.walker.Table()
 	written, left := w.indexable(before.table, table, changes.Files)
 	if compare = compare || left; compare {
-		w.compared = time.Now()
+		w.compared.set(time.Now())
 	}
 	if compare || len(written) > 0 {
 		w.indexer.Update(w.filesOf(table, 0), written, compare)

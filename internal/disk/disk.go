@@ -110,7 +110,7 @@ func (d *Disk) Real(path string) (string, error) {
 	if surelyDirect(d.Abs(path)) {
 		return path, nil
 	}
-	target, err := filepath.EvalSymlinks(d.Abs(path))
+	target, err := RealPath(d.Abs(path))
 	if errors.Is(err, fs.ErrPermission) {
 		return "", err
 	}
@@ -131,7 +131,7 @@ func (d *Disk) whyMissing(path string) error {
 		if path[end] != '/' {
 			continue
 		}
-		target, err := filepath.EvalSymlinks(d.Abs(path[:end]))
+		target, err := RealPath(d.Abs(path[:end]))
 		if err != nil {
 			break
 		}

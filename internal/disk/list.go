@@ -28,7 +28,7 @@ func (d *Disk) listInRoot(path string) ([]Entry, error) {
 	}
 	entries := make([]Entry, len(found))
 	for i, each := range found {
-		entries[i] = Entry{each.Name(), typeOf(each.Type())}
+		entries[i] = Entry{each.Name(), typeOfEntry(each)}
 	}
 	return entries, nil
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // Type is what a directory entry is.
@@ -20,14 +21,20 @@ const (
 	Special
 )
 
-func typeOf(mode fs.FileMode) Type {
-	switch {
+func typeOf(info fs.FileInfo) Type { return typeOfEntry(fs.FileInfoToDirEntry(info)) }
+
+func typeOfEntry(entry fs.DirEntry) Type {
+	switch mode := entry.Type(); {
 	case mode.IsRegular():
 		return Regular
 	case mode.IsDir():
 		return Directory
 	case mode&fs.ModeSymlink != 0:
 		return Symlink
+	case mode == fs.ModeIrregular:
+		if info, err := entry.Info(); err == nil {
+			return irregularType(info)
+		}
 	}
 	return Special
 }
@@ -35,6 +42,22 @@ func typeOf(mode fs.FileMode) Type {
 // Stamp tells one state of a file from another. Changed is the time of the
 // last change to the inode, which no program can set back. Times are Unix nanoseconds.
 type Stamp struct{ Size, Modified, Changed int64 }
+
+// UntilNextTick is how long a file could still be written without getting a new
+// stamp. What is read after that is either final or marked as changed.
+func (s Stamp) UntilNextTick(now time.Time) time.Duration {
+	last, tick := s.Changed, 16*time.Millisecond
+	if last == 0 {
+		last = s.Modified
+	}
+	if last%int64(time.Second) == 0 {
+		tick = 2 * time.Second // a file system that keeps no fractions
+	}
+	if age := now.Sub(time.Unix(0, last)); age >= 0 && age < tick {
+		return tick - age
+	}
+	return 0
+}
 
 // Stat describes the entry at path without following a symlink at its end.
 func (d *Disk) Stat(path string) (Type, Stamp, error) {
@@ -130,7 +153,7 @@ func reachedDirectly(root *os.Root, path string, opened fs.FileInfo) bool {
 	for segment := range strings.SplitSeq(path, "/") {
 		at = filepath.Join(at, segment)
 		info, err := root.Lstat(at)
-		if err != nil || typeOf(info.Mode()) == Symlink {
+		if err != nil || typeOf(info) == Symlink {
 			return false
 		}
 		same = os.SameFile(info, opened)
@@ -143,7 +166,7 @@ func (d *Disk) openFileInRoot(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() {
+	if typeOf(info) != Regular {
 		return nil, errors.Join(ErrNotRegular, file.Close())
 	}
 	return d.newFile(path, file, stampOf(info)), nil

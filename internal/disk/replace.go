@@ -11,7 +11,7 @@ import (
 // Replace gives the file at an absolute path new content, so that a reader sees either the old file or the new.
 // It writes through a symlink, and keeps the mode and the owner. A new file gets the mode that is given.
 func Replace(abs string, content []byte, mode fs.FileMode) error {
-	if target, err := filepath.EvalSymlinks(abs); err == nil {
+	if target, err := RealPath(abs); err == nil {
 		abs = target
 	} else if _, err := os.Lstat(abs); err == nil {
 		return fmt.Errorf("%s is a link to nothing", abs)

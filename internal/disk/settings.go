@@ -39,7 +39,7 @@ func (d *Disk) ReadLinkedRules(path string) ([]byte, error) {
 
 // ReadSettings returns the text of a file of settings that lies in no workspace, following symlinks.
 func ReadSettings(abs string) ([]byte, error) {
-	target, err := filepath.EvalSymlinks(abs)
+	target, err := RealPath(abs)
 	if err != nil {
 		return nil, absent(err)
 	}
@@ -54,7 +54,7 @@ func ReadSettings(abs string) ([]byte, error) {
 func StampOf(abs string) Stamp {
 	kind, stamp, err := lstat(abs)
 	if err == nil && kind == Symlink {
-		if abs, err = filepath.EvalSymlinks(abs); err == nil {
+		if abs, err = RealPath(abs); err == nil {
 			_, stamp, _ = lstat(abs)
 		}
 	}

@@ -18,7 +18,7 @@ func lstat(abs string) (Type, Stamp, error) {
 	if err != nil {
 		return 0, Stamp{}, err
 	}
-	return typeOf(info.Mode()), stampOf(info), nil
+	return typeOf(info), stampOf(info), nil
 }
 
 func stampOf(info fs.FileInfo) Stamp {

@@ -45,7 +45,7 @@ func (r Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 func (r Repo) IsLinked() bool { return r.Dir != r.Common }
 
 func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := disk.RealPath(path); err == nil {
 		return resolved
 	}
 	return path

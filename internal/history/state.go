@@ -11,7 +11,8 @@ import (
 
 const (
 	// usesKept is how many of a path's newest uses count.
-	usesKept = 10
+	usesKept       = 10
+	latestMentions = 3000
 	// halfLife is the age at which a use counts half: one today beats two of a fortnight ago.
 	halfLife = 7 * 24 * time.Hour
 	// compactionInterval is how many events are appended between rewrites.
@@ -22,6 +23,8 @@ const (
 type State struct {
 	// Uses lists the mentioned paths, most recently used first.
 	Uses func() []Use
+	// LatestUses is Uses over the last few thousand mentions, which is all that a keystroke has time for.
+	LatestUses func() []Use
 	// Writers says who wrote what.
 	Writers func() Writers
 }
@@ -43,18 +46,23 @@ type Writers struct {
 
 func replay(events []Event) *State {
 	return &State{
-		Uses:    sync.OnceValue(func() []Use { return uses(events) }),
-		Writers: sync.OnceValue(func() Writers { return writers(events) }),
+		Uses:       sync.OnceValue(func() []Use { return uses(events, math.MaxInt) }),
+		LatestUses: sync.OnceValue(func() []Use { return uses(events, latestMentions) }),
+		Writers:    sync.OnceValue(func() Writers { return writers(events) }),
 	}
 }
 
-func uses(events []Event) []Use {
+func uses(events []Event, mentions int) []Use {
 	byPath, counts := map[string]Use{}, map[string]int{}
 	var newest int64
 	for i, event := range slices.Backward(events) {
 		if event.Action != "used" {
 			continue
 		}
+		if mentions <= 0 {
+			break
+		}
+		mentions -= len(event.Paths)
 		newest = cmp.Or(newest, event.Time)
 		weight := math.Exp2(float64(event.Time-newest) / float64(halfLife.Milliseconds()))
 		for _, path := range event.Paths {

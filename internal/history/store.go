@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -33,8 +34,20 @@ type loaded struct {
 	stamp  disk.Stamp
 	events []Event
 	state  *State
+	// content identifies the bytes that the events were decoded from.
+	content fingerprint
 	// failure says why the file can be neither used nor written.
 	failure error
+}
+
+// fingerprint is the length and the checksum of some bytes.
+type fingerprint struct {
+	length int
+	sum    uint32
+}
+
+func (f fingerprint) with(more []byte) fingerprint {
+	return fingerprint{f.length + len(more), crc32.Update(f.sum, crc32.IEEETable, more)}
 }
 
 // Open returns the history of a root, kept in dir. It touches no file yet.
@@ -86,14 +99,16 @@ func (s *Store) Append(ctx context.Context, event Event) error {
 			return err
 		}
 		last := s.loaded.Load()
-		events := append(last.events[:len(last.events):len(last.events)], event)
+		// Earlier states never look past their own events, so the array can grow in place.
+		events := append(last.events, event)
 		if last.stamp.Size == 0 || len(events)%compactionInterval == 0 {
 			return s.rewrite(compact(events))
 		}
-		if err := appendSynced(s.file, last.stamp.Size, encodeLine(event)); err != nil {
+		line := encodeLine(event)
+		if err := appendSynced(s.file, last.stamp.Size, line); err != nil {
 			return err
 		}
-		s.remember(disk.StampOf(s.file), events)
+		s.remember(disk.StampOf(s.file), events, last.content.with(line))
 		return nil
 	})
 	if err != nil {
@@ -116,8 +131,8 @@ func (s *Store) locked(ctx context.Context, do func() error) error {
 	return errors.Join(do(), lock.Unlock())
 }
 
-func (s *Store) remember(stamp disk.Stamp, events []Event) {
-	s.loaded.Store(&loaded{stamp: stamp, events: events, state: replay(events)})
+func (s *Store) remember(stamp disk.Stamp, events []Event, content fingerprint) {
+	s.loaded.Store(&loaded{stamp: stamp, events: events, content: content, state: replay(events)})
 }
 
 // read loads the file if it has changed. On errDamaged it has loaded the sound records.
@@ -130,12 +145,18 @@ func (s *Store) read() error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	events, err := decode(data)
-	if err != nil {
-		// No file has this stamp, so the next look reads again.
-		stamp = disk.Stamp{Size: -1}
+	// Where another process has only appended, only its records are decoded.
+	known := s.loaded.Load()
+	if len(data) < known.content.length || known.content.length == 0 || (fingerprint{}).with(data[:known.content.length]) != known.content {
+		known = &loaded{}
 	}
-	s.remember(stamp, events)
+	added, err := decode(data[known.content.length:])
+	content := known.content.with(data[known.content.length:])
+	if err != nil {
+		// No file has this stamp, so the next look reads all of it again.
+		stamp, content = disk.Stamp{Size: -1}, fingerprint{}
+	}
+	s.remember(stamp, append(known.events, added...), content)
 	return err
 }
 
@@ -154,9 +175,10 @@ func (s *Store) readAndMend() error {
 }
 
 func (s *Store) rewrite(events []Event) error {
-	if err := replaceFile(s.file, encode(s.root, events)); err != nil {
+	data := encode(s.root, events)
+	if err := replaceFile(s.file, data); err != nil {
 		return err
 	}
-	s.remember(disk.StampOf(s.file), events)
+	s.remember(disk.StampOf(s.file), events, fingerprint{}.with(data))
 	return nil
 }

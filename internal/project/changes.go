@@ -37,13 +37,17 @@ func (l *ChangeList) Kind(path string) string {
 // QuickChanges returns the list of changes that a keystroke can afford, or nil if there is none yet.
 func (s *Snapshot) QuickChanges(ctx context.Context, wait bool) *ChangeList {
 	switch {
-	case wait && s.IsSmall():
+	case wait && s.IsSmall() && (s.WaitsForGit() || !Cache[changeCache](s).hasList()):
 		return s.ChangeList(ctx, Forever)
 	case s.OneShot():
 		return nil
 	}
 	return s.ChangeList(ctx, 0)
 }
+
+// WaitsForGit reports whether a keystroke may wait for git once it has an earlier answer.
+// Without file events nothing says that the answer still holds, so every keystroke would.
+func (s *Snapshot) WaitsForGit() bool { return !s.State().Polling }
 
 // IsSmall reports whether the tree is small enough for a keystroke to wait on git.
 func (s *Snapshot) IsSmall() bool { return s.State().Files+s.State().Directories <= 10_000 }
@@ -54,6 +58,12 @@ type changeCache struct {
 	latest *ChangeList // guarded by mu, as is running
 	// running is closed when the run under way ends.
 	running chan struct{}
+}
+
+func (c *changeCache) hasList() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.latest != nil
 }
 
 // ChangeList waits for a current list until the timeout, and then returns the latest one.
@@ -117,7 +127,7 @@ func (s *Snapshot) isCurrent(list *ChangeList, asked time.Time, timeout time.Dur
 	resting := timeout == 0 && age < restFactor*list.ended.Sub(list.started)
 	if s.State().Polling && !s.OneShot() {
 		// A rescan does not see that a file was written, so only the list's age can tell.
-		return list.started.After(asked) || timeout != Forever && (resting || age < polledLifetime)
+		return list.started.After(asked) || timeout != Forever && (resting || age < polledLifetime && list.generation >= s.State().Generation)
 	}
 	return list.generation >= s.State().Generation || resting
 }

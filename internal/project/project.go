@@ -77,6 +77,12 @@ func (p *Project) ID() uint64 { return p.id }
 // Status returns the health of the project's index, without waiting.
 func (p *Project) Status() index.Status { return p.workspace.Status() }
 
+// State returns the state of the latest snapshot.
+func (p *Project) State() index.State {
+	latest, _ := p.workspace.Snapshot(context.Background(), index.Nothing) // With no need and no deadline it cannot fail.
+	return latest.State()
+}
+
 // Problems names each thing that the index or the history leaves out, and why.
 func (p *Project) Problems(ctx context.Context) []string {
 	return slices.Concat(p.workspace.Status().Problems, p.history.Problems(ctx))

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/gitrepo"
 )
 
@@ -47,7 +48,7 @@ func (s *Snapshot) Checkout(ctx context.Context, name string) (root string, ok b
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.Root(), path)
 	}
-	path, _ = filepath.EvalSymlinks(path)
+	path, _ = disk.RealPath(path)
 	below, _ := filepath.Rel(s.repo.Top, s.Root())
 	at := slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return w.Branch == name || "refs/heads/"+w.Branch == name })
 	if at < 0 {
@@ -58,7 +59,7 @@ func (s *Snapshot) Checkout(ctx context.Context, name string) (root string, ok b
 	}
 	// The checkout's own content could make that folder a link to anywhere.
 	root = filepath.Join(worktrees[at].Top, below)
-	resolved, _ := filepath.EvalSymlinks(root)
+	resolved, _ := disk.RealPath(root)
 	return root, resolved == root, nil
 }
 

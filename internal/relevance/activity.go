@@ -15,7 +15,7 @@ const maxListed = 1000
 
 // used favours what was mentioned lately or often. Paths of equal weight get equal strengths.
 func used(_ context.Context, in *input, add addFunc) {
-	uses := in.history.Uses()
+	uses := in.history.LatestUses()
 	uses = slices.Clone(uses[:min(len(uses), maxListed)])
 	slices.SortFunc(uses, func(a, b history.Use) int { return cmp.Compare(b.Weight, a.Weight) })
 	place := 0

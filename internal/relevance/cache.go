@@ -106,10 +106,11 @@ func keyOf(v *view.View) uint64 {
 
 func sourcesOf(ctx context.Context, root *view.Root, wait, hasPrompt bool) sources {
 	s := sources{history: root.History(ctx), changes: root.Changed, building: root.State().Building}
-	if wait && root.IsSmall() {
-		s.log = root.CommitLog(ctx, s.changes, logTimeout)
-	} else if !root.OneShot() {
+	if !root.OneShot() {
 		s.log = root.CommitLog(ctx, s.changes, 0)
+	}
+	if wait && root.IsSmall() && (root.WaitsForGit() || s.log == nil) {
+		s.log = root.CommitLog(ctx, s.changes, logTimeout)
 	}
 	if s.log == nil {
 		s.log = emptyLog

@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/gitignore"
 )
 
@@ -83,7 +84,7 @@ func claudePattern(project, written string) (base, pattern string) {
 	if isAbsolute {
 		// Paths are judged with their symlinks followed, so the folder that the pattern spells must be too.
 		literal, rest := doublestar.SplitPattern(strings.TrimSuffix(absolute, "/"))
-		if resolved, err := filepath.EvalSymlinks(literal); err == nil {
+		if resolved, err := disk.RealPath(literal); err == nil {
 			literal = resolved
 		}
 		return slashed(literal), "/" + rest

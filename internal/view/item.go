@@ -5,7 +5,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index"
 )
 
 // The ids of the sources whose items the view makes.
@@ -79,21 +78,14 @@ func Spans(text string, stretches [][2]int) []capabilities.Span {
 
 // PathFreshness is the freshness of an answer from the path tables.
 func (v *View) PathFreshness() capabilities.Freshness {
+	freshness := capabilities.Freshness{State: capabilities.Fresh}
 	for _, root := range v.Roots {
 		if root.State().Building {
 			return capabilities.Freshness{State: capabilities.Building}
 		}
+		if age := v.Began.Sub(root.Checked()); age > 0 {
+			freshness = capabilities.Freshness{State: capabilities.Stale, AgeMs: max(freshness.AgeMs, age.Milliseconds()+1)}
+		}
 	}
-	return capabilities.Freshness{State: capabilities.Fresh}
-}
-
-// Freshness is the freshness of an answer from the content indexes.
-func Freshness(p index.Progress) capabilities.Freshness {
-	switch {
-	case p.Building:
-		return capabilities.Freshness{State: capabilities.Building, Progress: p.Done, Behind: p.Behind}
-	case p.Unavailable || p.Behind > 0:
-		return capabilities.Freshness{State: capabilities.Stale, Behind: p.Behind}
-	}
-	return capabilities.Freshness{State: capabilities.Fresh}
+	return freshness
 }

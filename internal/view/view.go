@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
@@ -42,6 +43,8 @@ func (r *Root) StandIn(snapshot *project.Snapshot) *Root {
 
 // View is immutable.
 type View struct {
+	// Began is when the request came.
+	Began time.Time
 	// Roots starts with the current one.
 	Roots []*Root
 	// Base is set when the current root is a scope's checkout: it is the root behind it.

@@ -52,7 +52,7 @@ func (s source) find(ctx context.Context, name string, exact bool, limit int) ([
 			return nil, freshness, err
 		}
 		if freshness.State == capabilities.Fresh {
-			freshness = view.Freshness(progress)
+			freshness = progress.Freshness()
 		}
 		for _, d := range found {
 			if entry, err := root.Lookup(d.Path); err == nil && s.view.IsWithin(view.Entry{Root: root, Entry: entry}) {

@@ -58,6 +58,9 @@ func (w *writer) refreshFilters(ctx context.Context) (uint64, error) {
 		if w.rescan <= update {
 			w.rescan = 0
 		}
+		if w.relist <= update {
+			w.relist = 0
+		}
 		w.progress[Filters] = stageProgress{built: true}
 	})
 	// Filters that are not packed serve searches too, so packing comes last.
@@ -156,7 +159,7 @@ func (w *writer) readFilter(ctx context.Context, f *File) error {
 		return err
 	}
 	defer file.Close()
-	if wait := untilNextTick(file.Stamp, time.Now()); wait > 0 {
+	if wait := file.Stamp.UntilNextTick(time.Now()); wait > 0 {
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():
@@ -167,22 +170,6 @@ func (w *writer) readFilter(ctx context.Context, f *File) error {
 	f.Filter, err = builder.Build(ctx, file)
 	f.Stamp, f.Known = file.Stamp, err == nil
 	return err
-}
-
-// untilNextTick is how long a file could still be written without getting a new
-// stamp. What is read after that is either final or marked as changed.
-func untilNextTick(stamp disk.Stamp, now time.Time) time.Duration {
-	last, tick := stamp.Changed, 16*time.Millisecond
-	if last == 0 {
-		last = stamp.Modified
-	}
-	if last%int64(time.Second) == 0 {
-		tick = 2 * time.Second // a file system that keeps no fractions
-	}
-	if age := now.Sub(time.Unix(0, last)); age >= 0 && age < tick {
-		return tick - age
-	}
-	return 0
 }
 
 // publish makes changed files visible, stores them, and hands them to the later stages.

@@ -71,6 +71,7 @@ type Indexer struct {
 	streaks   map[string]*streak // the files that have changed lately
 	pruned    time.Time          // when streaks was last rid of those that are over
 	rescan    uint64             // the latest update that asked for a rescan, until that is done
+	relist    uint64             // the latest of those that may also have changed the set of files
 	updates   uint64
 	indexed   uint64 // the latest update that every stage has dealt with
 	tidied    uint64 // the latest update after which the stores were left to settle
@@ -134,10 +135,19 @@ func (x *Indexer) Update(paths Paths, changed []string, rescan bool) {
 	}
 	update := x.nextUpdateLocked()
 	if rescan {
-		x.rescan = update
+		x.rescan, x.relist = update, update
 	}
 	for _, path := range due {
 		x.dirty[path] = update
+	}
+}
+
+// CompareStamps has every file's stamp compared, although the set of files is the same. It never blocks.
+func (x *Indexer) CompareStamps() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.updates > 0 {
+		x.rescan = x.nextUpdateLocked()
 	}
 }
 

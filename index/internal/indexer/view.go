@@ -97,7 +97,7 @@ func (x *Indexer) Present(paths []string) map[string]bool {
 	present := make(map[string]bool, len(paths))
 	var doubtful []string
 	x.mu.Lock()
-	all, unverified := x.paths, x.rescan > 0
+	all, unverified := x.paths, x.relist > 0
 	for _, path := range paths {
 		present[path] = !unverified && x.table.Get(path) != nil
 		if _, dirty := x.dirty[path]; dirty {

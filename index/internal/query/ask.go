@@ -63,7 +63,7 @@ func (e *Searcher) ask(ctx context.Context, q Query) (*listing, error) {
 	if l, err := e.askAsPattern(ctx, q, question); l != nil || err != nil {
 		return l, err
 	}
-	if err := e.index.Prepare(ctx, q.waits()); err != nil {
+	if err := e.prepare(ctx, q); err != nil {
 		return nil, err
 	}
 	progress := e.index.Progress(indexer.Vectors)

@@ -127,7 +127,14 @@ func (l *listing) page(ctx context.Context, from, limit int) (Page, error) {
 	page := Page{Result: result}
 	if to < len(matches) {
 		page.Result.Candidates, page.Result.Truncated = candidatesOf(matches[to:]), true
-		page.Next = func(ctx context.Context, limit int) (Page, error) { return l.page(ctx, to, max(limit, 1)) }
+		page.Next = func(ctx context.Context, limit int) (Page, error) {
+			var t turn
+			defer t.leave()
+			if err := t.take(ctx); err != nil {
+				return Page{}, err
+			}
+			return l.page(ctx, to, max(limit, 1))
+		}
 	}
 	return page, ctx.Err()
 }

@@ -22,7 +22,7 @@ const (
 	weightDefines   = 3.0
 	weightNamed     = 1.0
 	weightExact     = 1.0
-	weightSpelled   = 0.38
+	weightSpelled   = 0.45
 	weightDescribed = 0.26
 	weightSubstance = 0.32
 	weightMeaning   = 0.38

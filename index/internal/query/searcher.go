@@ -55,6 +55,7 @@ type Query struct {
 	Incomplete bool
 
 	include func(path string) bool
+	turn    *turn
 }
 
 // Names matches the paths of files against a text, as completion does. It leaves out restricted files.
@@ -96,6 +97,11 @@ func (e *Searcher) Search(ctx context.Context, q Query) (Page, error) {
 		if q.include, err = compileInclude(q.Include); err != nil {
 			return Page{}, capabilities.Errorf(capabilities.InvalidParams, "include: %v", err)
 		}
+	}
+	q.turn = new(turn)
+	defer q.turn.leave()
+	if err := q.turn.take(ctx); err != nil {
+		return Page{}, err
 	}
 	e.disk.Expire()
 	found, err := search(e, ctx, q)

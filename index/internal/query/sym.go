@@ -20,7 +20,7 @@ const maxUnindexedBytes = 512 << 10
 func bestSymbolFirst(a, b scoredSymbol) int { return cmp.Compare(b.score, a.score) }
 
 func (e *Searcher) sym(ctx context.Context, q Query) (*listing, error) {
-	if err := e.index.Prepare(ctx, q.waits()); err != nil {
+	if err := e.prepare(ctx, q); err != nil {
 		return nil, err
 	}
 	progress, v, text := e.index.Progress(indexer.Symbols), e.view(q), strings.TrimSpace(q.Query)

@@ -1,11 +1,13 @@
 package walk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,6 +30,9 @@ type listed struct {
 
 // list runs on many goroutines, and changes nothing in the walker.
 func (w *Walker) list(ctx context.Context, t task) listed {
+	if result, ok := w.amend(ctx, t); ok {
+		return result
+	}
 	w.watcher.Add(t.dir)
 	found, err := w.disk.List(t.dir)
 	if err != nil {
@@ -67,6 +72,40 @@ func (w *Walker) list(ctx context.Context, t task) listed {
 		}
 	}
 	return result
+}
+
+// amend gives a wide folder's new listing from its old one, by looking only at the entries that came or went.
+// It reports false where the whole folder is to be listed, as for a name that bears on the rules or needs a warning.
+func (w *Walker) amend(ctx context.Context, t task) (listed, bool) {
+	const minEntries, maxNames = 1000, 100
+	isUnusual := func(name string) bool {
+		return name[0] == '.' || disk.IsPrivate(name) || !utf8.ValidString(name) || len(w.disk.Abs(t.dir))+len(name)+1 >= disk.MaxPathBytes
+	}
+	count, _ := w.table.Count(t.dir)
+	if t.only == nil || t.deep || count < minEntries || len(t.only) > maxNames || w.unfinished[t.dir] || slices.ContainsFunc(t.only, isUnusual) {
+		return listed{}, false
+	}
+	result := listed{scope: cmp.Or(w.scopes[t.dir], t.parent).In(t.dir), problems: w.problems[t.dir]}
+	result.entries, _ = w.table.List(t.dir)
+	for _, name := range t.only {
+		at, found := slices.BinarySearchFunc(result.entries, name, func(e paths.Entry, name string) int { return strings.Compare(e.Name, name) })
+		if found {
+			result.entries = slices.Delete(result.entries, at, at+1)
+		}
+		kind, _, err := w.disk.Stat(paths.Join(t.dir, name))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		entry := paths.Entry{Name: name, Flags: FlagsOf(kind)}
+		if err != nil || found && runtime.GOOS != "linux" {
+			return listed{}, false // Elsewhere the name may now be spelled in another letter case.
+		}
+		if result.scope.Judge(ctx, name, kind == disk.Directory).Ignored {
+			entry.Flags |= paths.Ignored
+		}
+		result.entries = slices.Insert(result.entries, at, entry)
+	}
+	return result, true
 }
 
 // Entries returns what is shown of a folder, sorted by name. A name that JSON cannot carry goes to leftOut.

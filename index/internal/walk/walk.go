@@ -88,6 +88,8 @@ type task struct {
 	// deep lists the folders below it too, even those that are already in the table.
 	deep   bool
 	parent *ignore.Scope
+	// only, if set, names the entries that may differ from the table's.
+	only []string
 }
 
 // refresh is the state of one Refresh.
@@ -119,6 +121,11 @@ func (w *Walker) refresh(ctx context.Context, changes watch.Changes, glimpse fun
 	for dir, deep := range w.staleFolders(ctx, changes) {
 		if w.isWalked(dir) {
 			r.add(task{dir: dir, deep: deep})
+		}
+	}
+	for dir, names := range changes.Entries {
+		if _, whole := changes.Folders[dir]; !whole && w.isWalked(dir) {
+			r.add(task{dir: dir, only: names})
 		}
 	}
 	start, pause := time.Now(), firstGlimpse

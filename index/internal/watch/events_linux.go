@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
@@ -241,18 +243,23 @@ func (w *inotify) note(watch int32, mask uint32, name string, changes *Changes) 
 	case mask&unix.IN_ISDIR != 0:
 		// A folder of the same name may be another folder.
 		changes.MarkFolder(dir, false)
-		changes.MarkFolder(join(dir, name), mask&entryEvents != 0)
+		changes.MarkFolder(paths.Join(dir, name), mask&entryEvents != 0)
 	default:
-		changes.Files[join(dir, name)] = struct{}{}
+		changes.Files[paths.Join(dir, name)] = struct{}{}
 		if mask&entryEvents != 0 {
-			changes.MarkFolder(dir, false)
+			changes.MarkEntry(paths.Join(dir, name))
 		}
 	}
 }
 
-func (w *inotify) Quiet() (quiet bool) {
-	w.use(func(fd int) { quiet = queued(uintptr(fd)) == 0 })
-	return quiet
+func (w *inotify) Glance(time.Duration) Outlook {
+	outlook := Changed
+	w.use(func(fd int) {
+		if queued(uintptr(fd)) == 0 {
+			outlook = Unchanged
+		}
+	})
+	return outlook
 }
 
 func (w *inotify) Ready() <-chan struct{} { return w.ready }

@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux && !windows
 
 package watch
 
@@ -8,6 +8,5 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
-// Events fails here. Kqueue holds a descriptor for every file, and a watch on
-// Windows keeps a folder's parents from being renamed.
+// Events fails here. Kqueue holds a descriptor for every file, and FSEvents cannot be built without Apple's SDK.
 func Events(*disk.Disk) (Watcher, error) { return nil, errors.ErrUnsupported }

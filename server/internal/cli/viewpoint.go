@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
@@ -45,7 +46,7 @@ func locate(roots []string) (viewpoint, error) {
 func realWorkingDir() (string, error) {
 	dir, err := os.Getwd()
 	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
+		dir, err = disk.RealPath(dir)
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot find the current directory (%w); name a folder with --root", cause(err))

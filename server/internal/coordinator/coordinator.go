@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/providers"
 )
 
@@ -91,7 +92,7 @@ func (c *Coordinator) Close() error {
 }
 
 func realFolder(path string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(path)
+	resolved, err := disk.RealPath(path)
 	if errors.Is(err, os.ErrNotExist) {
 		return "", capabilities.Errorf(capabilities.NotFound, "the root %q does not exist", path)
 	} else if err != nil {

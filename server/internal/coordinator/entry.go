@@ -158,7 +158,7 @@ func (e *entry) privateGlobs() []string {
 
 // resolveExisting follows the symlinks in as much of a path as exists.
 func resolveExisting(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := disk.RealPath(path); err == nil {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {

@@ -24,7 +24,7 @@ type checkout struct {
 }
 
 func findCheckout(root string) (checkout, error) {
-	resolved, err := filepath.EvalSymlinks(root)
+	resolved, err := disk.RealPath(root)
 	if err != nil {
 		return checkout{}, err
 	}

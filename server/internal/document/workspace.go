@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 const (
@@ -183,7 +184,7 @@ func (w *Workspace) realPath(ctx context.Context, path string) string {
 }
 
 func (w *Workspace) resolveLinks(ctx context.Context, path string) (string, error) {
-	return w.realPaths.get(ctx, path, func() (string, error) { return filepath.EvalSymlinks(path) })
+	return w.realPaths.get(ctx, path, func() (string, error) { return disk.RealPath(path) })
 }
 
 // realEntry is realPath for the folder of a path, whose last name may be a link, or may not exist.

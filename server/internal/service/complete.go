@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -15,7 +16,29 @@ import (
 // Complete implements [capabilities.Service].
 func (s *Service) Complete(ctx context.Context, p capabilities.CompleteParams) (capabilities.CompleteResult, error) {
 	p.Context = p.Context[max(len(p.Context)-relevance.MaxPromptBytes, 0):]
-	c := call{params: p, common: p.Common, from: p.From, changes: true, content: namesSymbol(p.Query) || s.asksSymbols(p.Sources)}
+	result, err := s.complete(ctx, p, true)
+	if age := result.Freshness.AgeMs; err == nil && age > 0 && mayLackAChange(p.Query, result.Items) && (s.waits(p.Common) || age > trustedAgeMs) {
+		return s.complete(ctx, p, false)
+	}
+	return result, err
+}
+
+// trustedAgeMs is how old a rescan may be and still serve a caller who does not wait. While somebody types, it is never as old.
+const trustedAgeMs = 1000
+
+// mayLackAChange reports whether a page from a tree that was only glanced at needs a full look. It does
+// if a file on it is gone, or if no name on it holds what was typed, which may be the name of a new file.
+func mayLackAChange(query string, items []capabilities.Item) bool {
+	name := strings.ToLower(query[strings.LastIndexAny(query, "/ ")+1:])
+	isGone := func(item capabilities.Item) bool {
+		return item.Kind == capabilities.KindFile && item.Size == nil && item.Link == nil
+	}
+	holdsName := func(item capabilities.Item) bool { return strings.Contains(strings.ToLower(item.Label), name) }
+	return strings.HasSuffix(query, "/") || slices.ContainsFunc(items, isGone) || !slices.ContainsFunc(items, holdsName)
+}
+
+func (s *Service) complete(ctx context.Context, p capabilities.CompleteParams, glance bool) (capabilities.CompleteResult, error) {
+	c := call{params: p, common: p.Common, from: p.From, keystroke: glance, rescan: !glance, changes: true, content: namesSymbol(p.Query) || s.asksSymbols(p.Sources)}
 	// An editor drops a first list that comes after further keys, so the bare @ does not wait for the walk.
 	c.listing = p.Query == "" && p.Sources == nil && p.Types == nil && p.Provenance == nil && p.Within == ""
 	l := listOf(&p, &p.Paging, &p.Common, 50)

@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
@@ -34,11 +36,8 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 		return nil, err
 	}
 	common := c.common
-	v := &view.View{Wait: !s.config.NoWait, Prefixes: s.prefixes}
-	if common.Wait != nil {
-		v.Wait = *common.Wait
-	}
-	need := c.need(v.Wait)
+	v := &view.View{Began: time.Now(), Wait: s.waits(common), Prefixes: s.prefixes}
+	need := func(state index.State) index.Need { return c.need(v.Wait, state) }
 	roots, err := s.rootsFrom(common.Root)
 	if err != nil {
 		return nil, err
@@ -71,6 +70,13 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 	return r, nil
 }
 
+func (s *Service) waits(common capabilities.Common) bool {
+	if common.Wait != nil {
+		return *common.Wait
+	}
+	return !s.config.NoWait
+}
+
 // rootsFrom returns the roots with the named one first.
 func (s *Service) rootsFrom(named string) ([]Root, error) {
 	roots := s.config.Roots
@@ -82,9 +88,9 @@ func (s *Service) rootsFrom(named string) ([]Root, error) {
 		path = filepath.Join(roots[0].Path(), path)
 	}
 	at := slices.IndexFunc(roots, func(root Root) bool { return root.Path() == filepath.Clean(path) })
-	if resolved, err := filepath.EvalSymlinks(path); at < 0 && err == nil {
+	if resolved, err := disk.RealPath(path); at < 0 && err == nil {
 		at = slices.IndexFunc(roots, func(root Root) bool {
-			other, _ := filepath.EvalSymlinks(root.Path())
+			other, _ := disk.RealPath(root.Path())
 			return other == resolved
 		})
 	}
@@ -94,7 +100,7 @@ func (s *Service) rootsFrom(named string) ([]Root, error) {
 	return slices.Concat(roots[at:at+1], roots[:at], roots[at+1:]), nil
 }
 
-func (r *request) enterScope(ctx context.Context, root Root, common capabilities.Common, need index.Need) error {
+func (r *request) enterScope(ctx context.Context, root Root, common capabilities.Common, need func(index.State) index.Need) error {
 	base, scope := r.view.Current(), common.Scope
 	if strings.HasPrefix(scope, "file://") {
 		scope = filepath.FromSlash(view.Slashed(scope))

@@ -18,16 +18,20 @@ type call struct {
 	content bool
 	// listing says that the answer rests on no more than a folder's entries, which the disk can give at once.
 	listing bool
+	// keystroke says that, without file events, a glance at the tree will do. rescan says that it has not.
+	keystroke, rescan bool
 	// changes says that its items tell how they differ from HEAD.
 	changes bool
 }
 
 // need returns how current the call's snapshots must be.
-func (c call) need(wait bool) index.Need {
+func (c call) need(wait bool, state index.State) index.Need {
 	switch {
 	case wait && c.content:
 		return index.CurrentContent
-	case wait:
+	case c.keystroke && state.Polling && !state.Building:
+		return index.Glanced
+	case wait, c.rescan:
 		return index.CurrentPaths
 	case c.listing && c.common.Scope == "":
 		return index.Nothing

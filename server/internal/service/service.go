@@ -123,13 +123,13 @@ func (s *Service) Close() error {
 }
 
 // snapshot returns a root as it is now. A workspace that is replaced under a request is asked for again.
-func snapshot(ctx context.Context, root Root, need index.Need) (Current, *project.Snapshot, error) {
+func snapshot(ctx context.Context, root Root, need func(index.State) index.Need) (Current, *project.Snapshot, error) {
 	for {
 		current, err := root.Current()
 		if err != nil {
 			return Current{}, nil, err
 		}
-		taken, err := current.Project.Snapshot(ctx, need)
+		taken, err := current.Project.Snapshot(ctx, need(current.Project.State()))
 		if !errors.Is(err, index.ErrClosed) {
 			return current, taken, err
 		}

@@ -53,7 +53,7 @@ func verdict(ctx context.Context, v *view.View, path string) *capabilities.Verdi
 
 // Change describes a root's state as the notification of a change does.
 func Change(root string, status index.Status) capabilities.IndexChange {
-	change := capabilities.IndexChange{Root: root, Paths: capabilities.Freshness{State: capabilities.Fresh}, Content: view.Freshness(status.Content), Generation: status.Generation}
+	change := capabilities.IndexChange{Root: root, Paths: capabilities.Freshness{State: capabilities.Fresh}, Content: status.Content.Freshness(), Generation: status.Generation}
 	if status.Building {
 		change.Paths.State, change.Content.State = capabilities.Building, capabilities.Building
 	}

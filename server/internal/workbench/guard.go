@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/restrict"
 	"github.com/mentionls/mentionls/internal/view"
 )
@@ -77,7 +78,7 @@ func withRealFolders(place view.Place) (string, error) {
 }
 
 func realAsFarAsItExists(abs string) string {
-	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+	if resolved, err := disk.RealPath(abs); err == nil {
 		return resolved
 	}
 	if parent := filepath.Dir(abs); parent != abs {

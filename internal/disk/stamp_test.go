@@ -1,10 +1,8 @@
-package indexer
+package disk
 
 import (
 	"testing"
 	"time"
-
-	"github.com/mentionls/mentionls/internal/disk"
 )
 
 func TestUntilNextTick(t *testing.T) {
@@ -13,7 +11,7 @@ func TestUntilNextTick(t *testing.T) {
 		time.Millisecond: 15 * time.Millisecond, 20 * time.Millisecond: 0, -time.Hour - 1: 0,
 		500 * time.Millisecond: 1500 * time.Millisecond, // a whole second, so perhaps rounded
 	} {
-		if got := untilNextTick(disk.Stamp{Changed: now.Add(-age).UnixNano()}, now); got != want {
+		if got := (Stamp{Changed: now.Add(-age).UnixNano()}).UntilNextTick(now); got != want {
 			t.Errorf("at age %v: got %v, want %v", age, got, want)
 		}
 	}
