@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/mentionls/mentionls/internal/quick"
 	"github.com/mentionls/mentionls/server"
 )
 
@@ -15,5 +16,5 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for an orderly end, and a second one ends the process.
 	context.AfterFunc(ctx, stop)
-	os.Exit(server.Main(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(server.Main(ctx, os.Args[1:], quick.Stdin, os.Stdout, os.Stderr))
 }

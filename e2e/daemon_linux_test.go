@@ -133,11 +133,11 @@ func TestStopEndsEveryBuildAndClientsCarryOn(t *testing.T) {
 	}
 	first.expect("record", `{"paths": ["docs/guide.md"], "action": "used"}`)
 	first.expectAnswers(2)
-	// A client whose executable is no longer its own build cannot start its daemon.
+	// After an upgrade a client joins the new build's daemon, and so keeps the index from nobody.
 	w.run("rm ../other/mentionls && cp ../same/mentionls ../other")
 	other.expectAnswers(2)
-	if other.holder() != other.cmd.Process.Pid {
-		t.Error("the replaced build does not serve itself")
+	if other.holder() != first.holder() {
+		t.Error("the replaced build is not served by the new one's daemon")
 	}
 }
 
@@ -250,4 +250,17 @@ func TestAStuckClientHoldsUpNoOne(t *testing.T) {
 		t.Error("the daemon did not survive")
 	}
 	w.run("mentionls stop")
+}
+
+func TestSuggestAnswersBeforeBleveIsInitialised(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.populate(3)
+	w.run(`mkdir "odd dir" && touch "odd dir/guide é.md" "$(printf 'bell\a.md')" && mentionls status`)
+	w.run(`export CLAUDE_PROJECT_DIR=$PWD
+		for input in '{"query": "guide"}' '{"query": ""}' '{"query": "odd", "cwd": "x"}' '{"query": "bell"}' '{"query": "../x"}' '{"query": 1}' $'\xef\xbb\xbf{"query": "guide"}'; do
+			diff <(mentionls suggest <<<"$input" 2>&1; echo $?) <(mentionls suggest --root "$PWD" <<<"$input" 2>&1; echo $?) || exit
+		done
+		GODEBUG=inittrace=1 mentionls suggest <<<'{"query": "guide"}' >../out 2>../trace
+		grep -q guide.md ../out && grep -q '^init ' ../trace && ! grep index/scorch ../trace`)
 }

@@ -7,10 +7,10 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/server/internal/cli"
 	"github.com/mentionls/mentionls/server/internal/coordinator"
 	"github.com/mentionls/mentionls/server/internal/daemon"
-	"github.com/mentionls/mentionls/server/internal/home"
 )
 
 // version is set by the linker for a release.
@@ -27,7 +27,7 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 	return cli.Program{Version: version, Stdin: stdin, Stdout: stdout, Stderr: stderr, NewHost: hostFor}.Run(ctx, args)
 }
 
-func hostFor(at home.Places, log *zap.Logger, lifetime cli.Lifetime) daemon.Host {
+func hostFor(at places.Places, log *zap.Logger, lifetime cli.Lifetime) daemon.Host {
 	config := coordinator.Config{OneShot: lifetime == cli.OneCommand}
 	if lifetime == cli.Daemon {
 		config.Linger = linger

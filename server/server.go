@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/server/internal/coordinator"
 	"github.com/mentionls/mentionls/server/internal/home"
@@ -87,7 +88,7 @@ type host struct {
 }
 
 // newHost completes config with the user's places.
-func newHost(at home.Places, log *zap.Logger, config coordinator.Config) host {
+func newHost(at places.Places, log *zap.Logger, config coordinator.Config) host {
 	caches := home.NewCaches(at.Cache, log)
 	config.Version, config.Log, config.Cache, config.CachesOf, config.Private = version, log, caches.Acquire, caches.Existing, at.Private()
 	config.UserConfig, config.HistoryDir, config.SpoolDir, config.ModelsDir = at.Config, at.History, at.Spool, at.Models

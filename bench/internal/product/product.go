@@ -19,6 +19,8 @@ import (
 type Install struct {
 	Binary, Home string
 	Daemon       bool
+	// Poll turns file events off, as on a system that has none.
+	Poll bool
 }
 
 // WithDaemon returns the same install, served by its daemon.
@@ -34,6 +36,9 @@ func (in Install) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.Env = append(cmd.Env, "MENTIONLS_HOME="+in.Home)
 	if !in.Daemon {
 		cmd.Env = append(cmd.Env, "MENTIONLS_NO_DAEMON=1")
+	}
+	if in.Poll {
+		cmd.Env = append(cmd.Env, "MENTIONLS_WATCH=poll")
 	}
 	return cmd
 }
@@ -70,6 +75,24 @@ func (in Install) StageEnds(pid int) (map[string]time.Time, error) {
 		}
 	}
 	return ends, lines.Err()
+}
+
+// Run runs a command that must succeed, and returns the processor time that it and its children used.
+func (in Install) Run(ctx context.Context, args ...string) (time.Duration, error) {
+	cmd := in.Command(ctx, args...)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return 0, fmt.Errorf("%s: %w: %s", cmd, err, output)
+	}
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
+}
+
+// CacheBytes returns the space that the caches take, in which a file with several hard links counts once.
+func (in Install) CacheBytes(ctx context.Context) (bytes int64, err error) {
+	output, err := exec.CommandContext(ctx, "du", "--summarize", "--block-size=1", filepath.Join(in.Home, "cache")).Output()
+	if err == nil {
+		_, err = fmt.Sscan(string(output), &bytes)
+	}
+	return bytes, err
 }
 
 // StoredBytes returns the size of what a stage has stored for the install's one root.

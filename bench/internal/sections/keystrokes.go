@@ -1,7 +1,9 @@
 package sections
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,7 +59,34 @@ func keystrokes(t *trial) error {
 		hops[i] -= took
 	}
 	t.Under("The daemon's hop, median over the keystrokes", hops.median(), 300*time.Microsecond)
+	if err := t.scoped(func() error { return t.typeAtPace(tree, keys, rivals) }); err != nil {
+		return err
+	}
 	return t.typeInEditor(in, tree, keys)
+}
+
+// typeAtPace types as a person does, so that each key finds the processes asleep and the processor's caches cold.
+func (t *trial) typeAtPace(tree trees.Tree, keys []key, rivals []rival) error {
+	ours, _, errOurs := t.warm(t.install("linux").WithDaemon(), tree)
+	released, _, errReleased := t.warm(t.release("linux").WithDaemon(), tree)
+	if err := errors.Join(errOurs, errReleased); err != nil {
+		return err
+	}
+	var sample, before times
+	for run := range slices.Chunk(keys, 40) {
+		inOurs, errOurs := t.typePaced(ours, run)
+		inReleased, errReleased := t.typePaced(released, run)
+		if err := errors.Join(errOurs, errReleased); err != nil {
+			return err
+		}
+		sample, before = append(sample, inOurs...), append(before, inReleased...)
+	}
+	const measure = "Through the daemon, a key every 80 ms, p50"
+	t.Within(measure, sample.median(), report.Bar{Name: releaseName, Took: before.median()}, 0.5)
+	for _, r := range rivals {
+		t.Faster(measure, sample.median(), r.bar(50), map[string]float64{"fzf": 10, "fff": 20}[r.name])
+	}
+	return nil
 }
 
 func (t *trial) typeInEditor(in product.Install, tree trees.Tree, keys []key) error {

@@ -37,8 +37,8 @@ until its first complete answer, on all ten projects against one.`, len(tree.Pat
 			return err
 		}
 		t.printSlowest(keys, sample)
-		t.Under("A keystroke, p50", sample.at(50), 5*time.Millisecond)
-		t.Under("A keystroke, p99", sample.at(99), 25*time.Millisecond)
+		t.Under("A keystroke, p50", sample.at(50), 4*time.Millisecond)
+		t.Under("A keystroke, p99", sample.at(99), 15*time.Millisecond)
 		memory, err := holder.Memory()
 		files := int64(len(tree.Paths))
 		t.Check("Resident bytes a path, with all indexed, after the typing", "at most 200",

@@ -82,6 +82,21 @@ func (t *trial) django() (trees.Tree, error) {
 	})
 }
 
+// repository is a git repository of about 5,000 files: every second one of Go's source.
+func (t *trial) repository() (trees.Tree, error) {
+	return t.tree("repository", func(root string) error {
+		source, err := trees.Open(t.store.Source("golang"))
+		if err != nil {
+			return err
+		}
+		source.Paths = slices.DeleteFunc(everyNth(source.Paths, sized(t, 2, 100)), func(path string) bool { return strings.HasSuffix(path, ".gitignore") })
+		if err := trees.Copy(root, source); err != nil {
+			return err
+		}
+		return trees.Commit(t.ctx, root)
+	})
+}
+
 // firstProject is one of the ten equal parts of the million paths.
 const firstProject = "atlas"
 

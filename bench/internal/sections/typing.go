@@ -2,6 +2,7 @@ package sections
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -69,6 +70,15 @@ func typeInto(s *product.Server, keys []key) (times, error) {
 	return press("mentionls", keys, passes, func(k key) (bool, time.Duration, error) {
 		paths, took, err := s.Complete(product.Params{"query": k.text})
 		return k.isAnswered(paths), took, err
+	})
+}
+
+// typePaced times each key once, with the pause of a fast typist before it.
+func (t *trial) typePaced(s *product.Server, keys []key) (times, error) {
+	return repeat(len(keys), func(i int) (time.Duration, error) {
+		err := product.Pause(t.ctx, sized(t, 80*time.Millisecond, 0))
+		_, took, failed := s.Complete(product.Params{"query": keys[i].text})
+		return took, errors.Join(err, failed)
 	})
 }
 

@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ const (
 	// maxRebuilds is how often a store is made anew before damage counts as any other failure.
 	maxRebuilds = 3
 	maxPause    = 5 * time.Minute
+	// holderFile names the process that has the lock.
+	holderFile = "holder"
 )
 
 var errHeld = errors.New("another process holds it")
@@ -134,10 +137,19 @@ func (c *cache) takeLock() error {
 	if held, err := lock.TryLock(); err != nil {
 		return err
 	} else if !held {
-		return errHeld
+		return c.whoHolds()
 	}
+	executable, _ := os.Executable()
+	// This only serves a message, which can do without it.
+	_ = os.WriteFile(filepath.Join(c.dir, holderFile), fmt.Appendf(nil, "process %d, %s", os.Getpid(), executable), 0o600)
 	c.lock = lock
 	return nil
+}
+
+// whoHolds returns errHeld with the holder's name.
+func (c *cache) whoHolds() error {
+	holder, _ := os.ReadFile(filepath.Join(c.dir, holderFile))
+	return fmt.Errorf("%w (%s); end that one to free it", errHeld, cmp.Or(string(holder), "perhaps an editor that runs an earlier version"))
 }
 
 // releaseIfLost starts over if the lock's file was deleted, since it then keeps nobody out.
@@ -241,6 +253,7 @@ func (c *cache) release() error {
 	if c.lock = nil; lock == nil {
 		return nil
 	}
+	_ = os.Remove(filepath.Join(c.dir, holderFile)) // The next holder writes it anew.
 	return lock.Close()
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/server/internal/daemon"
 	"github.com/mentionls/mentionls/server/internal/home"
 )
@@ -43,13 +44,13 @@ type Program struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// NewHost makes what holds workspaces in this process.
-	NewHost func(home.Places, *zap.Logger, Lifetime) daemon.Host
+	NewHost func(places.Places, *zap.Logger, Lifetime) daemon.Host
 }
 
 // app is one run of the program.
 type app struct {
 	Program
-	places home.Places
+	places places.Places
 	log    *zap.Logger
 	// out is for results, and notes for what is said about them.
 	out, notes *printer

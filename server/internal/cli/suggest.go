@@ -13,7 +13,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-// maxSuggestions is how many paths Claude Code shows.
+// maxSuggestions is how many paths Claude Code shows. Package quick answers the usual case of this command, and must agree with it.
 const maxSuggestions = 15
 
 func (a *app) suggestCommand() *cobra.Command {

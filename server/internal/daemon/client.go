@@ -9,12 +9,13 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"sync"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
 	"go.uber.org/zap"
 
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
 	"github.com/mentionls/mentionls/server/internal/transport"
@@ -32,27 +33,19 @@ var errNoDaemon = errors.New("no daemon can be used")
 
 // Client opens sessions in the daemon.
 type Client struct {
-	places     home.Places
+	places     places.Places
 	log        *zap.Logger
 	local      session.Opener
 	executable string
-	// address is fixed at first use, since the executable may be replaced later.
-	address func() (address, error)
+	// reached is the address of the daemon that was last connected to.
+	reached atomic.Pointer[address]
 }
 
 // NewClient returns a client that falls back on local where no daemon can run.
 // It starts a daemon by running this process's executable with [Command].
-func NewClient(at home.Places, log *zap.Logger, local session.Opener) *Client {
-	executable, err := os.Executable()
-	return &Client{
-		places: at, log: log, local: local, executable: executable,
-		address: sync.OnceValues(func() (address, error) {
-			if err != nil {
-				return "", err
-			}
-			return findAddress(at, executable)
-		}),
-	}
+func NewClient(at places.Places, log *zap.Logger, local session.Opener) *Client {
+	executable, _ := os.Executable() // Without one there is no address, and so no daemon.
+	return &Client{places: at, log: log, local: local, executable: executable}
 }
 
 // Open is a [session.Opener]. A session in the daemon is a [session.Forwarder].
@@ -76,10 +69,12 @@ func (c *Client) Open(ctx context.Context, options session.Options) (session.Ses
 // connect opens a session in the daemon. It fails with errNoDaemon, with the
 // context's error, or with the daemon's refusal of the options.
 func (c *Client) connect(ctx context.Context, params openParams, notified listener) (*transport.Client, error) {
-	addr, err := c.address()
+	// After an upgrade this is the new build's daemon. An editor that served itself instead would keep the index from everyone else.
+	addr, err := findAddress(c.places, c.executable)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errNoDaemon, err)
 	}
+	c.reached.Store(&addr)
 	for range maxAttempts {
 		var conn net.Conn
 		if conn, err = c.reach(ctx, addr); err == nil {
@@ -100,10 +95,7 @@ func (c *Client) connect(ctx context.Context, params openParams, notified listen
 
 // stopped reports whether the daemon ended in an orderly way. A daemon that crashes leaves its socket behind.
 func (c *Client) stopped() bool {
-	addr, err := c.address()
-	if err == nil {
-		_, err = os.Lstat(addr.socket())
-	}
+	_, err := os.Lstat(c.reached.Load().socket())
 	return err != nil
 }
 

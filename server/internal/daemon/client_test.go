@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
@@ -30,7 +31,7 @@ func newFixture(t *testing.T) fixture {
 	// A short name, since only Linux has a way round the limit on a socket's.
 	dir, err := os.MkdirTemp("", "dir")
 	must(t, err)
-	t.Setenv(home.HomeVariable, dir)
+	t.Setenv(places.HomeVariable, dir)
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
 	at, err := home.FindPlaces()
 	must(t, err)

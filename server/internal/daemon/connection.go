@@ -16,7 +16,7 @@ import (
 )
 
 // A connection speaks these methods, and after methodOpen the mention methods.
-// One build stops another's daemon, so methodPing, methodStop and methodRetire may never change.
+// One build stops another's daemon, and after an upgrade opens sessions in it, so these methods may only gain fields.
 const (
 	// methodPing answers at once, with the daemon's process id.
 	methodPing = "daemon/ping"

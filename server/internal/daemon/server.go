@@ -13,6 +13,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
@@ -50,7 +51,7 @@ type Host interface {
 // Serve is the daemon. It writes a line to ready once clients can connect, and
 // serves them from host until it is stopped, is idle, or ctx ends. It closes
 // host, and the process must exit when it returns.
-func Serve(ctx context.Context, at home.Places, log *zap.Logger, host Host, ready io.Writer) error {
+func Serve(ctx context.Context, at places.Places, log *zap.Logger, host Host, ready io.Writer) error {
 	executable, err := os.Executable()
 	if err != nil {
 		return errors.Join(err, host.Close())

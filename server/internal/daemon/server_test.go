@@ -21,7 +21,7 @@ func (h *checkedHost) Loaded() int { return <-h.loaded }
 
 func TestTheDaemonEndsOnlyWhenIdle(t *testing.T) {
 	f := newFixture(t)
-	addr, err := f.address()
+	addr, err := findAddress(f.places, f.executable)
 	must(t, err)
 	host := &checkedHost{loaded: make(chan int)}
 	listening, ended := make(chan struct{}), make(chan error)

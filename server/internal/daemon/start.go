@@ -14,25 +14,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/server/internal/home"
 )
 
 // startTimeout bounds the start of a daemon, its wait for a predecessor included.
 const startTimeout = predecessorTimeout + 2*time.Second
 
-// errReplaced says that starting the executable would start another build.
-var errReplaced = errors.New("the executable has been replaced")
-
 // reach connects to the daemon at addr, and starts it if none is listening.
 func (c *Client) reach(ctx context.Context, addr address) (net.Conn, error) {
 	if conn, err := addr.dial(ctx); err == nil {
 		return conn, nil
-	}
-	// This also makes the run folder again, if it has been removed.
-	if now, err := findAddress(c.places, c.executable); err != nil {
-		return nil, err
-	} else if now != addr {
-		return nil, errReplaced
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
@@ -51,7 +43,7 @@ func (c *Client) reach(ctx context.Context, addr address) (net.Conn, error) {
 }
 
 // start runs a daemon that keeps nothing of this process, and returns once it listens.
-func start(ctx context.Context, executable string, at home.Places) error {
+func start(ctx context.Context, executable string, at places.Places) error {
 	ready, signal, err := os.Pipe()
 	if err != nil {
 		return err
@@ -82,11 +74,11 @@ func start(ctx context.Context, executable string, at home.Places) error {
 
 // environment returns the daemon's environment. The daemon serves every repository,
 // so the variables with which git points a hook at one repository are dropped.
-func environment(inherited []string, at home.Places) []string {
+func environment(inherited []string, at places.Places) []string {
 	local := []string{
 		"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_NAMESPACE",
 		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_CONFIG_PARAMETERS",
-		"PWD", "OLDPWD", home.HomeVariable,
+		"PWD", "OLDPWD", places.HomeVariable,
 	}
 	kept := slices.DeleteFunc(inherited, func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
@@ -94,7 +86,7 @@ func environment(inherited []string, at home.Places) []string {
 	})
 	if at.Home != "" {
 		// As inherited, it may be relative to a folder that the daemon is not in.
-		kept = append(kept, home.HomeVariable+"="+at.Home)
+		kept = append(kept, places.HomeVariable+"="+at.Home)
 	}
 	return kept
 }

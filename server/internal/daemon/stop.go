@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/transport"
 )
@@ -25,7 +26,7 @@ const (
 )
 
 // Stop ends the daemon of every build that uses these places, and waits until they are gone.
-func Stop(ctx context.Context, at home.Places) error {
+func Stop(ctx context.Context, at places.Places) error {
 	all, err := addressesIn(at.Run)
 	errs := []error{err}
 	for _, a := range all {

@@ -15,9 +15,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/server/internal/deps"
-	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
 	"github.com/mentionls/mentionls/server/internal/trash"
 )
@@ -36,7 +36,7 @@ type Host struct {
 }
 
 // NewHost returns a host, which starts to remove what has expired from the trash.
-func NewHost(at home.Places) *Host {
+func NewHost(at places.Places) *Host {
 	ctx, stop := context.WithCancel(context.Background())
 	h := &Host{
 		trash: trash.Trash(at.Trash), private: at.Private(), installer: deps.NewInstaller(),

@@ -1,13 +1,10 @@
-// Package home keeps what mentionls stores for a user. It says where the settings,
-// caches, history, logs and sockets are, makes those folders private, lends each root
-// a cache, writes the shared log, and takes the locks between the user's processes.
-package home
+// Package places says where mentionls keeps a user's settings, caches, history, models, logs and sockets.
+// Package quick runs before most packages are initialised, so this one imports little.
+package places
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
 	"runtime"
 )
@@ -39,8 +36,8 @@ type Places struct {
 	Run string
 }
 
-// FindPlaces returns the places of the current user.
-func FindPlaces() (Places, error) {
+// Find returns the places of the current user. userHome is asked only if HomeVariable is not set.
+func Find(userHome func() (string, error)) (Places, error) {
 	if home := os.Getenv(HomeVariable); home != "" {
 		home, err := filepath.Abs(home)
 		if err != nil {
@@ -64,24 +61,6 @@ func (p Places) Log() string { return filepath.Join(p.Logs, product+".log") }
 // Home and not Home itself, which may hold a workspace too.
 func (p Places) Private() []string {
 	return []string{p.Config, p.Cache, p.Spool, p.History, p.Trash, p.Models, p.Logs, p.Run}
-}
-
-// MakePrivate creates dir if need be, and makes sure that only the user can enter it.
-func MakePrivate(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	return restrictToUser(dir)
-}
-
-func userHome() (string, error) {
-	if home, err := os.UserHomeDir(); err == nil && filepath.IsAbs(home) {
-		return home, nil
-	}
-	if account, err := user.Current(); err == nil && filepath.IsAbs(account.HomeDir) {
-		return account.HomeDir, nil
-	}
-	return "", errors.New("this user has no home folder; set " + HomeVariable + " to a folder for settings and caches")
 }
 
 func usual(system, home string, getenv func(string) string) Places {
