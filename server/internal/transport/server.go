@@ -186,12 +186,22 @@ func (s *Server) run(ctx context.Context, handler Handler, request *Request) (re
 			err = fmt.Errorf("%s met a bug (%v); the log has the details", request.Method, cause)
 		}
 	}()
+	growStack(0)
 	if result, err = handler(ctx, request); err != nil || result == nil {
 		return nil, err
 	}
 	// Encoding runs the result's own methods, so it too is done where a panic is caught.
 	encoded, err := codec{}.Marshal(result)
 	return json.RawMessage(encoded), err
+}
+
+// growStack makes room for a whole request in one step. Each request has a new goroutine, whose
+// stack would otherwise be copied several times on the way down, for a twentieth of a keystroke's time.
+//
+//go:noinline
+func growStack(at int) byte {
+	var frame [20 << 10]byte
+	return frame[at]
 }
 
 // begin registers a request, unless the connection has ended.

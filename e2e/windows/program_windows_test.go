@@ -1,0 +1,129 @@
+package windows
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/client"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// project is a folder with one file, and a client of the daemon on it.
+type project struct {
+	*client.Client
+	t    *testing.T
+	root string
+}
+
+func newProject(t *testing.T) *project {
+	p := &project{t: t, root: t.TempDir()}
+	t.Setenv("MENTIONLS_HOME", t.TempDir())
+	p.write("src/core.py", "def one():\r\n    pass\r\n")
+	p.Client = must(client.Start("mentionls", "--root", p.root))
+	t.Cleanup(func() {
+		if err := errors.Join(p.Close(), exec.Command("mentionls", "stop").Run()); err != nil {
+			t.Error(err)
+		}
+	})
+	return p
+}
+
+func (p *project) write(path, text string) {
+	name := filepath.Join(p.root, path)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600)); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *project) status() capabilities.StatusResult {
+	return must(p.Status(p.t.Context(), capabilities.StatusParams{}))
+}
+
+func (p *project) completes(path string) bool {
+	items := must(p.Complete(p.t.Context(), capabilities.CompleteParams{Query: filepath.Base(path)})).Items
+	return slices.ContainsFunc(items, func(item capabilities.Item) bool { return item.Path == path })
+}
+
+func (p *project) finds(text string) int {
+	return must(p.Search(p.t.Context(), capabilities.SearchParams{Query: text, Mode: capabilities.ModeFind})).Total
+}
+
+func TestClientsShareADaemonAndOutliveIt(t *testing.T) {
+	p := newProject(t)
+	first := p.status().PID
+	var other capabilities.StatusResult
+	if err := json.Unmarshal(must(exec.Command("mentionls", "status", "--json", "--root", p.root).Output()), &other); err != nil || other.PID != first {
+		t.Fatalf("two clients are served by %d and %d: %v", first, other.PID, err)
+	}
+	if err := must(os.FindProcess(first)).Kill(); err != nil {
+		t.Fatal(err)
+	}
+	if now := p.status(); now.PID == first || now.Roots[0].Content.State != capabilities.Fresh {
+		t.Errorf("after a crash: %+v", now)
+	}
+}
+
+func TestFileEventsKeepUp(t *testing.T) {
+	p := newProject(t)
+	for i := range 30 {
+		dir := fmt.Sprintf("src/d%d", i)
+		if p.write(dir+"/deep/é new.txt", "first"); !p.completes(dir + "/deep/é new.txt") {
+			t.Fatalf("round %d: a new file is not offered", i)
+		}
+		if p.write(dir+"/deep/é new.txt", fmt.Sprint("needle", i)); p.finds("needle") != 1 {
+			t.Fatalf("round %d: a write is not found", i)
+		}
+		err := os.Rename(filepath.Join(p.root, dir), filepath.Join(p.root, "moved"))
+		if err != nil || !p.completes("moved/deep/é new.txt") || p.completes(dir+"/deep/é new.txt") {
+			t.Fatalf("round %d: a rename is not followed: %v", i, err)
+		}
+		if err := os.RemoveAll(filepath.Join(p.root, "moved")); err != nil || p.finds("needle") != 0 {
+			t.Fatalf("round %d: a removal is not followed: %v", i, err)
+		}
+	}
+	if root := p.status().Roots[0]; root.Watch != "events" {
+		t.Errorf("changes are found by %s: %q", root.Watch, root.Problems)
+	}
+}
+
+func TestEverySpellingOfAPathResolves(t *testing.T) {
+	p := newProject(t)
+	file := filepath.Join(p.root, "src", "core.py")
+	for _, reference := range []string{
+		file + ":2", "@" + file + "#L2", filepath.ToSlash(file) + ":2", strings.ToLower(file[:1]) + file[1:] + ":2", strings.ToUpper(p.root) + `\src\core.py:2`,
+		`src\core.py:2`, `File "` + file + `", line 2, in one`, "file:///" + filepath.ToSlash(file) + "#L2", file + "(2,5)",
+	} {
+		found, err := p.Resolve(t.Context(), capabilities.ResolveParams{Reference: reference})
+		if err != nil || found.Item == nil || found.Item.Path != "src/core.py" || found.Range == nil || found.Range.StartLine != 2 {
+			t.Errorf("%s: got %+v, %v", reference, found, err)
+		}
+		output, err := exec.Command("mentionls", "resolve", "--root", p.root, reference).CombinedOutput()
+		if err != nil || !strings.Contains(string(output), "core.py") {
+			t.Errorf("%s: the command printed %q, %v", reference, output, err)
+		}
+	}
+}
+
+func TestNoSpellingOfASecretIsRead(t *testing.T) {
+	p := newProject(t)
+	p.write(".env", "KEY=sesame\r\n")
+	for _, path := range []string{".env", ".ENV", ".env.", ".env ", ".env::$DATA", `src\..\.env`, "ENV~1", filepath.Join(p.root, ".env"), `C:\windows\win.ini`, "NUL"} {
+		if read, err := p.Read(t.Context(), capabilities.ReadParams{Path: path}); err == nil {
+			t.Errorf("%s was read: %+v", path, read)
+		}
+	}
+}
