@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -117,12 +118,18 @@ func (w *Workspace) awaitCurrent(ctx context.Context, need Need) error {
 	if err := w.await(ctx, w.walked); err != nil {
 		return err
 	}
-	// A rescan of folders sees no writes, so for those the writer has to compare the files.
-	mustCompare := need == CurrentContent && w.snapshot.Load().state.Polling && !w.options.OneShot
-	if !mustCompare && w.look(math.MaxInt64) == watch.Unchanged && (need < CurrentContent || w.rules.Recheck() == w.rulesApplied.Load()) {
+	if !w.mustCompare(need) && w.look(math.MaxInt64) == watch.Unchanged && (need < CurrentContent || w.rules.Recheck() == w.rulesApplied.Load()) {
 		return nil
 	}
 	return w.passBarrier(ctx, need)
+}
+
+// mustCompare reports whether a need is met only by comparing every file's stamp. A rescan of folders sees no
+// writes. Windows may tell of one only when its cache is flushed, so there a small tree is compared too.
+func (w *Workspace) mustCompare(need Need) bool {
+	const maxFilesOnWindows = 10_000
+	state := w.snapshot.Load().state
+	return need == CurrentContent && !w.options.OneShot && (state.Polling || runtime.GOOS == "windows" && state.Files <= maxFilesOnWindows)
 }
 
 func (w *Workspace) passBarrier(ctx context.Context, need Need) error {

@@ -131,7 +131,7 @@ func idlePause(quiet, scan time.Duration) time.Duration {
 
 func (w *writer) catchUp(ctx context.Context, need Need) {
 	start := time.Now()
-	compare := w.polling && need == CurrentContent
+	compare := w.mustCompare(need)
 	// A rescan that finds nothing must not hold up a keystroke, so it first looks without taking anything.
 	unchanged := w.polling && w.watcher.Glance(math.MaxInt64) == watch.Unchanged
 	w.applying.Store(true)

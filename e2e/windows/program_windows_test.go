@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -66,7 +67,7 @@ func TestClientsShareADaemonAndOutliveIt(t *testing.T) {
 	p := newProject(t)
 	first := p.status().PID
 	var other capabilities.StatusResult
-	if err := json.Unmarshal(must(exec.Command("mentionls", "status", "--json", "--root", p.root).Output()), &other); err != nil || other.PID != first {
+	if err := json.Unmarshal(must(exec.Command("mentionls", "status", "--wait", "--json", "--root", p.root).Output()), &other); err != nil || other.PID != first {
 		t.Fatalf("two clients are served by %d and %d: %v", first, other.PID, err)
 	}
 	if err := must(os.FindProcess(first)).Kill(); err != nil {
@@ -87,10 +88,12 @@ func TestFileEventsKeepUp(t *testing.T) {
 		if p.write(dir+"/deep/é new.txt", fmt.Sprint("needle", i)); p.finds("needle") != 1 {
 			t.Fatalf("round %d: a write is not found", i)
 		}
+		p.status() // Windows renames no folder while a file in it is being read.
 		err := os.Rename(filepath.Join(p.root, dir), filepath.Join(p.root, "moved"))
 		if err != nil || !p.completes("moved/deep/é new.txt") || p.completes(dir+"/deep/é new.txt") {
 			t.Fatalf("round %d: a rename is not followed: %v", i, err)
 		}
+		p.status()
 		if err := os.RemoveAll(filepath.Join(p.root, "moved")); err != nil || p.finds("needle") != 0 {
 			t.Fatalf("round %d: a removal is not followed: %v", i, err)
 		}
@@ -121,9 +124,19 @@ func TestEverySpellingOfAPathResolves(t *testing.T) {
 func TestNoSpellingOfASecretIsRead(t *testing.T) {
 	p := newProject(t)
 	p.write(".env", "KEY=sesame\r\n")
-	for _, path := range []string{".env", ".ENV", ".env.", ".env ", ".env::$DATA", `src\..\.env`, "ENV~1", filepath.Join(p.root, ".env"), `C:\windows\win.ini`, "NUL"} {
-		if read, err := p.Read(t.Context(), capabilities.ReadParams{Path: path}); err == nil {
+	p.write("src/id_rsa", "sesame")
+	p.write(".git/config", "sesame")
+	for _, path := range []string{`src\id_rsa`, `.git\config`, "src/id_rsa.", ".git./config", ".env", ".ENV", ".env.", ".env ", ".env::$DATA", `src\..\.env`,
+		shortName(filepath.Join(p.root, ".env")), filepath.Join(p.root, ".env"), `C:\windows\win.ini`, "NUL"} {
+		if read, err := p.Read(t.Context(), capabilities.ReadParams{Path: path}); err == nil && read.Present {
 			t.Errorf("%s was read: %+v", path, read)
 		}
 	}
+}
+
+// shortName returns a file's name in the form of eight letters and three.
+func shortName(abs string) string {
+	buffer := make([]uint16, 1024)
+	must(syscall.GetShortPathName(must(syscall.UTF16PtrFromString(abs)), &buffer[0], uint32(len(buffer))))
+	return filepath.Base(syscall.UTF16ToString(buffer))
 }

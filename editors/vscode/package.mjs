@@ -1,4 +1,5 @@
-// Makes mentionls.vsix. With --server FILE, the package holds that binary and is marked for this platform.
+// Makes mentionls.vsix. With --server FILE, the package holds that binary and is marked for this platform,
+// or for the one that --target names as VS Code does, such as win32-x64.
 import { chmod, copyFile, mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -6,7 +7,11 @@ import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 
 const { values: options } = parseArgs({
-  options: { server: { type: "string" }, out: { type: "string", default: "mentionls.vsix" } },
+  options: {
+    server: { type: "string" },
+    target: { type: "string", default: `${process.platform}-${process.arch}` },
+    out: { type: "string", default: "mentionls.vsix" },
+  },
 });
 
 /** Joins this project's licence and those of the packages in the bundle, which ask to be passed on. */
@@ -24,7 +29,7 @@ async function licences(inputs) {
 await rm("dist", { recursive: true, force: true });
 await mkdir("dist");
 if (options.server) {
-  const bundled = path.join("dist", process.platform === "win32" ? "mentionls.exe" : "mentionls");
+  const bundled = path.join("dist", options.target.startsWith("win32") ? "mentionls.exe" : "mentionls");
   await copyFile(options.server, bundled);
   await chmod(bundled, 0o755);
 }
@@ -42,7 +47,7 @@ const { metafile } = await build({
 await writeFile("dist/LICENSES.txt", await licences(Object.keys(metafile.inputs)));
 await createVSIX({
   packagePath: options.out,
-  target: options.server && `${process.platform}-${process.arch}`,
+  target: options.server && options.target,
   dependencies: false,
   allowMissingRepository: true,
   skipLicense: true,

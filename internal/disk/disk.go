@@ -96,8 +96,11 @@ func (d *Disk) check(path string) error {
 	switch {
 	case strings.IndexByte(path, 0) >= 0:
 		return fs.ErrNotExist
-	case path != "" && (!fs.ValidPath(path) || !filepath.IsLocal(path)):
+	case path != "" && !fs.ValidPath(path):
 		return &OutsideError{Target: filepath.Join(d.root, path)}
+	// On Windows no entry has a name such as "a.py:12" or "NUL", and a backslash would hide a folder from the rules.
+	case path != "" && (!filepath.IsLocal(path) || filepath.Separator != '/' && strings.ContainsRune(path, filepath.Separator)):
+		return fs.ErrNotExist
 	}
 	return nil
 }

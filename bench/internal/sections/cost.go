@@ -21,7 +21,7 @@ func costs(t *trial) error {
 	if err != nil {
 		return err
 	}
-	t.Method = fmt.Sprintf("The repository has %d files, and its further work tree differs in ten. Each is indexed by `mentionls status`, whose processor time includes its parsers'.\n", len(tree.Paths)) +
+	t.Method = fmt.Sprintf("The repository has %d files, and its further work tree differs in ten. Each is indexed by `mentionls status --wait`, whose processor time includes its parsers'.\n", len(tree.Paths)) +
 		"The log starts at 1 MB, is not ignored, and grows for ten seconds before it is measured. The searches are 300 commands, started together\n" +
 		"against a new daemon that holds the Linux tree: each question, name and pattern of [Search](#search) in turn."
 	for _, step := range []func(trees.Tree) error{t.furtherWorkTree, t.growingLog, t.longHistory, t.newFileInWideFolder, t.manySearches} {
@@ -46,9 +46,9 @@ func (t *trial) furtherWorkTree(tree trees.Tree) error {
 	// shares returns the second work tree's processor time and disk space, as percentages of the first's.
 	shares := func(in product.Install) (cpu, space float64, err error) {
 		errEmpty := os.RemoveAll(in.Home)
-		first, errFirst := in.Run(t.ctx, "status", "--root", tree.Root)
+		first, errFirst := in.Run(t.ctx, "status", "--wait", "--root", tree.Root)
 		one, errOne := in.CacheBytes(t.ctx)
-		second, errSecond := in.Run(t.ctx, "status", "--root", dir)
+		second, errSecond := in.Run(t.ctx, "status", "--wait", "--root", dir)
 		both, errBoth := in.CacheBytes(t.ctx)
 		return percent(int(second), int(first)), percent(int(both-one), int(one)), errors.Join(errEmpty, errFirst, errOne, errSecond, errBoth)
 	}

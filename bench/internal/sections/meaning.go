@@ -14,7 +14,7 @@ import (
 func byMeaning(t *trial) error {
 	t.Method = "With the default model, which this section downloads. `q` gets the questions of [Search](#search) on the Linux tree, the median of five each.\n" +
 		"Memory is that of a restarted process after those questions, less the same without the model. The vectors' time is that of\n" +
-		"`mentionls status` in a repository whose other indexes are stored. [Search](search.md#measured-quality) has the quality."
+		"`mentionls status --wait` in a repository whose other indexes are stored. [Search](search.md#measured-quality) has the quality."
 	linux, errLinux := t.linux()
 	repository, errRepository := t.repository()
 	if err := errors.Join(errLinux, errRepository); err != nil {
@@ -48,10 +48,10 @@ func byMeaning(t *trial) error {
 
 // timeVectors indexes a tree, installs the model, and returns how long the indexes then take to become fresh.
 func (t *trial) timeVectors(in product.Install, tree trees.Tree) (time.Duration, error) {
-	_, errIndex := in.Run(t.ctx, "status", "--root", tree.Root)
+	_, errIndex := in.Run(t.ctx, "status", "--wait", "--root", tree.Root)
 	_, errModel := in.Run(t.ctx, "model", "get")
 	start := time.Now()
-	_, errVectors := in.Run(t.ctx, "status", "--root", tree.Root)
+	_, errVectors := in.Run(t.ctx, "status", "--wait", "--root", tree.Root)
 	return time.Since(start), errors.Join(errIndex, errModel, errVectors)
 }
 

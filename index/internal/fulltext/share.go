@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 const (
@@ -53,8 +54,17 @@ func linkSegments(dir, other string) error {
 	names, err := listSegments(filepath.Join(dir, catalogFile))
 	for _, name := range names {
 		if err == nil {
-			err = os.Link(filepath.Join(other, name), filepath.Join(dir, name))
+			err = link(filepath.Join(other, name), filepath.Join(dir, name))
 		}
 	}
 	return err
+}
+
+// link copies on Windows, which would let neither index delete a segment while the other has it open.
+func link(from, to string) error {
+	if runtime.GOOS != "windows" {
+		return os.Link(from, to)
+	}
+	data, err := os.ReadFile(from)
+	return errors.Join(err, os.WriteFile(to, data, 0o600))
 }

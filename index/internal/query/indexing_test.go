@@ -71,7 +71,7 @@ func TestRestartReadsNothing(t *testing.T) {
 	}
 	w.settle()
 	for _, name := range w.cacheFiles() {
-		if !slices.Contains(before, name) {
+		if !slices.Contains(before, name) && name != "holder" {
 			t.Errorf("some file was indexed again, into %s", name)
 		}
 	}

@@ -126,7 +126,7 @@ func substance(f *indexer.File) float64 {
 
 // isStub reports whether a file of source defines nothing, as one that only imports and re-exports does.
 func isStub(f *indexer.File, symbols []outline.Symbol) bool {
-	return f.Role == role.Source && outline.HasGrammar(f.Path) && f.Stamp.Size <= maxContextBytes &&
+	return f.Role == role.Source && outline.Outlines(f.Path) && f.Stamp.Size <= maxContextBytes &&
 		!slices.ContainsFunc(symbols, func(s outline.Symbol) bool { return !s.Declaration })
 }
 

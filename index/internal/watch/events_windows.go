@@ -125,6 +125,9 @@ func (w *directoryChanges) release() {
 func (w *directoryChanges) drain() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.err == nil && w.rootIsReplaced() {
+		w.fail(errors.New("the root was moved or deleted"))
+	}
 	// The limit keeps a storm of events from holding the caller.
 	for rounds := 0; w.reading && rounds < 64; rounds++ {
 		var size uint32
@@ -142,9 +145,6 @@ func (w *directoryChanges) drain() bool {
 			continue
 		}
 		w.read()
-	}
-	if w.err == nil && w.rootIsReplaced() {
-		w.fail(errors.New("the root was moved or deleted"))
 	}
 	return !w.pending.Empty()
 }

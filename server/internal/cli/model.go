@@ -69,11 +69,11 @@ func (a *app) getModel(ctx context.Context, name string) error {
 			return io.Discard
 		}
 		bar = progressbar.NewOptions64(info.Bytes, progressbar.OptionSetWriter(a.Stderr), progressbar.OptionShowBytes(true),
-			progressbar.OptionSetWidth(30), progressbar.OptionThrottle(redrawEvery), progressbar.OptionClearOnFinish())
+			progressbar.OptionSetWidth(30), progressbar.OptionThrottle(redrawEvery))
 		return bar
 	})
 	if bar != nil {
-		_ = bar.Clear() // A bar that cannot be erased costs the user nothing.
+		erase(a.Stderr, bar)
 	}
 	if err == nil {
 		a.out.line("installed ", describeModel(info))

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"os"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/schollz/progressbar/v3"
 
@@ -63,7 +65,7 @@ func (p *progress) draw(terminal io.Writer, ended <-chan struct{}) {
 			}
 		case <-ended:
 			if drawn {
-				_ = bar.Clear()
+				erase(terminal, bar)
 			}
 			return
 		}
@@ -71,3 +73,8 @@ func (p *progress) draw(terminal io.Writer, ended <-chan struct{}) {
 }
 
 func (a *app) canDraw() bool { return a.notes.terminal && os.Getenv("TERM") != "dumb" }
+
+// erase blanks a bar's line, which the library itself does not do on Windows.
+func erase(terminal io.Writer, bar *progressbar.ProgressBar) {
+	_, _ = fmt.Fprintf(terminal, "\r%*s\r", utf8.RuneCountInString(bar.String()), "")
+}

@@ -150,7 +150,7 @@ func TestChangesAreAnnounced(t *testing.T) {
 	}
 	write(t, root, "new.go", "")
 	for change := range changes {
-		if change.Root != root {
+		if change.Root != filepath.ToSlash(root) {
 			t.Errorf("a change to %q", change.Root)
 		}
 		if change.Generation != walked.Generation {

@@ -69,6 +69,11 @@ func (a address) listen() (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The library holds the name with an instance that nobody serves. Windows lets no
+	// client have that one, but Wine gives it to the first, so the first is this.
+	if spare, err := os.OpenFile(name, os.O_RDWR, 0); err == nil {
+		spare.Close()
+	}
 	if err := os.WriteFile(a.socket(), []byte(name), 0o600); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
