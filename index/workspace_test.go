@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -291,6 +292,53 @@ func TestASizeFollowsItsFile(t *testing.T) {
 				t.Fatalf("polling %t: the size is %d, and %d once indexed, want %d (%v)", poll, before, after, want, err)
 			}
 			shell(t, root, "echo 123 >> a.txt")
+		}
+	}
+}
+
+func TestAWideFolderIsAmendedToWhatAListingGives(t *testing.T) {
+	root := t.TempDir()
+	write := func(name string) {
+		if err := os.WriteFile(filepath.Join(root, name), []byte("*.log\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for i := range 1100 {
+		write(fmt.Sprint("file", i))
+	}
+	write(".gitignore")
+	listing := func(w *Workspace) (all []string) {
+		s, err := w.Snapshot(t.Context(), CurrentPaths)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for e := range s.Walk("", false) {
+			all = append(all, fmt.Sprint(e.Path, e.Folder, e.Ignored))
+		}
+		return all
+	}
+	w := Open(Options{Root: root})
+	defer w.Close()
+	listing(w)
+	write("added")
+	write("ignored.log")
+	if err := errors.Join(os.Remove(filepath.Join(root, "file7")), os.Rename(filepath.Join(root, "file8"), filepath.Join(root, "file9"))); err != nil {
+		t.Fatal(err)
+	}
+	fresh := Open(Options{Root: root, OneShot: true})
+	defer fresh.Close()
+	if got, want := listing(w), listing(fresh); !slices.Equal(got, want) || len(want) != 1101 {
+		t.Errorf("the amended listing has %d entries, and a fresh one %d", len(got), len(want))
+	}
+}
+
+func TestRescansBackOffWhenIdle(t *testing.T) {
+	for _, c := range []struct{ quiet, scan, want time.Duration }{
+		{0, 10 * time.Millisecond, 2 * time.Second}, {5 * time.Second, 10 * time.Millisecond, 5 * time.Second},
+		{time.Hour, 10 * time.Millisecond, 10 * time.Second}, {time.Hour, time.Microsecond, 2 * time.Second}, {time.Hour, time.Second, 5 * time.Minute},
+	} {
+		if got := idlePause(c.quiet, c.scan); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }

@@ -32,9 +32,9 @@ type vectorStore struct {
 	embedders [maxWorkers]*meaning.Embedder
 
 	mu sync.Mutex
-	// These are guarded by mu. A file that is left out on purpose has no vectors, and is not in list.
+	// These are guarded by mu. A file that is left out on purpose has no vectors, and is not in set.
 	files map[string]*meaning.File
-	list  []*meaning.File // nil until it is next needed
+	set   *meaning.Set // nil until it is next needed
 	bytes int64
 
 	logging sync.Mutex
@@ -95,7 +95,7 @@ func (s *vectorStore) put(path string, f *meaning.File) {
 		s.bytes -= sizeOf(old)
 		delete(s.files, path)
 	}
-	if s.list = nil; f != nil {
+	if s.set = nil; f != nil {
 		s.files[path], s.bytes = f, s.bytes+sizeOf(f)
 	}
 }
@@ -177,8 +177,7 @@ func (s *vectorStore) Close() error { return nil }
 // Meanings is the store of [Vectors], for reading.
 type Meanings struct {
 	Model *model.Static
-	// Files is every file that has vectors. The caller must not change the slice.
-	Files []*meaning.File
+	Set   *meaning.Set
 	// Get returns the file at a path, or nil.
 	Get func(path string) *meaning.File
 }
@@ -191,8 +190,8 @@ func (x *Indexer) Meanings() (Meanings, bool) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.list == nil {
-		s.list = slices.DeleteFunc(slices.Collect(maps.Values(s.files)), (*meaning.File).IsEmpty)
+	if s.set == nil {
+		s.set = meaning.NewSet(maps.Values(s.files))
 	}
-	return Meanings{s.model, s.list, s.get}, true
+	return Meanings{s.model, s.set, s.get}, true
 }

@@ -3,6 +3,7 @@ package meaning
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/viterin/vek/vek32"
@@ -13,7 +14,7 @@ import (
 )
 
 // maxCompared is how many vectors one search compares in full. In a larger workspace the highest plane chooses them.
-const maxCompared = 30_000
+const maxCompared = 20_000
 
 // File is one state of a file, with its vectors.
 type File struct {
@@ -77,22 +78,51 @@ func (q *Question) cosine(v *Vectors, vector int) float64 {
 	return (fullProduct - 2*float64(differences)/float64(64*q.words)) * step * step / 4
 }
 
-// roughDistance is Compare by the highest planes alone, as a count of differing bits.
-func (q *Question) roughDistance(v *Vectors) int {
-	signs, nearest := q.vectors.bits[:q.words], 64*q.words
-	for at := q.words; at < v.count()*q.words; at += q.words {
-		nearest = min(nearest, differing(signs, v.bits[at:]))
-	}
-	return nearest + differing(signs, v.bits)
+// Set is some files, laid out for a search. It never changes.
+type Set struct {
+	files []*File
+	// signs holds the highest plane of all their vectors side by side, which is several times quicker to scan.
+	signs []uint64
+	// ends has the offset in signs at which each file ends.
+	ends []int
 }
 
-// Nearest returns up to limit of the files that keep accepts, the nearest first.
-func (q *Question) Nearest(ctx context.Context, files []*File, keep func(fulltext.File) bool, limit int) ([]Nearness, error) {
+// NewSet returns the set of those files that have vectors.
+func NewSet(files iter.Seq[*File]) *Set {
+	s, size := &Set{}, 0
+	for f := range files {
+		if !f.IsEmpty() {
+			size += len(f.bits) / planes
+			s.files, s.ends = append(s.files, f), append(s.ends, size)
+		}
+	}
+	s.signs = make([]uint64, 0, size)
+	for _, f := range s.files {
+		s.signs = append(s.signs, f.bits[:len(f.bits)/planes]...)
+	}
+	return s
+}
+
+// roughDistance is Compare by one file's highest planes alone, as a count of differing bits.
+func (q *Question) roughDistance(signs []uint64) int {
+	asked, nearest := q.vectors.bits[:q.words], 64*q.words
+	for at := q.words; at < len(signs); at += q.words {
+		nearest = min(nearest, differing(asked, signs[at:]))
+	}
+	return nearest + differing(asked, signs)
+}
+
+// Nearest returns the files that are nearest, in order, among those whose paths are wanted. There are at least so many, if the set has them.
+func (q *Question) Nearest(ctx context.Context, set *Set, wanted func(path string) bool, atLeast int) ([]Nearness, error) {
 	const stride = 1024
-	distances := make([]int, len(files))
-	err := cores.Each(ctx, cores.Count(), (len(files)+stride-1)/stride, func(_, part int) error {
-		for i := part * stride; i < min((part+1)*stride, len(files)); i++ {
-			distances[i] = q.roughDistance(&files[i].Vectors)
+	distances := make([]int, len(set.files))
+	err := cores.Each(ctx, cores.Count(), (len(distances)+stride-1)/stride, func(_, part int) error {
+		start := 0
+		if part > 0 {
+			start = set.ends[part*stride-1]
+		}
+		for i := part * stride; i < min((part+1)*stride, len(distances)); i++ {
+			distances[i], start = q.roughDistance(set.signs[start:set.ends[i]]), set.ends[i]
 		}
 		return nil
 	})
@@ -100,18 +130,22 @@ func (q *Question) Nearest(ctx context.Context, files []*File, keep func(fulltex
 		return nil, err
 	}
 	// Distances are small numbers, so the files are sorted by dealing them out.
-	byDistance := make([][]*File, 2*64*q.words+1)
+	byDistance := make([][]int32, 2*64*q.words+1)
 	for i, distance := range distances {
-		byDistance[distance] = append(byDistance[distance], files[i])
+		byDistance[distance] = append(byDistance[distance], int32(i))
 	}
 	var found []Nearness
-	for compared := 0; len(byDistance) > 0 && (compared < maxCompared || len(found) < limit); byDistance = byDistance[1:] {
-		for _, f := range byDistance[0] {
-			if keep(f.File) {
-				found, compared = append(found, q.Compare(f)), compared+f.count()
+	for compared := 0; len(byDistance) > 0 && (compared < maxCompared || len(found) < atLeast); byDistance = byDistance[1:] {
+		for _, i := range byDistance[0] {
+			if f := set.files[i]; wanted(f.Path) {
+				found, compared = append(found, Nearness{File: f}), compared+f.count()
 			}
 		}
 	}
+	err = cores.Each(ctx, cores.Count(), len(found), func(_, i int) error {
+		found[i] = q.Compare(found[i].File)
+		return nil
+	})
 	slices.SortFunc(found, func(a, b Nearness) int { return cmp.Or(cmp.Compare(b.Cosine, a.Cosine), cmp.Compare(a.Path, b.Path)) })
-	return found[:min(limit, len(found))], nil
+	return found, err
 }

@@ -76,6 +76,7 @@ func spread(values []float32, size int) []float32 {
 }
 
 func differing(a, b []uint64) (count int) {
+	b = b[:len(a)]
 	for i, word := range a {
 		count += bits.OnesCount64(word ^ b[i])
 	}

@@ -38,7 +38,13 @@ func (in *asking) gatherMeaning(ctx context.Context) error {
 	if !known {
 		return nil
 	}
-	nearest, err := asked.Nearest(ctx, stored.Files, in.view.keeps, maxRanked)
+	compared, err := asked.Nearest(ctx, stored.Set, in.view.includes, maxRanked)
+	var nearest []meaning.Nearness
+	for _, n := range compared {
+		if len(nearest) < maxRanked && in.view.keeps(n.File.File) {
+			nearest = append(nearest, n)
+		}
+	}
 	if err != nil || len(nearest) == 0 {
 		return err
 	}

@@ -247,14 +247,15 @@ func (s *selection) commentStart(symbol index.Symbol) int {
 // spokenOf returns the symbols that the prompt names, and then those of whose words it has more than half.
 func (s *selection) spokenOf(symbols []index.Symbol) []index.Symbol {
 	// Stemming is slow, and most names do not hold even the start of one of the prompt's words.
+	// Stemming may change a word's last letter, as from "try" to "tri", and a word may have only two.
 	starts := map[string]bool{}
 	for word := range s.words {
-		starts[word[:min(len(word), 3)]] = true
+		starts[word[:min(len(word), max(len(word)-1, 2), 3)]] = true
 	}
 	mayHoldWord := func(name string) bool {
 		name = strings.ToLower(name)
-		for i := range len(name) - 2 {
-			if starts[name[i:i+3]] {
+		for i := range len(name) - 1 {
+			if starts[name[i:i+2]] || starts[name[i:min(i+3, len(name))]] {
 				return true
 			}
 		}
