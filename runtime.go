@@ -10,8 +10,8 @@ import (
 // The garbage that may gather between two collections is about headroom bytes,
 // within these percentages of the live heap.
 const (
-	headroom                  = 32 << 20
-	leastPercent, mostPercent = 30, 400
+	headroom               = 32 << 20
+	minPercent, maxPercent = 30, 400
 )
 
 // tuneRuntime changes those of Go's defaults that the environment does not set.
@@ -31,7 +31,7 @@ func tuneRuntime() {
 func pace(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(min(max(100*headroom/(live[0].Value.Uint64()+1), leastPercent), mostPercent)))
+	debug.SetGCPercent(int(min(max(100*headroom/(live[0].Value.Uint64()+1), minPercent), maxPercent)))
 	// The next collection frees this, and so calls pace again. A smaller object might share a block with a live one.
 	runtime.AddCleanup(new([32]byte), pace, struct{}{})
 }

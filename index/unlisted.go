@@ -75,7 +75,7 @@ func (s *Snapshot) ignoredFolders(ctx context.Context, wait bool) (*paths.Table,
 			tops = append(tops, path)
 		}
 	}
-	table, err := s.explore(ctx, tops, walk.MostEntries)
+	table, err := s.explore(ctx, tops, walk.MaxEntries)
 	if err == nil && !wait {
 		cache.Store(&ignoredCache{table, time.Now()})
 	}

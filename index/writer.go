@@ -85,7 +85,7 @@ func (w *writer) start(ctx context.Context) {
 	if w.polling && !w.options.OneShot {
 		w.watcher = watch.Poll(w.disk)
 	}
-	w.walker = walk.New(w.disk, w.options.Ignore, w.watcher, walk.MostEntries)
+	w.walker = walk.New(w.disk, w.options.Ignore, w.watcher, walk.MaxEntries)
 	start, changes := time.Now(), w.watcher.Collect()
 	changes.Lost = true
 	w.rulesApplied.Store(w.rules.Recheck())

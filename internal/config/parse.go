@@ -90,14 +90,14 @@ func (p *parser) salvage(err error) {
 
 // firstValue reads the list in the fewest whole lines of text, which starts after a key, that parse.
 func firstValue(text string) ([]string, bool) {
-	const mostLines = 500
+	const maxLines = 500
 	document, count := "key", 0
 	for line := range strings.Lines(text) {
 		var values map[string]any
 		if document += line; toml.Unmarshal([]byte(document), &values) == nil {
 			return stringsOf(values["key"])
 		}
-		if count++; count > mostLines {
+		if count++; count > maxLines {
 			break
 		}
 	}

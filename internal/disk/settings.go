@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// largestSettings bounds a file of rules or settings.
-const largestSettings = 8 << 20
+// maxSettingsBytes bounds a file of rules or settings.
+const maxSettingsBytes = 8 << 20
 
 // ReadRules returns the text of a file of rules at path, which applies even
 // where its folder is restricted. As in git, a symlink is not followed.
@@ -18,7 +18,7 @@ func (d *Disk) ReadRules(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return file.ReadText(largestSettings, nil)
+	return file.ReadText(maxSettingsBytes, nil)
 }
 
 // ReadLinkedRules is [Disk.ReadRules] for a file that may be a symlink to another inside the root.

@@ -12,8 +12,8 @@ import (
 	"strings"
 )
 
-// largestOutput limits how much of a command's output is kept.
-const largestOutput = 256 << 20
+// maxOutputBytes limits how much of a command's output is kept.
+const maxOutputBytes = 256 << 20
 
 // errTooLong comes with the first part of an output that was cut.
 var errTooLong = errors.New("its output is too long")
@@ -35,7 +35,7 @@ type command struct {
 }
 
 func (r Repo) run(ctx context.Context, args ...string) ([]byte, error) {
-	return r.runCommand(ctx, command{args: args, most: largestOutput})
+	return r.runCommand(ctx, command{args: args, most: maxOutputBytes})
 }
 
 func (r Repo) runCommand(ctx context.Context, c command) ([]byte, error) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// largestDiff bounds a diff. One that is longer is cut, and says so.
-const largestDiff = 32 << 20
+// maxDiffBytes bounds a diff. One that is longer is cut, and says so.
+const maxDiffBytes = 32 << 20
 
 // FileDiff is one file's part of a diff. Its paths are from the top of the work tree.
 type FileDiff struct {
@@ -126,7 +126,7 @@ func (r Repo) Show(ctx context.Context, revision string) (Diff, error) {
 func (r Repo) diff(ctx context.Context, plumbing string, args ...string) (Diff, error) {
 	options := []string{plumbing, "--raw", "-z", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty",
 		"--src-prefix=a/" + r.prefix, "--dst-prefix=b/" + r.prefix}
-	out, err := r.runUnfiltered(ctx, command{args: slices.Concat(options, args, []string{"--"}), most: largestDiff})
+	out, err := r.runUnfiltered(ctx, command{args: slices.Concat(options, args, []string{"--"}), most: maxDiffBytes})
 	cut := errors.Is(err, errTooLong)
 	if err != nil && !cut {
 		return Diff{}, err

@@ -76,7 +76,7 @@ func (r Repo) cleanDrivers(ctx context.Context, keys, paths []string) (map[strin
 		return nil, nil
 	}
 	out, err := r.runCommand(ctx, command{
-		args: []string{"check-attr", "-z", "--stdin", "filter"}, most: largestOutput,
+		args: []string{"check-attr", "-z", "--stdin", "filter"}, most: maxOutputBytes,
 		stdin: strings.NewReader(strings.Join(paths, "\x00") + "\x00"),
 	})
 	drivers := map[string]string{}

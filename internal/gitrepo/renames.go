@@ -151,5 +151,5 @@ func (r Repo) WouldIgnore(ctx context.Context, paths []string) ([]string, error)
 }
 
 func (r Repo) runWithInput(ctx context.Context, input string, args ...string) ([]byte, error) {
-	return r.runCommand(ctx, command{args: args, stdin: strings.NewReader(input), most: largestOutput})
+	return r.runCommand(ctx, command{args: args, stdin: strings.NewReader(input), most: maxOutputBytes})
 }

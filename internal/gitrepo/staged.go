@@ -20,7 +20,7 @@ type Stage struct {
 func (r Repo) Stage(file string) Stage { return Stage{r, file} }
 
 func (s Stage) run(ctx context.Context, args ...string) ([]byte, error) {
-	c := command{args: args, most: largestOutput}
+	c := command{args: args, most: maxOutputBytes}
 	if s.file != "" {
 		c.env = []string{"GIT_INDEX_FILE=" + s.file}
 	}

@@ -132,3 +132,23 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestAnotherProcessesAppendsAndRewritesAreSeen(t *testing.T) {
+	dir := t.TempDir()
+	reader, writer := Open(dir, "/root"), Open(dir, "/root")
+	for i, path := range []string{"a", "b", "c"} {
+		if err := []*Store{writer, reader, writer}[i].Append(t.Context(), Event{Time: 1, Action: "used", Paths: []string{path}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := used(reader.State(t.Context())); !slices.Equal(got, []string{"c", "b", "a"}) {
+		t.Errorf("after appends: %q", got)
+	}
+	other := slices.Repeat([]Event{{Time: 1, Action: "used", Paths: []string{"z"}}}, 9)
+	if err := writer.rewrite(other); err != nil {
+		t.Fatal(err)
+	}
+	if got := used(reader.State(t.Context())); !slices.Equal(got, []string{"z"}) {
+		t.Errorf("after a rewrite to a longer file: %q", got)
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // maxFileBytes is the largest file of a model that is read. A model that suits search is far smaller.
@@ -173,7 +174,7 @@ func (f Folder) change(edit func(installed []Info) ([]Info, error)) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(f.ListFile(), list)
+	return disk.Replace(f.ListFile(), list, 0o600)
 }
 
 func (f Folder) removeUnlisted() {
@@ -193,17 +194,8 @@ func writeModel(dir string, f files) error {
 	err := os.MkdirAll(dir, 0o700)
 	for name, data := range f.byName() {
 		if err == nil {
-			err = replaceFile(filepath.Join(dir, name), *data)
+			err = disk.Replace(filepath.Join(dir, name), *data, 0o600)
 		}
 	}
 	return err
-}
-
-func replaceFile(path string, data []byte) error {
-	draft := path + ".new"
-	defer os.Remove(draft)
-	if err := os.WriteFile(draft, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
 }

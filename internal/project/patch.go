@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	// largestNewFile bounds one untracked file in a diff, and largestPatch all of them.
-	largestNewFile, largestPatch = 256 << 10, 32 << 20
-	// shortestSecret is the length from which a line of a secret gives away a file that it turns up in.
-	shortestSecret = 6
+	// maxNewFileBytes bounds one untracked file in a diff, and maxPatchBytes all of them.
+	maxNewFileBytes, maxPatchBytes = 256 << 10, 32 << 20
+	// minSecretLength is the length from which a line of a secret gives away a file that it turns up in.
+	minSecretLength = 6
 )
 
 // Patch is a diff with no secret in it.
@@ -83,7 +83,7 @@ func (s *Snapshot) addUntracked(ctx context.Context, diff *gitrepo.Diff) error {
 		if change.Kind != gitrepo.Untracked {
 			continue
 		}
-		if size > largestPatch {
+		if size > maxPatchBytes {
 			diff.Cut = true
 			break
 		}
@@ -101,7 +101,7 @@ func (s *Snapshot) newFileLines(path, fromTop string) (patch string, masked int)
 	file, err := s.Disk.Open(path)
 	if err == nil {
 		defer file.Close()
-		text, err = file.ReadText(largestNewFile, nil)
+		text, err = file.ReadText(maxNewFileBytes, nil)
 	}
 	if err != nil {
 		return fmt.Sprintf("(not shown: %v)\n", err), 0
@@ -202,7 +202,7 @@ func changedLines(patch string, mark byte) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		_, hunks, _ := strings.Cut(patch, "\n@@")
 		for line := range strings.Lines(hunks) {
-			if text := strings.TrimSpace(line[1:]); line[0] == mark && len(text) >= shortestSecret && !yield(text) {
+			if text := strings.TrimSpace(line[1:]); line[0] == mark && len(text) >= minSecretLength && !yield(text) {
 				return
 			}
 		}

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	mostAmbiguous = 50
-	mostNearest   = 5
+	maxAmbiguous = 50
+	maxNearest   = 5
 )
 
 // inferred resolves a reference that is no path as it stands.
@@ -161,11 +161,11 @@ func (r *Resolver) choose(ctx context.Context, matches []view.Entry, reading men
 		return r.at(ctx, matches[0], reading), true
 	}
 	found := r.unresolved(capabilities.StatusAmbiguous, reading, "")
-	if len(matches) > mostAmbiguous {
-		found.Reason = fmt.Sprintf("%d paths end so; these are the likeliest %d", len(matches), mostAmbiguous)
+	if len(matches) > maxAmbiguous {
+		found.Reason = fmt.Sprintf("%d paths end so; these are the likeliest %d", len(matches), maxAmbiguous)
 	}
 	r.sortLikeliestFirst(matches, "")
-	found.Candidates = r.items(matches[:min(len(matches), mostAmbiguous)], reading)
+	found.Candidates = r.items(matches[:min(len(matches), maxAmbiguous)], reading)
 	return found, true
 }
 
@@ -230,14 +230,14 @@ func (r *Resolver) nearest(ctx context.Context, reading mention.Reading) []capab
 	found := r.withName(name, false)
 	r.sortLikeliestFirst(found, written)
 	for i, text := range slices.Compact([]string{written, name, strings.TrimSuffix(name, path.Ext(name))}) {
-		if len(found) >= mostNearest || text == "" {
+		if len(found) >= maxNearest || text == "" {
 			break
 		}
 		ranking, err := root.Match(ctx, index.Query{Text: text, Near: r.home().Path})
 		if err != nil {
 			break
 		}
-		matches, _ := ranking.Top(ctx, mostNearest)
+		matches, _ := ranking.Top(ctx, maxNearest)
 		for _, m := range matches {
 			if m.Strength == index.Exact || m.Strength > index.Weak && (i == 0 || text == name) {
 				found = append(found, view.Entry{Root: root, Entry: m.Entry})
@@ -245,7 +245,7 @@ func (r *Resolver) nearest(ctx context.Context, reading mention.Reading) []capab
 		}
 	}
 	found = view.Distinct(found, func(e view.Entry) string { return e.Place().ID() })
-	return r.items(found[:min(len(found), mostNearest)], reading)
+	return r.items(found[:min(len(found), maxNearest)], reading)
 }
 
 func (r *Resolver) nearSymbols(ctx context.Context, outline view.Outline, name string) []capabilities.Item {
@@ -253,5 +253,5 @@ func (r *Resolver) nearSymbols(ctx context.Context, outline view.Outline, name s
 		return nil
 	}
 	items, _ := r.view.Matching(ctx, outline, name)
-	return items[:min(len(items), mostNearest)]
+	return items[:min(len(items), maxNearest)]
 }

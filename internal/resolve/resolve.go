@@ -38,8 +38,8 @@ type Resolver struct {
 
 // New returns a resolver. With no sources it resolves only paths.
 func New(v *view.View, sources Sources) *Resolver {
-	const mostSuggestions = 500
-	r := &Resolver{view: v, sources: sources, outlines: map[view.Place]view.Outline{}, lines: map[view.Place]*int{}, suggestions: mostSuggestions}
+	const maxSuggestions = 500
+	r := &Resolver{view: v, sources: sources, outlines: map[view.Place]view.Outline{}, lines: map[view.Place]*int{}, suggestions: maxSuggestions}
 	if sources != nil {
 		_, r.noFiles = sources.ByID(view.Files)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
-const largestWindow = 1 << 20
+const maxWindowBytes = 1 << 20
 
 // Read returns a window of a file. One that is not there is an answer, and a refusal an error.
 func (v *View) Read(ctx context.Context, place Place, window capabilities.Window) (capabilities.ReadResult, error) {
@@ -38,7 +38,7 @@ func (v *View) Read(ctx context.Context, place Place, window capabilities.Window
 }
 
 func cut(ctx context.Context, file *disk.Content, window capabilities.Window) (disk.Window, error) {
-	limit := int64(largestWindow)
+	limit := int64(maxWindowBytes)
 	if window.Limit != nil {
 		limit = min(limit, int64(*window.Limit))
 	}

@@ -16,11 +16,11 @@ import (
 )
 
 const (
-	// shortestLeadQuery is the length from which a query is worth looking for inside files.
-	shortestLeadQuery = 3
-	mostLeads         = 50
-	// mostFilteredLeads leaves enough for a filter to choose from.
-	mostFilteredLeads = 1000
+	// minLeadQuery is the length from which a query is worth looking for inside files.
+	minLeadQuery = 3
+	maxLeads     = 50
+	// maxFilteredLeads leaves enough for a filter to choose from.
+	maxFilteredLeads = 1000
 )
 
 // row is a match by name, or with via, a lead from the content index.
@@ -120,7 +120,7 @@ func (r *rootRanking) first(ctx context.Context, count int) ([]row, error) {
 	}
 	strong := stronger(rows, index.Strong)
 	if err != nil || strong == count || stronger(rows, index.Literal) > 0 ||
-		strings.Contains(r.text, "/") || utf8.RuneCountInString(r.text) < shortestLeadQuery {
+		strings.Contains(r.text, "/") || utf8.RuneCountInString(r.text) < minLeadQuery {
 		return rows, err
 	}
 	defining, containing := r.leads(ctx)
@@ -134,9 +134,9 @@ func (r *rootRanking) leads(ctx context.Context) (defining, containing []row) {
 	if r.asked {
 		return r.defining, r.containing
 	}
-	limit := mostLeads
+	limit := maxLeads
 	if r.keep != nil {
-		limit = mostFilteredLeads
+		limit = maxFilteredLeads
 	}
 	// The index answers from whatever it holds; status reports one that has failed.
 	leads, _ := r.root.Leads(ctx, r.text, limit)

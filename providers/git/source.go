@@ -30,10 +30,10 @@ const (
 	staged  = "staged"
 	// branch is the work of the current branch, unless a real ref has that name.
 	branch = "branch"
-	// mostCommits is how far back commits are listed, and found by their subjects. A hash finds any.
-	mostCommits = 5000
+	// maxCommits is how far back commits are listed, and found by their subjects. A hash finds any.
+	maxCommits = 5000
 	// shortHash is long enough to stay unique in the largest repositories.
-	shortHash, shortestHash = 12, 4
+	shortHash, minHashLength = 12, 4
 )
 
 // source is the repository of a view's current root.
@@ -82,7 +82,7 @@ func (source) Shortcuts(context.Context) ([]capabilities.Item, error) {
 
 func (s source) all(ctx context.Context) ([]capabilities.Item, error) {
 	items, _ := s.Shortcuts(ctx)
-	commits, err := s.view.Current().Commits(ctx, mostCommits)
+	commits, err := s.view.Current().Commits(ctx, maxCommits)
 	if !slices.ContainsFunc(commits, func(c gitrepo.Commit) bool { return c.Ref == branch }) {
 		items = append(items, group(branch))
 	}
@@ -108,7 +108,7 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 		return providers.Page{}, err
 	}
 	// A hash, or an expression such as HEAD~2, is in no list.
-	isHash := len(query.Text) >= shortestHash && strings.Trim(strings.ToLower(query.Text), "0123456789abcdef") == ""
+	isHash := len(query.Text) >= minHashLength && strings.Trim(strings.ToLower(query.Text), "0123456789abcdef") == ""
 	if isHash || strings.HasPrefix(query.Text, "HEAD") || strings.ContainsAny(query.Text, "~^") {
 		if item, err := s.item(ctx, query.Text); err == nil {
 			items = view.Distinct(slices.Insert(items, 0, item), func(item capabilities.Item) string { return item.Ref.ID })
@@ -174,7 +174,7 @@ func (s source) item(ctx context.Context, id string) (capabilities.Item, error) 
 	case isRange:
 		return group(id), nil
 	}
-	if len(id) < shortestHash || !strings.HasPrefix(commit.Hash, strings.ToLower(id)) {
+	if len(id) < minHashLength || !strings.HasPrefix(commit.Hash, strings.ToLower(id)) {
 		commit.Ref = id
 	}
 	return commitItem(commit), nil

@@ -48,7 +48,7 @@ func (s *Source) explain(err error, lastWords string) error {
 // redact hides whatever in the config may be a credential, since servers echo what they refuse.
 func (c Config) redact(text string) string {
 	// Shorter values are switches and schemes, such as "1" and "Bearer", and hiding them garbles the message.
-	const shortestSecret = 7
+	const minSecretLength = 7
 	var secrets []string
 	for _, values := range []map[string]string{c.Headers, c.Env} {
 		for _, value := range values {
@@ -64,7 +64,7 @@ func (c Config) redact(text string) string {
 	}
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	for _, secret := range secrets {
-		if len(secret) >= shortestSecret {
+		if len(secret) >= minSecretLength {
 			text = strings.ReplaceAll(text, secret, "***")
 		}
 	}

@@ -18,8 +18,8 @@ import (
 
 // A server that keeps failing is left alone for longer each time, so that typing does not start a process for each key.
 const (
-	firstPause   = time.Second
-	longestPause = 30 * time.Second
+	firstPause = time.Second
+	maxPause   = 30 * time.Second
 	// steadyAfter is how long a server must run for its earlier failures to be forgotten.
 	steadyAfter = time.Minute
 )
@@ -139,5 +139,5 @@ func pause(failures int) time.Duration {
 	if failures == 0 {
 		return 0
 	}
-	return min(firstPause<<min(failures-1, 10), longestPause)
+	return min(firstPause<<min(failures-1, 10), maxPause)
 }

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// mostFitting is how many files a query may describe. Beyond that, a person types on.
-	mostFitting = 5
+	// maxFitting is how many files a query may describe. Beyond that, a person types on.
+	maxFitting = 5
 	// drawsPerQuery bounds the search in a tree that has too few files for some way.
 	drawsPerQuery = 100
 )
@@ -101,7 +101,7 @@ func unfinished(files []file, typed string, fits func(*file) bool, right func(fi
 	rivals := 0
 	for i := range files {
 		if f := &files[i]; fits(f) && !right(*f) {
-			if rivals++; rivals >= mostFitting || f.stem == typed {
+			if rivals++; rivals >= maxFitting || f.stem == typed {
 				return true
 			}
 		}

@@ -79,16 +79,16 @@ func joinedStem(*rand.Rand) habit {
 
 // abbreviation takes the initials, or the first few letters of each word, or drops the vowels.
 func abbreviation(r *rand.Rand) habit {
-	fewestWords, shorten := 1, dropVowels
+	minWords, shorten := 1, dropVowels
 	if letters := []int{0, 1, 2, 3, 3, 4}[r.IntN(6)]; letters > 0 {
-		fewestWords, shorten = 2, func(word string) string { return string([]rune(word)[:min(letters, len([]rune(word)))]) }
+		minWords, shorten = 2, func(word string) string { return string([]rune(word)[:min(letters, len([]rune(word)))]) }
 	}
 	return habit{write: func(f file) string {
 		var short string
 		for _, word := range f.words {
 			short += shorten(word)
 		}
-		if len(f.words) < fewestWords || len(short) < 3 || len(short) > len(strings.Join(f.words, ""))-2 {
+		if len(f.words) < minWords || len(short) < 3 || len(short) > len(strings.Join(f.words, ""))-2 {
 			return ""
 		}
 		return short

@@ -135,13 +135,13 @@ func (t *trial) sameLines(s *product.Server, tree trees.Tree, pattern string) (i
 }
 
 func sameInFile(group capabilities.Group, want []string) error {
-	const mostHits = 50
+	const maxHits = 50
 	var got []string
 	for _, hit := range group.Hits {
 		got = append(got, strconv.Itoa(hit.Line))
 	}
-	if group.Capped && len(want) > mostHits {
-		want = want[:mostHits]
+	if group.Capped && len(want) > maxHits {
+		want = want[:maxHits]
 	}
 	if !slices.Equal(got, want) {
 		return fmt.Errorf("in %s mentionls has lines %v, and ripgrep %v", group.Path, got, want)

@@ -1,7 +1,6 @@
 package indexer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -126,43 +125,6 @@ func (c *cache) openLocked(stages []*stage) {
 	c.problems.set("cache", "")
 }
 
-func (c *cache) takeLock() error {
-	if c.lock != nil {
-		return nil
-	}
-	if err := os.MkdirAll(c.dir, 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(c.dir, "lock"), flock.SetPermissions(0o600))
-	if held, err := lock.TryLock(); err != nil {
-		return err
-	} else if !held {
-		return c.whoHolds()
-	}
-	executable, _ := os.Executable()
-	// This only serves a message, which can do without it.
-	_ = os.WriteFile(filepath.Join(c.dir, holderFile), fmt.Appendf(nil, "process %d, %s", os.Getpid(), executable), 0o600)
-	c.lock = lock
-	return nil
-}
-
-// whoHolds returns errHeld with the holder's name.
-func (c *cache) whoHolds() error {
-	holder, _ := os.ReadFile(filepath.Join(c.dir, holderFile))
-	return fmt.Errorf("%w (%s); end that one to free it", errHeld, cmp.Or(string(holder), "perhaps an editor that runs an earlier version"))
-}
-
-// releaseIfLost starts over if the lock's file was deleted, since it then keeps nobody out.
-func (c *cache) releaseIfLost() {
-	if c.lock == nil {
-		return
-	}
-	held, _ := c.lock.Stat()
-	if now, err := os.Stat(c.lock.Path()); err != nil || !os.SameFile(held, now) {
-		_ = c.release() // Closing the file frees the lock in any case.
-	}
-}
-
 func (c *cache) openStore(s *stage) error {
 	dir := filepath.Join(c.dir, s.name)
 	opened, err := s.open(dir)
@@ -242,19 +204,6 @@ func (c *cache) closeStore(s *stage) {
 		}
 	}
 	s.damage.Store(nil) // No reader is left that could set it again.
-}
-
-// release closes the stores and releases the lock.
-func (c *cache) release() error {
-	for _, s := range c.stages {
-		c.closeStore(s)
-	}
-	lock := c.lock
-	if c.lock = nil; lock == nil {
-		return nil
-	}
-	_ = os.Remove(filepath.Join(c.dir, holderFile)) // The next holder writes it anew.
-	return lock.Close()
 }
 
 func (c *cache) close() error {

@@ -203,8 +203,8 @@ func (r *refresh) compare(dir string, before, after []paths.Entry) {
 
 func (r *refresh) touch(dir string, e paths.Entry) {
 	// Past this many, comparing all files is no dearer than keeping the list.
-	const mostTouched = 10_000
-	if r.Sweeping = r.Sweeping || len(r.Touched) > mostTouched; e.Flags == 0 && !r.Sweeping {
+	const maxTouched = 10_000
+	if r.Sweeping = r.Sweeping || len(r.Touched) > maxTouched; e.Flags == 0 && !r.Sweeping {
 		r.Touched = append(r.Touched, paths.Join(dir, e.Name))
 	}
 }

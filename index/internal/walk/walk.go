@@ -9,10 +9,10 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/ignore"
 	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/index/internal/watch"
@@ -20,8 +20,8 @@ import (
 	"github.com/mentionls/mentionls/internal/gitrepo"
 )
 
-// MostEntries is where a walk stops.
-const MostEntries = 2_000_000
+// MaxEntries is where a walk stops.
+const MaxEntries = 2_000_000
 
 // firstGlimpse is how long a walk runs before it shows what it has so far.
 const firstGlimpse = time.Second
@@ -222,12 +222,14 @@ func (r *refresh) runLevel(ctx context.Context, depth int) {
 	results := make([]listed, len(tasks))
 	var room atomic.Int64
 	room.Store(int64(r.most - r.entries))
-	inParallel(len(tasks), func(i int) {
+	// A folder that cancellation leaves out has no result, and the table is then not published.
+	_ = cores.Each(ctx, runtime.GOMAXPROCS(0), len(tasks), func(_, i int) error {
 		known, isKnown := r.table.Count(tasks[i].dir)
-		if ctx.Err() == nil && (isKnown || room.Load() > 0) {
+		if isKnown || room.Load() > 0 {
 			results[i] = r.list(ctx, tasks[i])
 			room.Add(int64(known - len(results[i].entries)))
 		}
+		return nil
 	})
 	for i, result := range results {
 		r.take(tasks[i], result)
@@ -237,21 +239,6 @@ func (r *refresh) runLevel(ctx context.Context, depth int) {
 func (r *refresh) isDropped(dir string) bool {
 	parent, _ := paths.Split(dir)
 	return r.dropped[dir] || r.dropped[parent]
-}
-
-func inParallel(count int, do func(i int)) {
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1) - 1); i < count; i = int(next.Add(1) - 1) {
-			do(i)
-		}
-	}
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), count) - 1 {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
 }
 
 func (r *refresh) apply() {

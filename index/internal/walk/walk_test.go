@@ -38,7 +38,7 @@ func TestAFullWalkKeepsTheShallowFoldersAndSaysSo(t *testing.T) {
 }
 
 func TestConfiguredGlobs(t *testing.T) {
-	w := walked(t, MostEntries, []string{"./out", "*.{tmp,bak}", "docs/**/gen"}, "out", "src/out", "src/a.tmp", "docs/a/gen", "gen")
+	w := walked(t, MaxEntries, []string{"./out", "*.{tmp,bak}", "docs/**/gen"}, "out", "src/out", "src/a.tmp", "docs/a/gen", "gen")
 	if got, want := slices.Collect(w.Table().Folders("")), []string{"", "docs", "docs/a", "gen", "src", "src/out"}; !slices.Equal(got, want) {
 		t.Errorf("listed %q, want %q", got, want)
 	}

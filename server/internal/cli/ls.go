@@ -8,8 +8,8 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-// largestPage is the most items that the Service puts on a page.
-const largestPage = 1000
+// maxPage is the most items that the Service puts on a page.
+const maxPage = 1000
 
 func (a *app) lsCommand() *cobra.Command {
 	var (
@@ -47,7 +47,7 @@ func (a *app) lsCommand() *cobra.Command {
 
 // allChildren joins every page, because a cursor is of no use once the command has ended.
 func allChildren(ctx context.Context, service capabilities.Service, params capabilities.ChildrenParams) (capabilities.ChildrenResult, error) {
-	params.Limit = new(largestPage)
+	params.Limit = new(maxPage)
 	items := []capabilities.Item{}
 	for {
 		page, err := service.Children(ctx, params)

@@ -16,8 +16,8 @@ import (
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
-// largestBatch is the most paths that one request may hold.
-const largestBatch = 1000
+// maxBatch is the most paths that one request may hold.
+const maxBatch = 1000
 
 func (a *app) recordCommand() *cobra.Command {
 	var (
@@ -58,7 +58,7 @@ func (a *app) record(ctx context.Context, r *request, params capabilities.Record
 		return errors.New("cannot record an empty path")
 	}
 	return a.ask(ctx, r, func(service capabilities.Service, at viewpoint) error {
-		for batch := range slices.Chunk(names, largestBatch) {
+		for batch := range slices.Chunk(names, maxBatch) {
 			params.Paths = make([]string, len(batch))
 			for i, name := range batch {
 				params.Paths[i] = at.given(name)

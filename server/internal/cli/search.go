@@ -77,7 +77,7 @@ func (a *app) searchCommand() *cobra.Command {
 // allPages returns a search whose one result holds every page.
 func allPages(service capabilities.Service) func(context.Context, capabilities.SearchParams) (capabilities.SearchResult, error) {
 	return func(ctx context.Context, params capabilities.SearchParams) (capabilities.SearchResult, error) {
-		params.Limit = new(largestPage)
+		params.Limit = new(maxPage)
 		groups, shown := []capabilities.Group{}, 0
 		for {
 			page, err := service.Search(ctx, params)

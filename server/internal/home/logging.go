@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
@@ -21,15 +22,19 @@ const (
 	lockWait = 100 * time.Millisecond
 )
 
+// rotators holds one lumberjack for each path, since each starts a goroutine that never ends.
+var rotators sync.Map
+
 // NewLogger returns a logger that appends to path. It touches the disk only when it
 // has something to say, and drops what it cannot write. It needs no closing.
 func NewLogger(path string) *zap.Logger {
 	format := zap.NewProductionEncoderConfig()
 	format.EncodeTime = zapcore.ISO8601TimeEncoder
 	format.EncodeDuration = zapcore.StringDurationEncoder
+	rotating, _ := rotators.LoadOrStore(path, &lumberjack.Logger{Filename: path, MaxSize: maxMegabytes, MaxBackups: backups})
 	file := sharedFile{
 		lock:     filepath.Join(filepath.Dir(path), "lock"),
-		rotating: &lumberjack.Logger{Filename: path, MaxSize: maxMegabytes, MaxBackups: backups},
+		rotating: rotating.(*lumberjack.Logger),
 	}
 	core := zapcore.NewCore(zapcore.NewJSONEncoder(format), zapcore.Lock(zapcore.AddSync(file)), zap.InfoLevel)
 	return zap.New(core, zap.ErrorOutput(zapcore.AddSync(io.Discard)), zap.Fields(zap.Int("pid", os.Getpid())))

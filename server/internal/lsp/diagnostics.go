@@ -14,8 +14,8 @@ import (
 
 const (
 	// Diagnostics wait for a pause in the changes, though not for ever, so that keystrokes have the processor.
-	pause       = 100 * time.Millisecond
-	longestWait = time.Second
+	pause   = 100 * time.Millisecond
+	maxWait = time.Second
 	// historyPatience is how long a document's first diagnostics wait for git's history.
 	historyPatience = 300 * time.Millisecond
 )
@@ -115,7 +115,7 @@ type publisher struct {
 func (s *server) publishDiagnostics() {
 	p := &publisher{server: s, documents: map[string]*diagnosed{}}
 	defer p.checks.Wait()
-	for s.diagnostics.wake.wait(s.life) && s.diagnostics.wake.settle(s.life, pause, longestWait) {
+	for s.diagnostics.wake.wait(s.life) && s.diagnostics.wake.settle(s.life, pause, maxWait) {
 		keys, all := s.diagnostics.take()
 		v := s.view()
 		if v.workspace == nil {
