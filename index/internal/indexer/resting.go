@@ -11,7 +11,7 @@ const (
 	// between two times, first for minRest and then for twice as long each time.
 	freeChanges      = 4
 	minRest, maxRest = 500 * time.Millisecond, time.Minute
-	// calmAfter is how long a file has to stay as it is for its changes to be counted anew.
+	// calmAfter is how long a file has to stay as it is for its rest to end, and its changes to be counted anew.
 	calmAfter = 2 * time.Second
 	// maxTracked limits the files whose changes are counted. A checkout changes many, but each only once.
 	maxTracked = 1024
@@ -23,7 +23,8 @@ const (
 type streak struct {
 	// indexed counts the times that the file was given to the writer.
 	indexed int
-	latest  time.Time
+	// latest is when it last changed, and due when its rest ends if it goes on changing.
+	latest, due time.Time
 	// timer ends the file's rest. It is nil unless the file is resting.
 	timer *time.Timer
 }
@@ -44,13 +45,15 @@ func (x *Indexer) restsLocked(path string) bool {
 		}
 	}
 	if s.latest = now; s.timer != nil {
+		s.timer.Reset(min(s.due.Sub(now), calmAfter))
 		return true
 	}
 	if s.indexed++; s.indexed <= freeChanges {
 		return false
 	}
 	rest := min(minRest<<min(s.indexed-freeChanges-1, 10), maxRest)
-	s.timer = time.AfterFunc(rest, func() {
+	s.due = now.Add(rest)
+	s.timer = time.AfterFunc(min(rest, calmAfter), func() {
 		x.mu.Lock()
 		defer x.mu.Unlock()
 		x.endRestLocked(path, s)

@@ -30,7 +30,7 @@ func TestAFileThatKeepsChangingIsIndexedLessAndLess(t *testing.T) {
 		if first, later := updatesIn(time.Minute), updatesIn(5*time.Minute); first > 12 || later < 4 || later > 6 {
 			t.Errorf("%d updates in the first minute, and %d in the next five", first, later)
 		}
-		time.Sleep(2 * maxRest)
+		time.Sleep(calmAfter + time.Millisecond)
 		if got := updatesIn(40 * time.Millisecond); got != 2 {
 			t.Errorf("after a calm, two changes made %d updates", got)
 		}

@@ -25,7 +25,7 @@ func TestRoundedCosinesAreNearTheTrueOnes(t *testing.T) {
 			model.Normalize(a)
 			model.Normalize(b)
 			b = lean(b, a, share)
-			q, stored := &Question{newVectors(0, dimensions), wordsFor(dimensions)}, newVectors(1, dimensions)
+			q, stored := &Question{newVectors(0, dimensions), wordsFor(dimensions), true}, newVectors(1, dimensions)
 			q.vectors.set(0, a)
 			stored.set(1, b)
 			decoded, err := Decode(stored.Append(nil), dimensions)

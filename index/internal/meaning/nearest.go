@@ -26,21 +26,24 @@ type File struct {
 type Question struct {
 	vectors Vectors
 	words   int
+	// HasKnownWord is false if the model knows each word only in pieces, as it does any nonsense.
+	HasKnownWord bool
 }
 
 // NewQuestion returns the vector of some words, each with its weight. It reports false if the model knows none of them.
 func NewQuestion(m *model.Static, words []string, weights []float64) (*Question, bool) {
-	sum := make([]float32, m.Dimensions())
+	sum, known := make([]float32, m.Dimensions()), false
 	for i, word := range words {
-		vector := make([]float32, len(sum))
-		m.Add(vector, tokensOf(m, word))
+		vector, tokens := make([]float32, len(sum)), tokensOf(m, word)
+		known = known || len(tokens) == 1
+		m.Add(vector, tokens)
 		vek32.MulNumber_Inplace(vector, float32(weights[i]))
 		vek32.Add_Inplace(sum, vector)
 	}
 	if !model.Normalize(sum) {
 		return nil, false
 	}
-	q := &Question{newVectors(0, len(sum)), wordsFor(len(sum))}
+	q := &Question{newVectors(0, len(sum)), wordsFor(len(sum)), known}
 	q.vectors.set(0, sum)
 	return q, true
 }

@@ -35,7 +35,7 @@ func (in *asking) gatherMeaning(ctx context.Context) error {
 		return nil
 	}
 	asked, known := meaning.NewQuestion(stored.Model, in.words, in.rarity)
-	if !known {
+	if !known || !asked.HasKnownWord && len(in.files) == 0 {
 		return nil
 	}
 	compared, err := asked.Nearest(ctx, stored.Set, in.view.includes, maxRanked)

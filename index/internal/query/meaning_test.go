@@ -24,7 +24,7 @@ func withModel(t *testing.T, groups ...string) func(*indexer.Options) {
 }
 
 var (
-	animals   = []string{"puppy hound", "barks woofs", "kitten feline", "purrs hums", "trout salmon", "swims dives"}
+	animals   = []string{"puppy hound", "barks woofs ##zz", "kitten feline", "purrs hums", "trout salmon", "swims dives"}
 	menagerie = map[string]string{"a.py": "import os\n\ndef hound():\n    woofs()\n", "b.py": "def feline():\n    hums()\n"}
 )
 
@@ -55,6 +55,7 @@ func TestMeaningFindsAFileThatSharesNoWord(t *testing.T) {
 	w.expectAnswer("the puppy barks", "a.py")
 	w.expectAnswer("kitten", "b.py")
 	w.expectAnswer("puppyBarks")
+	w.expectAnswer("puppyzz barkszz")
 	w.expectAnswer("words that the model lacks")
 	if hit := w.asked("the puppy barks").Groups[0].Hits[0]; hit.Line != 3 || hit.Tags[0].Kind != "sem" || hit.Tags[0].Score < 0.9 {
 		t.Errorf("the hit is %+v", hit)
