@@ -55,7 +55,7 @@ func (c *client) close() {
 	}
 	defer c.out.Close()
 	c.in.Close()
-	defer time.AfterFunc(patience, func() { _ = c.cmd.Process.Kill() }).Stop()
+	defer time.AfterFunc(timeout, func() { _ = c.cmd.Process.Kill() }).Stop()
 	if err := c.cmd.Wait(); err != nil {
 		c.t.Errorf("the server ended with %v\n%.4000s", err, &c.stderr)
 	}
@@ -70,7 +70,7 @@ func (c *client) send(method, params string) error {
 
 // try returns a request's result, or {error, message} for an error reply.
 func (c *client) try(method, params string) (map[string]any, error) {
-	if err := errors.Join(c.send(method, params), c.out.SetReadDeadline(time.Now().Add(patience))); err != nil {
+	if err := errors.Join(c.send(method, params), c.out.SetReadDeadline(time.Now().Add(timeout))); err != nil {
 		return nil, err
 	}
 	c.watches = c.watches || method == "watch"

@@ -26,7 +26,7 @@ func (w *world) mcpPeer(args string) *mcp.ClientSession {
 func (w *world) mcp(args string) tools {
 	peer := w.mcpPeer(args)
 	return func(name, arguments string) map[string]any {
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		ctx, cancel := context.WithTimeout(context.Background(), timeout)
 		defer cancel()
 		result, err := peer.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)})
 		must(w.t, err)

@@ -35,7 +35,7 @@ func TestAKillInAMoveAcrossFileSystemsLosesNothing(t *testing.T) {
 	request := encode(map[string]any{"jsonrpc": "2.0", "id": 1, "method": "mention/move", "params": map[string]any{"path": "folder", "to": other + "/folder"}})
 	interrupted := 0
 	for pause := time.Millisecond; !isWhole(other); pause += pause / 4 {
-		if pause > patience {
+		if pause > timeout {
 			t.Fatal("the move never finished")
 		}
 		cmd := w.command(t.Context(), "exec mentionls rpc --writable --root . --root "+other)

@@ -76,7 +76,7 @@ func await(t *testing.T, unmet func() error) {
 	t.Helper()
 	ticker := time.NewTicker(5 * time.Millisecond)
 	defer ticker.Stop()
-	deadline := time.After(patience)
+	deadline := time.After(timeout)
 	for err := unmet(); err != nil; err = unmet() {
 		select {
 		case <-ticker.C:

@@ -142,7 +142,7 @@ func (w *plantedWorkspace) askEveryMethod(server *client) {
 }
 
 func (w *plantedWorkspace) askEveryTool() {
-	ctx, cancel := context.WithTimeout(w.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(w.t.Context(), timeout)
 	defer cancel()
 	agent, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(ctx, &mcp.CommandTransport{Command: w.command(ctx, "exec mentionls mcp --root .")}, nil)
 	must(w.t, err)

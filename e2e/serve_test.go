@@ -24,7 +24,7 @@ type served struct {
 }
 
 func (w *world) startServing(flags string) served {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	cmd := w.command(ctx, "exec mentionls serve "+flags)
 	output, err := cmd.StdoutPipe()
 	must(w.t, errors.Join(err, cmd.Start()))
@@ -47,7 +47,7 @@ func (s served) dial() *websocket.Conn {
 
 // ask returns a request's result, and the code of its refusal.
 func (s served) ask(socket *websocket.Conn, method string, params map[string]any) (map[string]any, string) {
-	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(s.t.Context(), timeout)
 	defer cancel()
 	var reply struct {
 		Result map[string]any

@@ -24,7 +24,7 @@ func (w *world) onTerminal(script string) string {
 	terminal, err := os.OpenFile(fmt.Sprintf("/dev/pts/%d", number), os.O_RDWR|syscall.O_NOCTTY, 0)
 	must(w.t, err)
 
-	ctx, cancel := context.WithTimeout(w.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(w.t.Context(), timeout)
 	defer cancel()
 	cmd := w.command(ctx, script)
 	cmd.Stdout, cmd.Stderr = terminal, terminal

@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// patience bounds every wait, so that a hang fails its own test. It is no measure of speed.
-const patience = 90 * time.Second
+// timeout bounds every wait, so that a hang fails its own test. It is no measure of speed.
+const timeout = 90 * time.Second
 
 // world is a user's machine in miniature: a workspace, a home, and the program on the PATH.
 type world struct {
@@ -98,7 +98,7 @@ type outcome struct {
 // shell runs a script. It may be called from any goroutine.
 func (w *world) shell(script string) outcome {
 	w.t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	var stdout, stderr strings.Builder
 	cmd := w.command(ctx, script)

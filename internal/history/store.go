@@ -118,11 +118,11 @@ func (s *Store) Append(ctx context.Context, event Event) error {
 }
 
 func (s *Store) locked(ctx context.Context, do func() error) error {
-	const patience = 10 * time.Second
+	const timeout = 10 * time.Second
 	if err := os.MkdirAll(filepath.Dir(s.file), 0o700); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	lock := flock.New(s.file+".lock", flock.SetPermissions(0o600))
 	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {

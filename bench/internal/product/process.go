@@ -99,13 +99,13 @@ func (p Process) Busy(ctx context.Context, span time.Duration) (time.Duration, e
 
 // AwaitQuiet returns once the process has done its background work.
 func (p Process) AwaitQuiet(ctx context.Context) error {
-	const span, patience = 250 * time.Millisecond, 2 * time.Minute
-	for start := time.Now(); time.Since(start) < patience; {
+	const span, timeout = 250 * time.Millisecond, 2 * time.Minute
+	for start := time.Now(); time.Since(start) < timeout; {
 		if busy, err := p.Busy(ctx, span); err != nil || busy <= Tick {
 			return err
 		}
 	}
-	return fmt.Errorf("process %d is still busy after %s", p, patience)
+	return fmt.Errorf("process %d is still busy after %s", p, timeout)
 }
 
 // Pause waits for a span, or until the context ends.

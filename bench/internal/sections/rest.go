@@ -60,10 +60,10 @@ func (t *trial) newFiles(s *product.Server, tree trees.Tree) error {
 }
 
 func (t *trial) newFile(s *product.Server, dir, name string) (time.Duration, error) {
-	const patience = 30 * time.Second
+	const timeout = 30 * time.Second
 	start := time.Now()
 	err := os.WriteFile(filepath.Join(dir, name), []byte("A note.\n"), 0o644)
-	for err == nil && time.Since(start) < patience {
+	for err == nil && time.Since(start) < timeout {
 		var paths []string
 		if paths, _, err = s.Complete(product.Params{"query": name, "wait": false}); slices.Contains(paths, scratch+"/"+name) {
 			return time.Since(start), err

@@ -1,5 +1,5 @@
 -- Drives a child Neovim as a user would: by keys, waiting for what they bring about.
-local PATIENCE_MS = 30000
+local TIMEOUT_MS = 30000
 local PLUGIN = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(debug.getinfo(1, 'S').source:sub(2))))
 
 local Editor = { project = vim.env.SCRATCH .. '/storefront', plugin = PLUGIN }
@@ -20,7 +20,7 @@ end
 
 function Editor:stop()
   pcall(vim.rpcnotify, self.channel, 'nvim_input', '<C-\\><C-n>:qall!<CR>')
-  if vim.fn.jobwait({ self.channel }, PATIENCE_MS)[1] == -1 then
+  if vim.fn.jobwait({ self.channel }, TIMEOUT_MS)[1] == -1 then
     vim.fn.jobstop(self.channel)
     error('Neovim did not quit')
   end
@@ -42,7 +42,7 @@ end
 --- Waits until the expression has the wanted value.
 function Editor:expect(expression, wanted)
   local got
-  local ok = vim.wait(PATIENCE_MS, function()
+  local ok = vim.wait(TIMEOUT_MS, function()
     got = self:eval(expression)
     return vim.deep_equal(got, wanted)
   end, 10)

@@ -11,7 +11,7 @@ const { SCRATCH, CODE_SERVER, CHROMIUM, PACKAGES, SCREENSHOTS } = process.env;
 assert(SCRATCH && CODE_SERVER && CHROMIUM && PACKAGES && SCREENSHOTS, "run these tests through editors/test.sh");
 
 export const project = path.join(SCRATCH, "storefront");
-const patience = 60_000;
+const timeoutMs = 60_000;
 
 const userSettings = {
   "workbench.colorTheme": "Dark Modern",
@@ -33,7 +33,7 @@ const userSettings = {
 
 /** Repeats a check until it stops throwing. */
 export async function eventually(check) {
-  const deadline = Date.now() + patience;
+  const deadline = Date.now() + timeoutMs;
   for (;;) {
     try {
       return await check();
@@ -86,7 +86,7 @@ export class Workbench {
       viewport: { width: 1280, height: 600 },
       permissions: ["clipboard-read", "clipboard-write"],
     });
-    this.page.setDefaultTimeout(patience);
+    this.page.setDefaultTimeout(timeoutMs);
     await this.page.route(
       (url) => url.protocol.startsWith("http") && url.host !== host,
       (route) => route.abort(),

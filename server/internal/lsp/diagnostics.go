@@ -16,8 +16,8 @@ const (
 	// Diagnostics wait for a pause in the changes, though not for ever, so that keystrokes have the processor.
 	pause   = 100 * time.Millisecond
 	maxWait = time.Second
-	// historyPatience is how long a document's first diagnostics wait for git's history.
-	historyPatience = 300 * time.Millisecond
+	// historyTimeout is how long a document's first diagnostics wait for git's history.
+	historyTimeout = 300 * time.Millisecond
 )
 
 // checking is what the checks of one workspace share.
@@ -206,7 +206,7 @@ func (p *publisher) checkWithoutHistory(v view, key string, d *diagnosed, b *buf
 	select {
 	case <-done:
 		return
-	case <-time.After(historyPatience):
+	case <-time.After(historyTimeout):
 	}
 	problems, err := v.problems(b.current, b, document.Scope{SkipSources: true, SkipHistory: true})
 	p.mu.Lock()

@@ -15,7 +15,7 @@ local function check_binary()
       "Or name it: vim.lsp.config('mentionls', { cmd = { '/path/to/mentionls' } })",
     })
   end
-  local result = vim.system({ cmd[1], '--version' }, { text = true }):wait(server.PATIENCE_MS)
+  local result = vim.system({ cmd[1], '--version' }, { text = true }):wait(server.TIMEOUT_MS)
   if result.code == 0 then
     health.ok(('%s at %s'):format(vim.trim(result.stdout), vim.fn.exepath(cmd[1])))
   else

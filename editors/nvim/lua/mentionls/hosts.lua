@@ -1,5 +1,5 @@
 -- Shows a listing in the user's own picker. The server still matches and ranks, so the picker's sorting is off.
-local PATIENCE_MS = require('mentionls.server').PATIENCE_MS
+local TIMEOUT_MS = require('mentionls.server').TIMEOUT_MS
 
 --- Both pickers want their answers at once.
 ---@generic T
@@ -10,7 +10,7 @@ local function await(start)
   start(function(value)
     result = value
   end)
-  vim.wait(PATIENCE_MS, function()
+  vim.wait(TIMEOUT_MS, function()
     return result ~= nil
   end, 2)
   return result

@@ -1,6 +1,6 @@
 -- A floating picker whose rows come from the server, a page at a time and in the server's order.
 -- vim.ui.select cannot ask again as the user types, and the plugins behind it rank by themselves.
-local PATIENCE_MS = require('mentionls.server').PATIENCE_MS
+local TIMEOUT_MS = require('mentionls.server').TIMEOUT_MS
 
 local api = vim.api
 local namespace = api.nvim_create_namespace('mentionls.picker')
@@ -168,7 +168,7 @@ end
 ---@return mentionls.Entry?
 function Picker:current()
   self:sync()
-  local loaded = vim.wait(PATIENCE_MS, function()
+  local loaded = vim.wait(TIMEOUT_MS, function()
     return not self.loading
   end, 5)
   return loaded and self.page.entries[self.active] or nil

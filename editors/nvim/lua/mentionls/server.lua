@@ -5,7 +5,7 @@ local NAME = 'mentionls'
 local MOST_RESTARTS, RESTART_WINDOW_S = 5, 180
 
 --- How long to wait for the server. CTRL-C ends the wait sooner.
-M.PATIENCE_MS = 30000
+M.TIMEOUT_MS = 30000
 
 ---@type integer[] When servers were last started again.
 local restarts = {}
@@ -67,7 +67,7 @@ function M.connect(bufnr)
   local id = vim.lsp.start(config, { bufnr = bufnr, attach = false, silent = true })
   client = id and vim.lsp.get_client_by_id(id)
   if client then
-    vim.wait(M.PATIENCE_MS, function()
+    vim.wait(M.TIMEOUT_MS, function()
       return client.initialized or client:is_stopped()
     end, 5)
   end
@@ -83,7 +83,7 @@ end
 ---@param params table
 ---@return table
 function M.call(client, method, params)
-  local response, failure = client:request_sync('mention/' .. method, params, M.PATIENCE_MS)
+  local response, failure = client:request_sync('mention/' .. method, params, M.TIMEOUT_MS)
   if not response then
     error('the server did not answer: ' .. (failure or 'it has stopped'), 0)
   elseif response.err then

@@ -15,12 +15,12 @@ var ErrClosed = errors.New("the worker pool is closed")
 
 // A worker holds itself to its CPU budget. The clock only catches one that is
 // stuck without running, and allows for how little CPU a busy machine leaves it.
-const foregroundPatience, backgroundPatience = 5, 100
+const foregroundSlack, backgroundSlack = 5, 100
 
 // Pool runs at most one worker for each core. It starts them on demand and stops those that stay idle.
 type Pool struct {
 	mode      string
-	patience  time.Duration
+	slack     time.Duration
 	idleAfter time.Duration
 	slots     chan struct{}
 	// closed ends with Close, which interrupts the calls in flight.
@@ -34,9 +34,9 @@ type Pool struct {
 
 // NewPool returns a Pool with no workers yet. Those of a lowPriority one yield the CPU to all else.
 func NewPool(lowPriority bool, idleAfter time.Duration) *Pool {
-	p := &Pool{mode: foreground, patience: foregroundPatience, idleAfter: idleAfter, slots: make(chan struct{}, cores.Count())}
+	p := &Pool{mode: foreground, slack: foregroundSlack, idleAfter: idleAfter, slots: make(chan struct{}, cores.Count())}
 	if lowPriority {
-		p.mode, p.patience = background, backgroundPatience
+		p.mode, p.slack = background, backgroundSlack
 	}
 	p.closed, p.close = context.WithCancel(context.Background())
 	return p
@@ -50,7 +50,7 @@ func (p *Pool) Call(ctx context.Context, request []byte, budget time.Duration) (
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	limited, cancel := context.WithTimeout(ctx, budget*p.patience)
+	limited, cancel := context.WithTimeout(ctx, budget*p.slack)
 	defer cancel()
 	defer context.AfterFunc(p.closed, cancel)()
 

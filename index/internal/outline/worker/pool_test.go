@@ -118,9 +118,9 @@ func TestWorkersAreReusedAndBounded(t *testing.T) {
 
 func TestAFailedWorkerIsReplaced(t *testing.T) {
 	for _, c := range []struct {
-		order    string
-		budget   time.Duration
-		patience time.Duration
+		order  string
+		budget time.Duration
+		slack  time.Duration
 	}{
 		{"crash", ample, 1},
 		{"grow", ample, 60},                  // only the memory limit can end it in time
@@ -130,11 +130,11 @@ func TestAFailedWorkerIsReplaced(t *testing.T) {
 		t.Run(c.order, func(t *testing.T) {
 			p := newPool(t, ample)
 			before := pid(t, p, "")
-			p.patience = c.patience
+			p.slack = c.slack
 			if reply, err := p.Call(t.Context(), []byte(c.order), c.budget); err == nil || errors.Is(err, context.DeadlineExceeded) {
 				t.Errorf("got %q, %v", reply, err)
 			}
-			p.patience = 1
+			p.slack = 1
 			if after := pid(t, p, ""); after == before {
 				t.Errorf("worker %s still answers", after)
 			}
