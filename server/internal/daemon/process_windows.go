@@ -18,7 +18,7 @@ func exists(pid int) bool {
 	if err != nil {
 		return false
 	}
-	defer windows.CloseHandle(process)
+	defer func() { _ = windows.CloseHandle(process) }()
 	state, err := windows.WaitForSingleObject(process, 0)
 	return err == nil && state != windows.WAIT_OBJECT_0
 }
