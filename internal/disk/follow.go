@@ -1,5 +1,18 @@
 package disk
 
+import "path/filepath"
+
+// RealPathAsFarAsExists follows the symlinks in as much of a path as exists, and leaves the rest as it is.
+func RealPathAsFarAsExists(path string) string {
+	if resolved, err := RealPath(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(RealPathAsFarAsExists(parent), filepath.Base(path))
+	}
+	return path
+}
+
 // OpenFollowing opens the regular file at path, following the symlinks that stay inside
 // the root. Neither path nor the target that it leads to may be restricted.
 func (d *Disk) OpenFollowing(path string) (file *File, target string, err error) {

@@ -199,7 +199,7 @@ func (r *Resolver) outline(ctx context.Context, entry view.Entry) (view.Outline,
 
 // countLines returns nil for a file that is not readable text, or is too large to count for a mere check.
 func (r *Resolver) countLines(ctx context.Context, place view.Place) *int {
-	const largest = 64 << 20
+	const maxCountedBytes = 64 << 20
 	if count, ok := r.lines[place]; ok {
 		return count
 	}
@@ -209,7 +209,7 @@ func (r *Resolver) countLines(ctx context.Context, place view.Place) *int {
 		return nil
 	}
 	defer file.Close()
-	if file.Mime() == "" && file.Size() <= largest {
+	if file.Mime() == "" && file.Size() <= maxCountedBytes {
 		if count, err := file.CountLines(ctx); err == nil {
 			r.lines[place] = &count
 		}

@@ -47,13 +47,17 @@ func (a *app) pickCommand() *cobra.Command {
 		shell         string
 		inCommandLine bool
 	)
+	shells := slices.Sorted(maps.Keys(keyBindings))
 	cmd := &cobra.Command{
 		Use:   "pick [PROMPT]",
 		Short: "Pick mentions in the terminal, with fzf as the view",
 		Example: `  mentionls pick 'Fix the retry loop in'
   eval "$(mentionls pick --bind bash)"    # Alt+M picks into the command line`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if shell != "" {
+			if cmd.Flags().Changed("bind") {
+				if keyBindings[shell] == "" {
+					return usageError{fmt.Errorf("--bind: %q is not one of %s", shell, strings.Join(shells, ", ")), cmd.CommandPath()}
+				}
 				for line := range strings.SplitSeq(keyBindings[shell], "\n") {
 					a.out.line(line)
 				}
@@ -72,7 +76,7 @@ func (a *app) pickCommand() *cobra.Command {
 			return nil
 		},
 	}
-	choiceFlag(cmd, &shell, "bind", "print the key binding for a shell", slices.Sorted(maps.Keys(keyBindings))...)
+	choiceFlag(cmd, &shell, "bind", "print the key binding for a shell", shells...)
 	cmd.Flags().BoolVar(&inCommandLine, "command-line", false, "take PROMPT as the start of a shell command, and print what goes on from it")
 	return cmd
 }

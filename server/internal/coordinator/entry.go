@@ -125,7 +125,7 @@ func (e *entry) siblingCaches() []string {
 		return nil
 	}
 	var roots []string
-	for _, top := range append(repo.LinkedTops(), resolveExisting(filepath.Dir(repo.Common))) {
+	for _, top := range append(repo.LinkedTops(), disk.RealPathAsFarAsExists(filepath.Dir(repo.Common))) {
 		if top != repo.Top {
 			roots = append(roots, filepath.Join(top, below))
 		}
@@ -149,22 +149,11 @@ func (e *entry) replace(options project.Options) *project.Project {
 func (e *entry) privateGlobs() []string {
 	var globs []string
 	for _, path := range e.config.Private {
-		if below, err := filepath.Rel(e.key.root, resolveExisting(path)); err == nil && below != "." && filepath.IsLocal(below) {
+		if below, err := filepath.Rel(e.key.root, disk.RealPathAsFarAsExists(path)); err == nil && below != "." && filepath.IsLocal(below) {
 			globs = append(globs, "/"+glob.Escape(filepath.ToSlash(below)))
 		}
 	}
 	return globs
-}
-
-// resolveExisting follows the symlinks in as much of a path as exists.
-func resolveExisting(path string) string {
-	if resolved, err := disk.RealPath(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolveExisting(parent), filepath.Base(path))
-	}
-	return path
 }
 
 func (e *entry) dispose() error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/server/internal/aggregate"
 	"github.com/mentionls/mentionls/server/internal/fileops"
 	"github.com/mentionls/mentionls/server/internal/trash"
 )
@@ -28,15 +29,7 @@ func (s *Session) write(ctx context.Context, params interface{ Validate() error 
 	if err != nil {
 		return err
 	}
-	return failed(change(v))
-}
-
-// failed gives a failure that has no code yet the one for a source that could not do its work.
-func failed(err error) error {
-	if err == nil || capabilities.CodeOf(err) != "" || errors.Is(err, context.Canceled) {
-		return err
-	}
-	return capabilities.Errorf(capabilities.SourceFailed, "%v", err)
+	return aggregate.Coded(change(v))
 }
 
 // refusal explains why something could not be done with a target. The verb completes "cannot be".

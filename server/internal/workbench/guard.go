@@ -55,7 +55,7 @@ func (h *Host) locate(v *view.View, parameter, given string) (target, error) {
 		return target{}, touchesVCS(t.spelled)
 	}
 	for _, private := range h.private {
-		if private = realAsFarAsItExists(private); t.holds(private) || isWithin(private, t.abs()) {
+		if private = disk.RealPathAsFarAsExists(private); t.holds(private) || isWithin(private, t.abs()) {
 			return target{}, capabilities.Errorf(capabilities.Restricted, "%q is or holds the settings or data of mentionls itself, which it does not change", t.spelled)
 		}
 	}
@@ -75,16 +75,6 @@ func withRealFolders(place view.Place) (string, error) {
 		resolved, err = withRealFolders(dir)
 	}
 	return view.Join(resolved, path.Base(place.Path)), err
-}
-
-func realAsFarAsItExists(abs string) string {
-	if resolved, err := disk.RealPath(abs); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(abs); parent != abs {
-		return filepath.Join(realAsFarAsItExists(parent), filepath.Base(abs))
-	}
-	return abs
 }
 
 func touchesVCS(name string) error {

@@ -17,6 +17,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/server/internal/aggregate"
 	"github.com/mentionls/mentionls/server/internal/deps"
 	"github.com/mentionls/mentionls/server/internal/session"
 	"github.com/mentionls/mentionls/server/internal/trash"
@@ -97,7 +98,7 @@ func (s *Session) Scopes(ctx context.Context, p capabilities.ScopesParams) (capa
 	repo := v.Current().Repo()
 	worktrees, err := repo.Worktrees(ctx)
 	if err != nil {
-		return result, failed(fmt.Errorf("listing the worktrees: %w", err))
+		return result, aggregate.Coded(fmt.Errorf("listing the worktrees: %w", err))
 	}
 	for _, worktree := range worktrees {
 		if worktree.Top != repo.Top {
