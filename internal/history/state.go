@@ -119,14 +119,14 @@ func compact(events []Event) []Event {
 	seen := map[fact]int{}
 	var kept []Event
 	for _, event := range slices.Backward(events) {
-		most := 1
+		limit := 1
 		if event.Action == "used" {
-			most = usesKept
+			limit = usesKept
 		}
 		event.Paths = slices.DeleteFunc(slices.Clone(event.Paths), func(path string) bool {
 			f := fact{event.Action, path, event.Agent, event.Member}
 			seen[f]++
-			return seen[f] > most
+			return seen[f] > limit
 		})
 		if len(event.Paths) > 0 {
 			kept = append(kept, event)

@@ -42,9 +42,9 @@ func New(d *disk.Disk, globs []string, follow func(abs string)) *Rules {
 
 // expandBraces spells out the alternatives that a configured glob may have and an ignore file may not.
 func expandBraces(glob string) []string {
-	const most = 256
+	const maxGlobs = 256
 	globs := []string{glob}
-	for i := 0; i < len(globs) && len(globs) < most; {
+	for i := 0; i < len(globs) && len(globs) < maxGlobs; {
 		head, tail, closed := strings.Cut(globs[i], "}")
 		open := strings.LastIndexByte(head, '{')
 		if !closed || open < 0 || strings.HasSuffix(head[:open], `\`) {
