@@ -23,6 +23,7 @@ type checkOptions struct {
 
 func (a *app) checkCommand() *cobra.Command {
 	o := checkOptions{format: "text"}
+	formats := []string{"text", "json", "sarif", "github"}
 	cmd := &cobra.Command{
 		Use:   "check [FILE...]",
 		Short: "Report the broken mentions, links and paths in instruction files and Markdown",
@@ -36,8 +37,8 @@ Errors go to standard output and fail the check. Warnings go to standard error, 
 			if o.json {
 				o.format = "json"
 			}
-			if reportFormats[o.format] == nil {
-				return usageError{fmt.Errorf("--format: %q is not one of text, json, sarif, github", o.format), cmd.CommandPath()}
+			if err := checkChoice(cmd, "format", o.format, formats); err != nil {
+				return err
 			}
 			return a.withDocuments(cmd.Context(), &o.request, func(documents *document.Workspace, at viewpoint) error {
 				documents.Staged = o.staged
@@ -57,7 +58,7 @@ Errors go to standard output and fail the check. Warnings go to standard error, 
 	flags.BoolVar(&o.fix, "fix", false, "make each repair that is certain, and report the rest")
 	flags.BoolVar(&o.staged, "staged", false, "judge by what the next commit will hold")
 	flags.BoolVar(&o.verbose, "verbose", false, "say how much was checked, and what could not be known")
-	choiceFlag(cmd, &o.format, "format", "how to print the problems", "text", "json", "sarif", "github")
+	choiceFlag(cmd, &o.format, "format", "how to print the problems", formats...)
 	cmd.MarkFlagsMutuallyExclusive("fix", "staged")
 	return cmd
 }

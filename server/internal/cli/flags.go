@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,6 +50,14 @@ func noSuchCommand(cmd *cobra.Command, args []string) error {
 func choiceFlag[T ~string](cmd *cobra.Command, into *T, name, usage string, choices ...T) {
 	cmd.Flags().Var(choice[T]{into}, name, usage+": "+strings.Join(words(choices), ", "))
 	completeWith(cmd, name, choices)
+}
+
+// checkChoice checks the value of a choiceFlag that never reaches the Service.
+func checkChoice(cmd *cobra.Command, name, value string, choices []string) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	return usageError{fmt.Errorf("--%s: %q is not one of %s", name, value, strings.Join(choices, ", ")), cmd.CommandPath()}
 }
 
 // choicesFlag is choiceFlag for a comma-separated list.

@@ -55,8 +55,8 @@ func (a *app) pickCommand() *cobra.Command {
   eval "$(mentionls pick --bind bash)"    # Alt+M picks into the command line`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("bind") {
-				if keyBindings[shell] == "" {
-					return usageError{fmt.Errorf("--bind: %q is not one of %s", shell, strings.Join(shells, ", ")), cmd.CommandPath()}
+				if err := checkChoice(cmd, "bind", shell, shells); err != nil {
+					return err
 				}
 				for line := range strings.SplitSeq(keyBindings[shell], "\n") {
 					a.out.line(line)
