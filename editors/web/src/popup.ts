@@ -7,16 +7,26 @@ import type { Item, Reference } from "./protocol.js";
 import { Rows } from "./rows.js";
 import { type Typed, isProse, typedIn } from "./typed.js";
 
-/** What the popup needs of the text field. */
+/** What the popup needs of the text field. Positions are the field's own, and count UTF-16 units within a run of text. */
 export interface Field {
   element: HTMLElement;
-  /** The prompt up to the caret, or undefined if text is selected. */
-  before(): string | undefined;
-  /** Where on screen the text that starts so many units before the caret is. */
-  place(back: number): { left: number; top: number; bottom: number };
-  /** Replaces so many units before the caret. */
-  insert(back: number, references: Reference[]): void;
-  newLine(): void;
+  /** It is undefined if text is selected. */
+  caret(): number | undefined;
+  /** The prompt up to a position. */
+  before(position: number): string;
+  /** Where a position is on screen. */
+  place(position: number): { left: number; top: number; bottom: number };
+  /** Both edits leave the caret at its place in the text around it. */
+  insert(from: number, to: number, references: Reference[]): void;
+  newLine(position: number): void;
+}
+
+/** The mention that the popup is open for. */
+interface Target extends Typed {
+  from: number;
+  to: number;
+  /** The prompt up to its end. */
+  before: string;
 }
 
 const rowHeight = 28;
@@ -32,7 +42,9 @@ export class Popup {
   readonly #box = element("div", { class: "mentionls-popup", popover: "manual" }, this.#heading, this.#list, this.#note);
   readonly #rows = new Rows(this.#list, rowHeight, (row) => this.#drawRow(row));
   readonly #ownRole: string | undefined;
-  #typed: Typed | undefined;
+  #target: Target | undefined;
+  /** Set while a choice waits for the server. The user may type on meanwhile, and the choice still lands where it was made. */
+  #waiting: { typedOn: boolean } | undefined;
   /** The text before the caret at the last look, so that a closed popup stays closed until it changes. */
   #seen: string | undefined;
   #shown = false;
@@ -64,12 +76,12 @@ export class Popup {
 
   /** Call it when the text or the caret has changed. Only typing opens the popup. */
   sync(byTyping: boolean): void {
-    const before = this.field.before();
+    const caret = this.field.caret();
+    const before = caret === undefined ? undefined : this.field.before(caret);
     if (before === this.#seen) return;
     this.#seen = before;
-    this.#typed = before === undefined || !byTyping ? undefined : typedIn(before);
-    if (this.#typed) this.picker.search(this.#typed.query, before?.slice(0, -this.#typed.text.length).slice(-16384));
-    else if (this.picker.state.open) this.picker.close();
+    if (this.#waiting && this.#isIntact()) this.#waiting.typedOn ||= byTyping;
+    else this.#follow(byTyping ? caret : undefined);
   }
 
   /** Acts on a key, and reports whether it was the popup's. */
@@ -80,6 +92,7 @@ export class Popup {
     const { active, tab, query, loading } = picker.state;
     const { sources = [], folderOnly } = picker.options;
     const key = (event.ctrlKey ? "Control+" : "") + (event.shiftKey ? "Shift+" : "") + event.key;
+    if (this.#waiting) return this.#handleKeyWhileWaiting(key);
     const actions: Record<string, (() => unknown) | false | undefined> = {
       ArrowDown: () => picker.activate(active + 1),
       ArrowUp: () => picker.activate(active - 1),
@@ -99,19 +112,48 @@ export class Popup {
     return (this.#shown || (loading && key === "Enter")) && !!action && action() !== false;
   }
 
+  /** The page does not get an Enter yet, since it might send the prompt without the choice. */
+  #handleKeyWhileWaiting(key: string): boolean {
+    const caret = this.field.caret();
+    if (key === "Escape") this.picker.close();
+    if (key === "Enter" && caret !== undefined) this.field.newLine(caret);
+    return ["Escape", "Enter", "Tab"].includes(key);
+  }
+
+  /** Opens the picker for the mention that ends at a position, or closes it if there is none. */
+  #follow(to: number | undefined): void {
+    const before = to === undefined ? "" : this.field.before(to);
+    const typed = typedIn(before);
+    this.#waiting = undefined;
+    this.#target = typed && to !== undefined ? { ...typed, from: to - typed.text.length, to, before } : undefined;
+    if (typed) this.picker.search(typed.query, before.slice(0, -typed.text.length).slice(-16384));
+    else if (this.picker.state.open) this.picker.close();
+  }
+
+  #isIntact(): boolean {
+    return !!this.#target && this.field.before(this.#target.to) === this.#target.before;
+  }
+
   async #confirm(byEnter: boolean): Promise<void> {
-    const typed = this.#typed;
-    const references = await this.picker.confirm((state) => !byEnter || !typed || !isProse(typed, state));
-    if (!typed || !references) return;
-    if (references.length > 0) this.field.insert(typed.text.length, references);
-    else if (byEnter) this.field.newLine();
-    this.sync(false);
+    const target = this.#target;
+    if (!target || this.#waiting) return;
+    const waiting = (this.#waiting = { typedOn: false });
+    const references = await this.picker.confirm((state) => !byEnter || !isProse(target, state));
+    if (waiting !== this.#waiting) return;
+    this.#waiting = undefined;
+    // A refusal stays on show, unless the user has gone on. Then Enter at least keeps the words apart.
+    if (!references && !waiting.typedOn) return;
+    if (this.#isIntact()) {
+      if (references?.length) this.field.insert(target.from, target.to, references);
+      else if (byEnter) this.field.newLine(target.to);
+    }
+    this.#follow(waiting.typedOn ? this.field.caret() : undefined);
   }
 
   #draw(state: PickerState): void {
     const { open, loading, items, active, trail, total, marked, error, query, tab } = state;
     const { sources = [], folderOnly } = this.picker.options;
-    const typed = open ? this.#typed : undefined;
+    const typed = open ? this.#target : undefined;
     // While a list is on its way the last one stays as it is, so the popup does not flicker.
     if (typed && loading && this.#shown && items[active] && items[active] === this.#revealed) return;
     const stays = loading && (this.#shown || (query === "" && items.length > 0));
@@ -137,7 +179,7 @@ export class Popup {
     this.#rows.update(items.length, active, items[active] !== this.#revealed);
     this.#revealed = items[active];
 
-    const { left, top, bottom } = this.field.place(typed.text.length);
+    const { left, top, bottom } = this.field.place(typed.from);
     const { offsetWidth, offsetHeight } = this.#box;
     const fitsBelow = bottom + offsetHeight + 4 <= innerHeight || top < offsetHeight;
     this.#box.style.left = `${Math.max(4, Math.min(left, innerWidth - offsetWidth - 4))}px`;

@@ -10,10 +10,11 @@ export function attachPicker(textarea: HTMLTextAreaElement, client: Caller, opti
     client,
     {
       element: textarea,
-      before: () => (textarea.selectionStart === textarea.selectionEnd ? textarea.value.slice(0, textarea.selectionEnd) : undefined),
-      place: (back) => placeOf(textarea, textarea.selectionEnd - back),
-      insert: (back, references) => type(textarea, references.map(({ insertText }) => insertText).join(" "), back),
-      newLine: () => type(textarea, "\n"),
+      caret: () => (textarea.selectionStart === textarea.selectionEnd ? textarea.selectionEnd : undefined),
+      before: (position) => textarea.value.slice(0, position),
+      place: (position) => placeOf(textarea, position),
+      insert: (from, to, references) => type(textarea, references.map(({ insertText }) => insertText).join(" "), from, to),
+      newLine: (position) => type(textarea, "\n", position, position),
     },
     options,
   );
@@ -46,14 +47,17 @@ function stop(event: Event): void {
 
 let isInserting = false;
 
-/** Puts text in place of the selection and so many units before it, as one step of the undo history. */
-export function type(textarea: HTMLTextAreaElement, text: string, back = 0): void {
+/** Puts text in place of a range, as one step of the undo history. The selection moves with the text around it. */
+export function type(textarea: HTMLTextAreaElement, text: string, from = textarea.selectionStart, to = textarea.selectionEnd): void {
+  const moved = (position: number) => (position < from ? position : Math.max(position, to) - to + from + text.length);
+  const [start, end] = [moved(textarea.selectionStart), moved(textarea.selectionEnd)];
   textarea.focus();
-  textarea.selectionStart -= back;
+  textarea.setSelectionRange(from, to);
   isInserting = true;
   // It is deprecated, and is still the only way to keep the history.
   document.execCommand("insertText", false, text);
   isInserting = false;
+  textarea.setSelectionRange(start, end);
 }
 
 const copiedStyles = ["font", "letter-spacing", "padding", "tab-size", "text-indent", "white-space", "overflow-wrap", "direction"];

@@ -1,5 +1,5 @@
 // The picker for Tiptap, with a chip for each mention. editor.getText() gives the prompt with the chips as mention text.
-import { Node, getTextBetween, getTextSerializersFromSchema } from "@tiptap/core";
+import { type ChainedCommands, Node, getTextBetween, getTextSerializersFromSchema } from "@tiptap/core";
 import { closeHistory, isHistoryTransaction } from "@tiptap/pm/history";
 import { Plugin } from "@tiptap/pm/state";
 import type { Caller } from "./client.js";
@@ -31,15 +31,20 @@ export function mentions(client: Caller, options: PickerOptions = {}) {
       const { editor, name } = this;
       let popup: Popup | undefined;
       let isTyping = false;
-      const caret = () => editor.state.selection.from;
-      const before = () => {
-        const { doc, selection, schema } = editor.state;
-        if (!selection.empty) return undefined;
-        const text = getTextBetween(doc, { from: 0, to: caret() }, { blockSeparator: "\n", textSerializers: getTextSerializersFromSchema(schema) });
+      const before = (position: number) => {
+        const { doc, schema } = editor.state;
+        const end = doc.resolve(Math.min(position, doc.content.size));
+        const text = getTextBetween(doc, { from: 0, to: end.pos }, { blockSeparator: "\n", textSerializers: getTextSerializersFromSchema(schema) });
         // A chip is a finished mention. The zero-width space, which is white space to typed.ts, ends it.
-        const { nodeBefore } = selection.$from;
-        const typed = nodeBefore?.isText ? (nodeBefore.text ?? "") : "";
-        return selection.$from.parentOffset > typed.length ? `${text.slice(0, text.length - typed.length)}\ufeff${typed}` : text;
+        const typed = end.nodeBefore?.isText ? (end.nodeBefore.text ?? "") : "";
+        return end.parentOffset > typed.length ? `${text.slice(0, text.length - typed.length)}\ufeff${typed}` : text;
+      };
+      /** Makes an edit one step of the history, and moves the selection with the text around it. */
+      const edit = (change: (chain: ChainedCommands) => ChainedCommands) => {
+        const { selection } = editor.state;
+        change(editor.chain().focus())
+          .command(({ tr }) => !!closeHistory(tr).setSelection(selection.map(tr.doc, tr.mapping)))
+          .run();
       };
       return [
         new Plugin({
@@ -48,16 +53,17 @@ export function mentions(client: Caller, options: PickerOptions = {}) {
               client,
               {
                 element: view.dom,
+                caret: () => (editor.state.selection.empty ? editor.state.selection.from : undefined),
                 before,
-                place: (back) => view.coordsAtPos(caret() - back),
-                insert(back, references) {
+                place: (position) => view.coordsAtPos(position),
+                insert(from, to, references) {
                   const chips = references.flatMap(({ insertText, label, kind }) => [
                     { type: "text", text: " " },
                     { type: name, attrs: { text: insertText, label: `@${label}${kind === "directory" ? "/" : ""}` } },
                   ]);
-                  editor.chain().focus().command(({ tr }) => !!closeHistory(tr)).insertContentAt({ from: caret() - back, to: caret() }, chips.slice(1)).run();
+                  edit((chain) => chain.insertContentAt({ from, to }, chips.slice(1)));
                 },
-                newLine: () => editor.commands.splitBlock(),
+                newLine: (position) => edit((chain) => chain.setTextSelection(position).splitBlock()),
               },
               options,
             );

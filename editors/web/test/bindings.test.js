@@ -101,6 +101,48 @@ for (const [name, binding] of Object.entries(bindings)) {
       }
     });
 
+    for (const [keys, wanted] of [
+      ["See @README.md.\nThen", "See @README.md.\nThen|"],
+      ["@nothinglikeit\n\nThen", "@nothinglikeit\n\nThen|"],
+      ["@usrsvc\n is slow", "@src/users/userService.ts is slow|"],
+      ["@usrsvc\n\nThen", "@src/users/userService.ts\nThen|"],
+    ]) {
+      it(`keeps every key of ${JSON.stringify(keys)} when the server is slower than the typing`, async () => {
+        await server.paused(() => write(keys));
+        await expect(text, wanted.replace("|", ""));
+        await page.keyboard.type("|");
+        await expect(text, wanted);
+      });
+    }
+
+    it("keeps a late choice, and the caret, when the caret has moved away", async () => {
+      await server.paused(async () => {
+        await write("See @usrsvc\n now");
+        await page.locator(binding.field).click({ position: { x: 2, y: 8 } });
+        await press("Home");
+      });
+      await expect(text, "See @src/users/userService.ts now");
+      await page.keyboard.type("|");
+      await expect(text, "|See @src/users/userService.ts now");
+    });
+
+    it("opens for a mention that was begun while the one before waited", async () => {
+      await server.paused(() => write("@usrsvc\n and @retry"));
+      await expect(text, "@src/users/userService.ts and @retry");
+      await expect(browser.options, ["retry.ts"]);
+      await press("Enter");
+      await expect(text, "@src/users/userService.ts and @src/billing/retry.ts");
+    });
+
+    it("drops a late choice when its text has been changed", async () => {
+      await server.paused(async () => {
+        await write("@retryx\n");
+        await press("Backspace");
+      });
+      await expect(browser.options, ["retry.ts"]);
+      assert.equal(await text(), "@retry");
+    });
+
     it("enters and leaves a folder, and marks several", async () => {
       await write("@billing");
       await expect(first, "billing/");

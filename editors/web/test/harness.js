@@ -25,11 +25,12 @@ export async function expect(read, wanted) {
   }
 }
 
-/** Starts mentionls serve, and returns its pairing code and the way to stop it. */
+/** Starts mentionls serve, and returns its pairing code, the way to stop it, and a way to keep it from answering during some work. */
 export async function serve(root, flags = [], program = "mentionls") {
   const child = spawn(program, ["serve", "--root", root, ...flags], { stdio: ["ignore", "pipe", "ignore"] });
   const [code] = await once(createInterface({ input: child.stdout }), "line", { signal: AbortSignal.timeout(60_000) });
-  return { code, stop: () => (child.kill(), once(child, "exit")) };
+  const paused = (work) => (child.kill("SIGSTOP"), work().finally(() => child.kill("SIGCONT")));
+  return { code, paused, stop: () => (child.kill(), once(child, "exit")) };
 }
 
 /** Serves a folder's files on loopback, as an IDE's own site. */
