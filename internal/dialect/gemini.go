@@ -3,13 +3,12 @@ package dialect
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf16"
 
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // Gemini CLI takes every @ for a mention unless a backslash precedes it, also
@@ -48,9 +47,7 @@ func escapeGemini(text string) string {
 }
 
 // geminiPattern matches the glob syntax that keeps a name from matching itself: [id], {a,b} and +(a).
-var geminiPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[[^/]+\]|\{[^}]*(,|\.\.)[^}]*\}|[+@*?!]\([^/]*\)`)
-})
+var geminiPattern = lazy.Pattern(`\[[^/]+\]|\{[^}]*(,|\.\.)[^}]*\}|[+@*?!]\([^/]*\)`)
 
 func geminiWarning(file File) string {
 	dir := path.Dir(file.Path)
@@ -85,7 +82,7 @@ func geminiDistrusts(text string) bool {
 }
 
 // geminiLines matches the lines after a path, which Gemini CLI drops.
-var geminiLines = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(:\d[\d:-]*|#L?\d+(-#?L?\d+)?)$`) })
+var geminiLines = lazy.Pattern(`(?i)(:\d[\d:-]*|#L?\d+(-#?L?\d+)?)$`)
 
 // scanGemini also returns an @ that lies within another mention, since escaping the outer one brings it to life.
 func scanGemini(prompt string) []Live {

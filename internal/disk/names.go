@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"encoding/pem"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // secretNames is the table of names that tools reserve for credentials. A name is in lower case. It may
@@ -101,9 +101,7 @@ func kindOfName(folder, name string, copied bool) string {
 }
 
 // copySuffix matches what editors, merge tools and people add to the name of a copy.
-var copySuffix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(~|___jb_(old|tmp)___|[._-](bak|backup|old|orig|save|saved|copy|tmp|rej|sw[a-p]|un|kate-swp|~\d+|[\d_-]+)|( -)? copy( \d+)?| \(\d+\))$`)
-})
+var copySuffix = lazy.Pattern(`(~|___jb_(old|tmp)___|[._-](bak|backup|old|orig|save|saved|copy|tmp|rej|sw[a-p]|un|kate-swp|~\d+|[\d_-]+)|( -)? copy( \d+)?| \(\d+\))$`)
 
 // originalOf takes one mark of a copy off a name.
 func originalOf(name string) string {

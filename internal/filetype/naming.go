@@ -3,9 +3,9 @@ package filetype
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // IsEntryFile reports whether a language or a framework loads a file of that name for its folder. The name is in lower case.
@@ -28,9 +28,7 @@ func Title(file string) string {
 }
 
 // testAffix matches what a test's name adds to its subject's.
-var testAffix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:test|spec)[-_]|[-_.](?:tests?|spec|unittest)$|(?:Tests?|Spec)$`)
-})
+var testAffix = lazy.Pattern(`^(?:test|spec)[-_]|[-_.](?:tests?|spec|unittest)$|(?:Tests?|Spec)$`)
 
 // Subject drops the marks of a test from a title, and any further extension: "tax.test" is about "tax".
 func Subject(title string) string {

@@ -3,10 +3,10 @@ package relevance
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 const (
@@ -18,10 +18,8 @@ const (
 
 // importLine finds the module of an import in most languages: a quoted path, or a name with dots or colons.
 // It knows no grammar, because a wrong guess names no file and so does no harm.
-var importLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\b(?:from|import|require|require_relative|include)[ (]*["'<]([\w@./-]+)["'>]` +
-		`|^\s*(?:pub )?(?:from|import|use|mod) (?:static )?([\w.:]+))`)
-})
+var importLine = lazy.Pattern(`(?:\b(?:from|import|require|require_relative|include)[ (]*["'<]([\w@./-]+)["'>]` +
+	`|^\s*(?:pub )?(?:from|import|use|mod) (?:static )?([\w.:]+))`)
 
 // imported favours the files that a mentioned file imports.
 func imported(_ context.Context, in *input, add addFunc) {

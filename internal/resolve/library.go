@@ -1,17 +1,13 @@
 package resolve
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 // libraryFolder matches the places where package managers and toolchains keep code that is not the project's.
-var libraryFolder = lazyPattern(`(?i)(?:^|/)(?:` + strings.Join([]string{
+var libraryFolder = lazy.Pattern(`(?i)(?:^|/)(?:` + strings.Join([]string{
 	`node_modules`, `\.pnpm`, `\.yarn`, `bower_components`, `(?:site|dist)-packages`, `__pypackages__`, `\.?venv`, `\.tox`, `lib(?:64)?/python[\d.]+`, `python\d+/lib`,
 	`pkg/mod`, `[^/]+@v\d[^/]*`, `local/go`, `lib/go(?:lang)?[-\d.]*`, `(?:sdk|program files)/go[\d.]*`, `libexec/src`, `hostedtoolcache`, `\.goenv`, `\.gvm`,
 	`\.cargo/(?:registry|git)`, `cargo/registry`, `\.rustup`, `rustc/[0-9a-f]{7,}`, `rustlib`,
@@ -19,8 +15,8 @@ var libraryFolder = lazyPattern(`(?i)(?:^|/)(?:` + strings.Join([]string{
 }, "|") + `)/|^(?:node|bun|ext|dart|internal):|^<|^library/(?:std|core|alloc|test)/`)
 
 var (
-	systemFolder    = lazyPattern(`^/(?:etc|bin|sbin|lib|proc|sys|dev|usr/(?:bin|lib|share|local/(?:bin|lib|share)))/`)
-	containerFolder = lazyPattern(`^(?:[A-Za-z]:)?(?:/usr/src/app|/go/src/app|/opt/app|/home/[^/]+/app|/var/www|/[^/]+)`)
+	systemFolder    = lazy.Pattern(`^/(?:etc|bin|sbin|lib|proc|sys|dev|usr/(?:bin|lib|share|local/(?:bin|lib|share)))/`)
+	containerFolder = lazy.Pattern(`^(?:[A-Za-z]:)?(?:/usr/src/app|/go/src/app|/opt/app|/home/[^/]+/app|/var/www|/[^/]+)`)
 )
 
 // isLibrary reports whether a path with forward slashes is that of a dependency or a standard library.

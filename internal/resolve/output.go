@@ -15,6 +15,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/view"
 )
 
@@ -50,9 +51,9 @@ var lineForms = sync.OnceValue(func() (forms []*regexp.Regexp) {
 })
 
 var (
-	terminalStyle = lazyPattern(`\x1b\[[\d;]*[mK]`)
+	terminalStyle = lazy.Pattern(`\x1b\[[\d;]*[mK]`)
 	// forgePrefix matches what a forge puts before the path of a file: the project, and a branch or a commit.
-	forgePrefix = lazyPattern(`^(?:.*?/(?:blob|blame|tree|raw|src/(?:branch|commit|tag))/[^/]+|/[^/]+/[^/]+/src/[^/]+)`)
+	forgePrefix = lazy.Pattern(`^(?:.*?/(?:blob|blame|tree|raw|src/(?:branch|commit|tag))/[^/]+|/[^/]+/[^/]+/src/[^/]+)`)
 )
 
 // inOutput resolves a line of a trace, of a compiler's or a test runner's output, or a URL.
@@ -146,7 +147,7 @@ func (r *Resolver) ofClass(ctx context.Context, method string, reading mention.R
 	return r.unresolved(capabilities.StatusMissing, reading, "no file of the workspace is in the package "+inPackage)
 }
 
-var packageClause = lazyPattern(`(?m)^\s*package\s+([\w.]+)`)
+var packageClause = lazy.Pattern(`(?m)^\s*package\s+([\w.]+)`)
 
 // Frame is a line of the project's own code that a trace names.
 type Frame struct {

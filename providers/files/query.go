@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/view"
 )
 
@@ -26,7 +25,7 @@ type typed struct {
 	lines *capabilities.Range
 }
 
-var escape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\([ (){},;'&])`) })
+var escape = lazy.Pattern(`\\([ (){},;'&])`)
 
 func (s source) normalize(query string) (typed, error) {
 	v := s.view

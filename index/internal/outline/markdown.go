@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	mdtext "github.com/yuin/goldmark/text"
 	mdutil "github.com/yuin/goldmark/util"
+
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 const (
@@ -49,9 +49,7 @@ func headings(text []byte) []Symbol {
 }
 
 // explicitAnchor matches {#id} at the end of a heading, with the variants of Pandoc, kramdown and MDX.
-var explicitAnchor = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\?\{(?::|/\*)?\s*#([^\s{}\\]+)[^{}]*\}\s*$`)
-})
+var explicitAnchor = lazy.Pattern(`\\?\{(?::|/\*)?\s*#([^\s{}\\]+)[^{}]*\}\s*$`)
 
 // cutAnchor splits a heading into its title and the id that it gives itself, if any.
 func cutAnchor(heading []byte) (title []byte, anchor string) {
@@ -177,7 +175,7 @@ func Slug(heading string) string {
 }
 
 // emojiShortcode matches an emoji that is written by its name, such as :rocket:.
-var emojiShortcode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s):[a-z0-9_+-]+:`) })
+var emojiShortcode = lazy.Pattern(`(?:^|\s):[a-z0-9_+-]+:`)
 
 // plainSlug is Slug without what emoji leave behind in it. For "🚀 Quick start" it gives
 // "quick-start", where GitHub has "-quick-start".

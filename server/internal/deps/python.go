@@ -2,14 +2,13 @@ package deps
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/project"
 )
 
@@ -157,9 +156,7 @@ func (p *pythonPackage) readRequirements(name string, seen map[string]bool) erro
 }
 
 // requirementName matches a distribution's name and what may follow it, which tells it from a path or a URL.
-var requirementName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~@\\])`)
-})
+var requirementName = lazy.Pattern(`^([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~@\\])`)
 
 // declare notes a requirement such as "Flask[async]>=3". One with a marker after ";" may not apply here, so it is skipped.
 func (p *pythonPackage) declare(requirement string) {

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // aboutThePast matches a line that says that a path has gone, or is only there after a build.
-var aboutThePast = lazyPattern(`(?i)\b(?:removed|deleted|renamed|moved|formerly|previously|no longer|used to (?:be|live)|legacy|old|deprecated|replace[sd]|superseded|retired|generated)\b`)
+var aboutThePast = lazy.Pattern(`(?i)\b(?:removed|deleted|renamed|moved|formerly|previously|no longer|used to (?:be|live)|legacy|old|deprecated|replace[sd]|superseded|retired|generated)\b`)
 
 // contrary matches a line that may name a path only to advise against it, or as one of somebody else's project.
-var contrary = lazyPattern(`(?i)\b(?:instead|rather than|never|avoid|do not|don't|bad|wrong|(?:user's|your|their) (?:own )?(?:workspace|project|repo\w*))\b`)
+var contrary = lazy.Pattern(`(?i)\b(?:instead|rather than|never|avoid|do not|don't|bad|wrong|(?:user's|your|their) (?:own )?(?:workspace|project|repo\w*))\b`)
 
 // codeProblem finds a path in a code span that git once tracked. Most code spans are no paths, and many
 // paths are of the reader's project, so the less a span says, the more evidence it takes.

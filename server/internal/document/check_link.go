@@ -15,6 +15,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 func (c *checker) linkProblem(ctx context.Context, r Reference) Problem {
@@ -115,12 +116,12 @@ func (c *checker) namesakes(ctx context.Context, r Reference) []string {
 }
 
 var (
-	heading        = lazyPattern(`(?m)^[ \t>*-]*#{1,6}[ \t]+(.*)|^(.+)\r?\n[ \t]*(?:=+|-+)[ \t]*\r?$|<[hH][1-6][^>]*>((?s:.*?))</[hH]`)
-	namedAnchor    = lazyPattern(`\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{\s*:?\s*#([^\s}]+)|\[#([^\]\s]+)\]`)
-	notInAnchor    = lazyPattern(`\]\([^)]*\)|\]\[[^\]]*\]|\{[^}]*\}|</?[a-zA-Z][^>]*>|:[a-z_]+:|&\w+;`)
-	generatedParts = lazyPattern(`(?m)^\s*(?::::+ \w+\.|--8<--|\{\{|\{%|<!--\s*@include|import .* from )`)
-	lineAnchor     = lazyPattern(`^L\d+`)
-	repeatNumber   = lazyPattern(`[-_]\d+$`)
+	heading        = lazy.Pattern(`(?m)^[ \t>*-]*#{1,6}[ \t]+(.*)|^(.+)\r?\n[ \t]*(?:=+|-+)[ \t]*\r?$|<[hH][1-6][^>]*>((?s:.*?))</[hH]`)
+	namedAnchor    = lazy.Pattern(`\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{\s*:?\s*#([^\s}]+)|\[#([^\]\s]+)\]`)
+	notInAnchor    = lazy.Pattern(`\]\([^)]*\)|\]\[[^\]]*\]|\{[^}]*\}|</?[a-zA-Z][^>]*>|:[a-z_]+:|&\w+;`)
+	generatedParts = lazy.Pattern(`(?m)^\s*(?::::+ \w+\.|--8<--|\{\{|\{%|<!--\s*@include|import .* from )`)
+	lineAnchor     = lazy.Pattern(`^L\d+`)
+	repeatNumber   = lazy.Pattern(`[-_]\d+$`)
 )
 
 // anchorProblem finds a link to a heading that a Markdown file lacks. Each site makes its anchors

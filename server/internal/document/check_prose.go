@@ -7,20 +7,21 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // This file tells the mentions that name no file on purpose, such as packages and placeholders, from broken ones.
 
 var (
 	// placeholder matches what a template fills in, and what a writer puts for "any file".
-	placeholder = lazyPattern(`[${}<>…]|\.\.\.|%[s(]|\[[A-Z_ -]+\]|YYYY|XXX|NNN|` +
+	placeholder = lazy.Pattern(`[${}<>…]|\.\.\.|%[s(]|\[[A-Z_ -]+\]|YYYY|XXX|NNN|` +
 		`(?i:(?:^|/)(?:path/to|your[-_]|my[-_]?(?:file|app|project|feature)|xxx|(?:foo|bar|baz|file|filename|filepath|path|url)(?:\.\w+)?$))`)
 	// systemFolder matches an absolute path that is one, and not an alias or a route.
-	systemFolder = lazyPattern(`^/(?:Users|home|root|etc|tmp|var|opt|usr|mnt|srv|private|Volumes|workspaces?)/`)
+	systemFolder = lazy.Pattern(`^/(?:Users|home|root|etc|tmp|var|opt|usr|mnt|srv|private|Volumes|workspaces?)/`)
 	// wholeScope matches "@scope/*" and the character after it.
-	wholeScope = lazyPattern(`^@[\w-]+/\*[^\w.*/]?$`)
+	wholeScope = lazy.Pattern(`^@[\w-]+/\*[^\w.*/]?$`)
 	// exampleLead matches the words that bring in an example, and a quotation that is still open.
-	exampleLead = lazyPattern(`(?i)\b(?:e\.g\.|examples?|for instance|such as|like)(?:\W[^.;]*)?$|^[^"]*(?:"[^"]*"[^"]*)*"[^"]+$`)
+	exampleLead = lazy.Pattern(`(?i)\b(?:e\.g\.|examples?|for instance|such as|like)(?:\W[^.;]*)?$|^[^"]*(?:"[^"]*"[^"]*)*"[^"]+$`)
 )
 
 // isNoFile reports whether a mention that does not resolve was never meant to name a file of the workspace.

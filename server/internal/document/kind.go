@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // instructionNames are the files that agents read as instructions, in any folder.
@@ -17,15 +19,15 @@ var instructionNames = []string{
 var personalNames = []string{"CLAUDE.local.md", "AGENTS.override.md"}
 
 // instructionFolder matches a path below a folder of rules, commands, skills or agent definitions.
-var instructionFolder = lazyPattern(`/(?:\.(?:claude|cursor|agents?|codex|gemini|opencode|windsurf|roo|kilocode|kiro|amazonq|continue|augment|trae)/` +
+var instructionFolder = lazy.Pattern(`/(?:\.(?:claude|cursor|agents?|codex|gemini|opencode|windsurf|roo|kilocode|kiro|amazonq|continue|augment|trae)/` +
 	`(?:rules(?:-[^/]+)?|commands?|skills?|agents?|workflows|prompts|steering)|\.github/(?:instructions|prompts|agents|chatmodes|skills)|\.clinerules|\.junie)/`)
 
 // recordPath matches the documents that tell of the past, such as changelogs, plans and decision records.
-var recordPath = lazyPattern(`(?i)(?:^|[/._ -])(?:change-?logs?|changes|changesets?|history|news|releases|release[-_ ]?notes|archived?|` +
+var recordPath = lazy.Pattern(`(?i)(?:^|[/._ -])(?:change-?logs?|changes|changesets?|history|news|releases|release[-_ ]?notes|archived?|` +
 	`migration|migrating|upgrad(?:e|ing)|plans?|adrs?|rfcs?|proposals?|decisions|blog|posts|versioned_docs|\d{4}-\d\d-\d\d)(?:[/._ -]|$)`)
 
 // samplePath matches the documents that describe some other tree: test data, templates and other projects' code.
-var samplePath = lazyPattern(`(?i)(?:^|/)_*(?:testdata|(?:test[-_]?)?fixtures?|snapshots|templates?|vendor|third[-_]?party|node_modules)_*/|[._-]template\.\w+$`)
+var samplePath = lazy.Pattern(`(?i)(?:^|/)_*(?:testdata|(?:test[-_]?)?fixtures?|snapshots|templates?|vendor|third[-_]?party|node_modules)_*/|[._-]template\.\w+$`)
 
 func isMarkdown(file string) bool {
 	return slices.Contains([]string{".md", ".markdown", ".mdx", ".mdc"}, strings.ToLower(filepath.Ext(file)))

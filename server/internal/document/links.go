@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // This file reads the references that are not mentions: Markdown links, and paths in code spans.
@@ -17,7 +18,7 @@ import (
 // cursorScheme starts the links of Cursor's rules, which count from the root.
 const cursorScheme = "mdc:"
 
-var urlScheme = lazyPattern(`^(?:[A-Za-z][A-Za-z0-9+.-]*:|//)`)
+var urlScheme = lazy.Pattern(`^(?:[A-Za-z][A-Za-z0-9+.-]*:|//)`)
 
 // linkAt reads a link. It reports false for one that leads to the web.
 func (d Document) linkAt(l link) (Reference, bool) {

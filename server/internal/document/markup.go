@@ -2,7 +2,6 @@ package document
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // span is a stretch of a text in bytes, with the end excluded.
@@ -40,17 +41,12 @@ type link struct {
 	label span
 }
 
-// lazyPattern compiles a pattern when it is first used, so that no command pays for it at start-up.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	frontMatter   = lazyPattern(`\A---[ \t]*\r?\n(?:[\w-]+ *:.*\n)(?s:.*?)(?m:^---)`)
-	fenceLine     = lazyPattern("(?m)^(?:[ \t>]|[-*+] |\\d+[.)] )*(```+|~~~+)(.*)")
-	verbatimHTML  = lazyPattern(`(?i)^\s*<(?:!--|pre\b|script\b|style\b)`)
-	htmlComment   = lazyPattern(`(?s)<!--.*?(?:-->|\z)`)
-	htmlAttribute = lazyPattern(`\s(?:href|src)=(?:"([^"\n]+)"|'([^'\n]+)')`)
+	frontMatter   = lazy.Pattern(`\A---[ \t]*\r?\n(?:[\w-]+ *:.*\n)(?s:.*?)(?m:^---)`)
+	fenceLine     = lazy.Pattern("(?m)^(?:[ \t>]|[-*+] |\\d+[.)] )*(```+|~~~+)(.*)")
+	verbatimHTML  = lazy.Pattern(`(?i)^\s*<(?:!--|pre\b|script\b|style\b)`)
+	htmlComment   = lazy.Pattern(`(?s)<!--.*?(?:-->|\z)`)
+	htmlAttribute = lazy.Pattern(`\s(?:href|src)=(?:"([^"\n]+)"|'([^'\n]+)')`)
 )
 
 // markdownParser differs from CommonMark in one way: it reads Markdown inside HTML

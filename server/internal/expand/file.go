@@ -14,6 +14,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/resolve"
 	"github.com/mentionls/mentionls/internal/view"
 )
@@ -183,4 +184,4 @@ func (e *expander) fillFile(ctx context.Context, p *part, limit int) (content, e
 }
 
 // maskedRun matches what masking leaves of one secret, which may have several lines.
-var maskedRun = lazyPattern(`\*{3}[*\r\n]*`)
+var maskedRun = lazy.Pattern(`\*{3}[*\r\n]*`)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/view"
 )
 
@@ -88,19 +89,19 @@ var purposeSources = []struct {
 	pattern func() *regexp.Regexp
 }{
 	{"README.md", firstParagraph}, {"readme.md", firstParagraph}, {"README.rst", firstParagraph}, {"README.txt", firstParagraph}, {"README", firstParagraph},
-	{"package.json", lazyPattern(`"description":\s*"([^"]+)"`)},
+	{"package.json", lazy.Pattern(`"description":\s*"([^"]+)"`)},
 	{"Cargo.toml", tomlDescription}, {"pyproject.toml", tomlDescription},
 	{"doc.go", goPackageComment},
-	{"__init__.py", lazyPattern(`\A(?:#.*\n|\s)*"""\s*((?:[^"\n]+\n?)+)`)},
+	{"__init__.py", lazy.Pattern(`\A(?:#.*\n|\s)*"""\s*((?:[^"\n]+\n?)+)`)},
 	{"mod.rs", rustModuleComment}, {"lib.rs", rustModuleComment},
 }
 
 var (
 	// firstParagraph passes over headings, badges and HTML.
-	firstParagraph    = lazyPattern(`(?:\A|\n\n|(?m:^#.*\n))(\pL.* .*(?:\n\pL.*)*)(?:\n\n|\n?\z)`)
-	tomlDescription   = lazyPattern(`(?m)^description\s*=\s*"([^"]+)"`)
-	goPackageComment  = lazyPattern(`(?m)^// (Package .*(?:\n// .+)*)`)
-	rustModuleComment = lazyPattern(`(?m)^//! (.*(?:\n//! .+)*)`)
+	firstParagraph    = lazy.Pattern(`(?:\A|\n\n|(?m:^#.*\n))(\pL.* .*(?:\n\pL.*)*)(?:\n\n|\n?\z)`)
+	tomlDescription   = lazy.Pattern(`(?m)^description\s*=\s*"([^"]+)"`)
+	goPackageComment  = lazy.Pattern(`(?m)^// (Package .*(?:\n// .+)*)`)
+	rustModuleComment = lazy.Pattern(`(?m)^//! (.*(?:\n//! .+)*)`)
 )
 
 // purposeOf returns a line that says what a folder is for, in its own files' words, or "".

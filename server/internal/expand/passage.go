@@ -2,11 +2,9 @@ package expand
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
@@ -258,8 +256,4 @@ func (s *selection) String() string {
 		out.WriteString(gapMark(s.first+start, s.first+i))
 	}
 	return out.String()
-}
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // This file finds the symbols that a prompt speaks of, which a file that is cut should keep.
@@ -51,7 +52,7 @@ func (s *selection) spokenOf(symbols []index.Symbol) []index.Symbol {
 	return spoken
 }
 
-var identifier, identifierPart = lazyPattern(`[\pL_][\pL\pN_]*`), lazyPattern(`\p{Lu}+\pN*\b|\p{Lu}?\p{Ll}+|\p{Lu}+|\p{Lo}+`)
+var identifier, identifierPart = lazy.Pattern(`[\pL_][\pL\pN_]*`), lazy.Pattern(`\p{Lu}+\pN*\b|\p{Lu}?\p{Ll}+|\p{Lu}+|\p{Lo}+`)
 
 // wordsOf splits a name into the stems of its words, in lower case.
 func wordsOf(name string) []string {
