@@ -6,22 +6,22 @@ import (
 )
 
 // recognise finds the definition that a statement inside parent makes.
-func (d dialect) recognise(s statement, parent block) (definition, bool) {
+func (h heuristics) recognise(s statement, parent block) (definition, bool) {
 	if parent.kind == kindGroup {
-		return d.afterKeyword(s, -1, parent.name)
+		return h.afterKeyword(s, -1, parent.name)
 	}
-	for _, form := range d.forms {
+	for _, form := range h.forms {
 		if def, ok := form(s); ok {
 			return def, true
 		}
 	}
 	for i := 0; i < len(s.tokens); {
-		keyword := d.keywordAt(s, i)
+		keyword := h.keywordAt(s, i)
 		switch next := s.skipModifier(i); {
-		case keyword != "" && (d.keywordAt(s, i+1) != "" && s.token(i+2).isName() || keyword == "const" && listed("unsafe async extern", s.token(i+1).text)):
+		case keyword != "" && (h.keywordAt(s, i+1) != "" && s.token(i+2).isName() || keyword == "const" && listed("unsafe async extern", s.token(i+1).text)):
 			i++ // enum class, const fn, class func
 		case keyword != "":
-			return d.afterKeyword(s, i, keyword)
+			return h.afterKeyword(s, i, keyword)
 		case next > i:
 			i = next
 		default:
@@ -31,19 +31,19 @@ func (d dialect) recognise(s statement, parent block) (definition, bool) {
 	return definition{}, false
 }
 
-func (d dialect) keywordAt(s statement, i int) string {
+func (h heuristics) keywordAt(s statement, i int) string {
 	word := s.token(i).text
-	if d.ignoreCase {
+	if h.ignoreCase {
 		word = strings.ToLower(word)
 	}
-	if listed(d.keywords, word) {
+	if listed(h.keywords, word) {
 		return word
 	}
 	return ""
 }
 
 // afterKeyword reads the definition that the keyword at token i introduces.
-func (d dialect) afterKeyword(s statement, i int, keyword string) (definition, bool) {
+func (h heuristics) afterKeyword(s statement, i int, keyword string) (definition, bool) {
 	kind, isEnum := keywordKind(keyword), s.is(i-1, "enum")
 	if kind == KindType && s.is(i+1, "*") {
 		return definition{}, false // export type * from "a"
@@ -69,7 +69,7 @@ func (d dialect) afterKeyword(s statement, i int, keyword string) (definition, b
 	case isValue(kind):
 		def.kind = valueKind(s, next, kind)
 	}
-	if d.preprocessor && kind != KindModule {
+	if h.preprocessor && kind != KindModule {
 		// Without a body, struct a is a use of the type.
 		rest := s.text[def.at+len(def.name):]
 		end := bytes.IndexAny(rest, "{;=*(")
@@ -117,7 +117,7 @@ func valueKind(s statement, i int, otherwise string) string {
 	return otherwise
 }
 
-// keywordKind returns the kind of symbol that a keyword of any dialect introduces.
+// keywordKind returns the kind of symbol that a keyword of any language introduces.
 func keywordKind(keyword string) string {
 	switch keyword {
 	case "class", "object", "actor", "record", "contract", "mixin", "entity":

@@ -24,7 +24,7 @@ type block struct {
 // guesser outlines masked code a line at a time. A definition lasts while
 // lines are indented further than its first or a bracket that it opened is open.
 type guesser struct {
-	dialect
+	heuristics
 	code            []byte
 	found           []Symbol
 	open            []block
@@ -37,26 +37,26 @@ type guesser struct {
 }
 
 func guessOutline(lang language, code []byte) []Symbol {
-	d := dialectOf(lang)
+	h := heuristicsOf(lang)
 	if !lang.hasSkeleton() {
-		return guessMasked(d, d.mask(code))
+		return guessMasked(h, h.mask(code))
 	}
 	reduced, found := skeletonOf(lang, code, "")
 	for i := range found {
 		found[i].Heuristic = true
 	}
-	return inSourceOrder(append(found, guessMasked(d, reduced)...))
+	return inSourceOrder(append(found, guessMasked(h, reduced)...))
 }
 
-func guessMasked(d dialect, masked []byte) []Symbol {
-	g := guesser{dialect: d, code: masked, assigned: map[[2]string]bool{}}
+func guessMasked(h heuristics, masked []byte) []Symbol {
+	g := guesser{heuristics: h, code: masked, assigned: map[[2]string]bool{}}
 	for at, number := 0, 1; at < len(masked) && len(g.found) < maxResults; at, number = at+1, number+1 {
 		start, end := at, lineEnd(masked, at)
 		at = skipSpace(masked[:end], at)
 		switch {
 		case at == end:
-		case d.preprocessor && masked[at] == '#':
-			end = d.directiveEnd(masked, at)
+		case h.preprocessor && masked[at] == '#':
+			end = h.directiveEnd(masked, at)
 			last := number + bytes.Count(masked[at:end], []byte("\n"))
 			if def, ok := macroDefinition(g.statementAt(at, end, 0)); ok {
 				symbol := def.symbol(number, at-start)

@@ -10,8 +10,8 @@ const maxContext = 200
 
 // guessUses finds name outside comments, strings and the definitions that the heuristics see.
 func guessUses(lang language, code []byte, name string) []Use {
-	d := dialectOf(lang)
-	masked := d.mask(code)
+	h := heuristicsOf(lang)
+	masked := h.mask(code)
 	defined := definitionsOf(guessOutline(lang, code), name)
 	lines := indexLines(masked)
 	var uses []Use
@@ -19,7 +19,7 @@ func guessUses(lang language, code []byte, name string) []Use {
 		line, column := lines.position(at)
 		before, after := around(masked, at, at+len(name))
 		kind := guessKind(before, after)
-		if kind != "" && !defined[position{line, column}] && !d.isPartOfName(before, after) && !d.definesLocal(before, after) {
+		if kind != "" && !defined[position{line, column}] && !h.isPartOfName(before, after) && !h.definesLocal(before, after) {
 			uses = append(uses, Use{Line: line, Column: column, Length: len(name), Kind: kind, Heuristic: true})
 		}
 		if len(uses) == maxResults {
@@ -52,16 +52,16 @@ func around(text []byte, start, end int) (before, after []byte) {
 	return before[bytes.LastIndexByte(before, '\n')+1:], after[:lineEnd(after, 0)]
 }
 
-func (d dialect) isPartOfName(before, after []byte) bool {
-	return len(before) > 0 && before[len(before)-1] != '!' && strings.IndexByte(d.nameBytes, before[len(before)-1]) >= 0 ||
-		len(after) > 0 && strings.IndexByte(d.nameBytes, after[0]) >= 0 && !hasPrefix(after, "!=")
+func (h heuristics) isPartOfName(before, after []byte) bool {
+	return len(before) > 0 && before[len(before)-1] != '!' && strings.IndexByte(h.nameBytes, before[len(before)-1]) >= 0 ||
+		len(after) > 0 && strings.IndexByte(h.nameBytes, after[0]) >= 0 && !hasPrefix(after, "!=")
 }
 
 // definesLocal spots the definitions that an outline leaves out.
-func (d dialect) definesLocal(before, after []byte) bool {
+func (h heuristics) definesLocal(before, after []byte) bool {
 	keyword := lastWord(before)
 	kind := keywordKind(keyword)
-	return listed(d.keywords, keyword) && (kind == KindFunction && !hasAnyPrefix(after, ".", ":") ||
+	return listed(h.keywords, keyword) && (kind == KindFunction && !hasAnyPrefix(after, ".", ":") ||
 		isValue(kind) && hasAnyPrefix(bytes.TrimSpace(after), "=", ": "))
 }
 

@@ -56,7 +56,7 @@ func languageOf(name string) language {
 		return langComponent
 	case lang == langC && fileType.Purpose == filetype.Header:
 		return langHeader
-	case lang.hasGrammar(), dialects()[lang] != nil:
+	case lang.hasGrammar(), allHeuristics()[lang] != nil:
 		return lang
 	case path.Ext(base) == "" && base == strings.ToLower(base): // unlike LICENSE or Makefile
 		return langShebang

@@ -38,8 +38,8 @@ func outlineTree(lang language, t *tree, known []Symbol) []Symbol {
 	o := outliner{tree: t, lines: indexLines(t.code), found: known, lead: -1, assigned: map[[2]string]bool{}, damaged: map[int]bool{}}
 	through(&o, t.root)
 	if t.root.HasError() {
-		d := dialectOf(lang)
-		o.repair(guessMasked(d, d.mask(t.code)))
+		h := heuristicsOf(lang)
+		o.repair(guessMasked(h, h.mask(t.code)))
 	}
 	return inSourceOrder(o.found)
 }

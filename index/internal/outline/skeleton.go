@@ -22,7 +22,7 @@ type skeleton struct {
 
 // skeletonOf returns the skeleton of code, and the symbols that it no longer shows.
 func skeletonOf(lang language, code []byte, keep string) ([]byte, []Symbol) {
-	lex := dialectOf(lang).lexicon
+	lex := heuristicsOf(lang).lexicon
 	s := skeleton{code: lex.mask(code), lines: indexLines(code), isCPP: lang == langCPP, keep: keep}
 	s.removeDirectives(lex, code)
 	for at, typed := 0, false; at < len(s.code); {

@@ -63,7 +63,7 @@ func (e *engine) uses(lang language, code []byte, name string) []Use {
 	searched, parsed := code, code
 	var macros []Symbol
 	if lang.hasSkeleton() {
-		searched = dialectOf(lang).mask(code)
+		searched = heuristicsOf(lang).mask(code)
 		parsed, macros = skeletonOf(lang, code, name)
 	}
 	t := e.parse(lang, parsed)

@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// dialect is all that the heuristics know of a language.
-type dialect struct {
+// heuristics holds what is needed to outline a language without a grammar.
+type heuristics struct {
 	lexicon
 	// keywords lists, separated by spaces, the words that introduce a definition.
 	keywords string
@@ -50,37 +50,37 @@ func (l lexicon) withChars() lexicon    { l.chars = true; return l }
 func (l lexicon) withRegexps() lexicon  { l.regexps = true; return l }
 func (l lexicon) withHeredocs() lexicon { l.heredocs = true; return l }
 
-// dialectOf returns the heuristics for a language. One that has only a grammar gets
+// heuristicsOf returns the heuristics for a language. One that has only a grammar gets
 // the common keywords, which serve when the grammar fails.
-func dialectOf(lang language) dialect {
-	if d := dialects()[lang]; d != nil {
-		return *d
+func heuristicsOf(lang language) heuristics {
+	if h := allHeuristics()[lang]; h != nil {
+		return *h
 	}
-	return *dialects()["kotlin"]
+	return *allHeuristics()["kotlin"]
 }
 
-// dialects has the heuristics for each language.
-var dialects = sync.OnceValue(func() map[language]*dialect {
-	all := map[language]*dialect{}
-	for _, table := range []dialectTable{bracedDialects(), scriptDialects(), otherDialects()} {
-		for names, d := range table {
+// allHeuristics has the heuristics for each language.
+var allHeuristics = sync.OnceValue(func() map[language]*heuristics {
+	all := map[language]*heuristics{}
+	for _, table := range []heuristicsTable{bracedLanguages(), scriptLanguages(), otherLanguages()} {
+		for names, h := range table {
 			for name := range strings.FieldsSeq(names) {
-				all[language(name)] = d
+				all[language(name)] = h
 			}
 		}
 	}
 	return all
 })
 
-// dialectTable is keyed by the names of languages, separated by spaces.
-type dialectTable map[string]*dialect
+// heuristicsTable is keyed by the names of languages, separated by spaces.
+type heuristicsTable map[string]*heuristics
 
-func bracedDialects() dialectTable {
+func bracedLanguages() heuristicsTable {
 	const cKeywords, typedKeywords = "struct union enum class namespace", "class interface enum struct record namespace trait mixin extension def"
 	textBlock := rawString(`"""`, `"""`)
 	cLexicon, cForms := slashes(rawString(`R"(`, `)"`)), []form{macroDefinition, typedFunction, typedefName}
 	typedLexicon := slashes(textBlock, rawString(`@"`, `"`), longString("'''"), shortString("'"))
-	return dialectTable{
+	return heuristicsTable{
 		"go": {lexicon: slashes(rawString("`", "`")), keywords: "func type const var", forms: []form{interfaceMethod}},
 		"javascript typescript tsx": {
 			lexicon:  slashes(longString("`"), shortString("'")).withRegexps(),
@@ -115,11 +115,11 @@ func bracedDialects() dialectTable {
 	}
 }
 
-func scriptDialects() dialectTable {
+func scriptLanguages() heuristicsTable {
 	shell := spans(blockComment("<#", "#>"), lineComment("#"), longString(`"`), rawString("'", "'")).withHeredocs()
 	shellForms := []form{shellFunction, assignment}
 	pod := []span{blockComment("\n=pod", "\n=cut"), blockComment("\n=head", "\n=cut"), blockComment("\n=item", "\n=cut")}
-	return dialectTable{
+	return heuristicsTable{
 		"python starlark": {lexicon: hashes(), keywords: "def class", forms: []form{assignment}},
 		"ruby": {
 			lexicon:  hashes(blockComment("\n=begin", "\n=end")).withHeredocs().withRegexps(),
@@ -142,9 +142,9 @@ func scriptDialects() dialectTable {
 	}
 }
 
-func otherDialects() dialectTable {
+func otherLanguages() heuristicsTable {
 	text, quoted := shortString(`"`), span{open: "'", close: "'", isString: true, oneLine: true}
-	return dialectTable{
+	return heuristicsTable{
 		"sql": {lexicon: spans(lineComment("--"), blockComment("/*", "*/"), rawString("'", "'")), forms: []form{sqlCreate}, ignoreCase: true},
 		"haskell elm purescript lean": {
 			lexicon:  spans(nestedComment("{-", "-}"), lineComment("--"), text).withChars(),
