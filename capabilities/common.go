@@ -128,9 +128,9 @@ func positive(name string, value *int) error {
 	return nil
 }
 
-func atMost(name string, count, most int, unit string) error {
-	if count > most {
-		return Errorf(TooLarge, "%s has %d %s; send at most %d", name, count, unit, most)
+func atMost(name string, count, limit int, unit string) error {
+	if count > limit {
+		return Errorf(TooLarge, "%s has %d %s; send at most %d", name, count, unit, limit)
 	}
 	return nil
 }

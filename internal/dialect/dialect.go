@@ -6,7 +6,7 @@
 // The rows of Claude Code, Gemini CLI, Codex and opencode are checked against
 // the real programs by e2e/agents. Those of Cline and Zed follow their source code.
 //
-// The package is pure: whether a path exists is for the caller to find out.
+// Whether a mentioned path exists is for the caller to find out.
 package dialect
 
 import (

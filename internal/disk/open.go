@@ -115,14 +115,14 @@ func (d *Disk) openRegular(path string) (*File, error) {
 
 // ReadText returns the whole file at path as [File.ReadText] gives it. It reads into
 // *scratch, which it grows as needed, so the text is valid until scratch is
-// used again. A nil scratch allocates. A file of over most bytes is [ErrTooLarge].
-func (d *Disk) ReadText(path string, most int64, scratch *[]byte) ([]byte, Stamp, error) {
+// used again. A nil scratch allocates. A file of over maxBytes is [ErrTooLarge].
+func (d *Disk) ReadText(path string, maxBytes int64, scratch *[]byte) ([]byte, Stamp, error) {
 	file, err := d.Open(path)
 	if err != nil {
 		return nil, Stamp{}, err
 	}
 	defer file.Close()
-	text, err := file.ReadText(most, scratch)
+	text, err := file.ReadText(maxBytes, scratch)
 	return text, file.Stamp, err
 }
 

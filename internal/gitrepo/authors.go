@@ -27,7 +27,6 @@ func (r Repo) Authors(ctx context.Context, withPaths bool) ([]Authorship, error)
 	} else if err != nil {
 		return nil, err
 	}
-	// No path starts with a slash, so one marks each commit's own field.
 	args := []string{"log", "-z", "--format=/%ae%n%an%n%(trailers:key=Co-authored-by,valueonly,unfold)", "--max-count=" + strconv.Itoa(authorsDepth)}
 	if withPaths {
 		args = append(args, "--name-only", "--root", "--no-renames", "--no-relative", "--diff-filter=d")
@@ -37,12 +36,10 @@ func (r Repo) Authors(ctx context.Context, withPaths bool) ([]Authorship, error)
 		return nil, err
 	}
 	var commits []Authorship
-	for _, field := range fields(out) {
-		if header, ok := strings.CutPrefix(field, "/"); ok {
-			commits = append(commits, parseAuthorship(valid(header)))
-		} else if last := len(commits) - 1; last >= 0 {
-			commits[last].Paths = append(commits[last].Paths, strings.TrimPrefix(field, "\n"))
-		}
+	for _, logged := range parseLog(out) {
+		commit := parseAuthorship(valid(logged.header))
+		commit.Paths = logged.paths
+		commits = append(commits, commit)
 	}
 	return commits, nil
 }

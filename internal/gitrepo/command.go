@@ -27,15 +27,19 @@ type command struct {
 	args []string
 	// off lists further config keys to blank.
 	off []string
-	// most limits the bytes of output.
-	most  int64
-	stdin io.Reader
+	// maxBytes limits the output.
+	maxBytes int64
+	stdin    io.Reader
 	// env holds further environment variables, as NAME=VALUE.
 	env []string
 }
 
 func (r Repo) run(ctx context.Context, args ...string) ([]byte, error) {
-	return r.runCommand(ctx, command{args: args, most: maxOutputBytes})
+	return r.runCommand(ctx, command{args: args, maxBytes: maxOutputBytes})
+}
+
+func (r Repo) runWithInput(ctx context.Context, input string, args ...string) ([]byte, error) {
+	return r.runCommand(ctx, command{args: args, stdin: strings.NewReader(input), maxBytes: maxOutputBytes})
 }
 
 func (r Repo) runCommand(ctx context.Context, c command) ([]byte, error) {
@@ -55,8 +59,8 @@ func (r Repo) runCommand(ctx context.Context, c command) ([]byte, error) {
 	}
 	// The version is asked for while the command runs, so that it adds no delay.
 	tooOld := checkVersion(ctx, cmd.Path)
-	n, readErr := stdout.ReadFrom(io.LimitReader(pipe, c.most))
-	if n == c.most {
+	n, readErr := stdout.ReadFrom(io.LimitReader(pipe, c.maxBytes))
+	if n == c.maxBytes {
 		stop()
 	}
 	switch err = errors.Join(readErr, cmd.Wait()); {
@@ -64,7 +68,7 @@ func (r Repo) runCommand(ctx context.Context, c command) ([]byte, error) {
 		return nil, ctx.Err()
 	case tooOld != nil:
 		return nil, tooOld
-	case n == c.most:
+	case n == c.maxBytes:
 		return stdout.Bytes(), fmt.Errorf("git %s: %w", c.args[0], errTooLong)
 	case err != nil && triedToFetch(stderr.String()):
 		return nil, errNotFetched

@@ -126,7 +126,7 @@ func (r Repo) Show(ctx context.Context, revision string) (Diff, error) {
 func (r Repo) diff(ctx context.Context, plumbing string, args ...string) (Diff, error) {
 	options := []string{plumbing, "--raw", "-z", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty",
 		"--src-prefix=a/" + r.prefix, "--dst-prefix=b/" + r.prefix}
-	out, err := r.runUnfiltered(ctx, command{args: slices.Concat(options, args, []string{"--"}), most: maxDiffBytes})
+	out, err := r.runUnfiltered(ctx, command{args: slices.Concat(options, args, []string{"--"}), maxBytes: maxDiffBytes})
 	cut := errors.Is(err, errTooLong)
 	if err != nil && !cut {
 		return Diff{}, err

@@ -75,10 +75,7 @@ func (r Repo) cleanDrivers(ctx context.Context, keys, paths []string) (map[strin
 	if len(keys) == 0 || len(paths) == 0 {
 		return nil, nil
 	}
-	out, err := r.runCommand(ctx, command{
-		args: []string{"check-attr", "-z", "--stdin", "filter"}, most: maxOutputBytes,
-		stdin: strings.NewReader(strings.Join(paths, "\x00") + "\x00"),
-	})
+	out, err := r.runWithInput(ctx, strings.Join(paths, "\x00")+"\x00", "check-attr", "-z", "--stdin", "filter")
 	drivers := map[string]string{}
 	for record := range slices.Chunk(fields(out), 3) {
 		driver := record[len(record)-1]
@@ -122,7 +119,7 @@ func (r Repo) indexEntries(ctx context.Context, paths []string) (map[string]inde
 // compareWithPointer compares a file with the SHA-256 in the Git LFS pointer that a blob holds.
 func (r Repo) compareWithPointer(ctx context.Context, files *disk.Disk, path, blob string) FilteredState {
 	const maxPointerBytes = 1024
-	pointer, err := r.runCommand(ctx, command{args: []string{"cat-file", "blob", blob}, most: maxPointerBytes})
+	pointer, err := r.runCommand(ctx, command{args: []string{"cat-file", "blob", blob}, maxBytes: maxPointerBytes})
 	if err != nil {
 		return FilteredUnknown
 	}

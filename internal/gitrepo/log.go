@@ -29,6 +29,25 @@ func parseCommit(parts []string) Commit {
 	return Commit{Hash: parts[0], Author: valid(parts[1]), Time: time.Unix(seconds, 0), Subject: subject}
 }
 
+// loggedCommit is what a format printed for a commit, and the paths that were listed after it.
+type loggedCommit struct {
+	header string
+	paths  []string
+}
+
+// parseLog reads the output of "git log -z --name-only". The format must start with a slash, as no path does.
+func parseLog(out []byte) []loggedCommit {
+	var commits []loggedCommit
+	for _, field := range fields(out) {
+		if header, ok := strings.CutPrefix(field, "/"); ok {
+			commits = append(commits, loggedCommit{header: header})
+		} else if last := len(commits) - 1; last >= 0 {
+			commits[last].paths = append(commits[last].paths, strings.TrimPrefix(field, "\n"))
+		}
+	}
+	return commits
+}
+
 func valid(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
 
 // hash returns the full hash of the commit that a revision names.
@@ -54,12 +73,12 @@ func (r Repo) Commit(ctx context.Context, revision string) (Commit, error) {
 }
 
 // Log lists the newest commits that lead to a revision.
-func (r Repo) Log(ctx context.Context, revision string, most int) ([]Commit, error) {
+func (r Repo) Log(ctx context.Context, revision string, limit int) ([]Commit, error) {
 	hash, err := r.hash(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
-	out, err := r.run(ctx, "log", "-z", commitFormat, "--max-count="+strconv.Itoa(most), "--end-of-options", hash, "--")
+	out, err := r.run(ctx, "log", "-z", commitFormat, "--max-count="+strconv.Itoa(limit), "--end-of-options", hash, "--")
 	if err != nil {
 		return nil, err
 	}

@@ -43,19 +43,14 @@ func (r Repo) Touches(ctx context.Context, hashes []string) ([]Touch, error) {
 	const batch = 400
 	var touches []Touch
 	for some := range slices.Chunk(hashes, batch) {
-		// No path starts with a slash, so one marks each commit's own field.
 		args := []string{"log", "-z", "--no-walk=unsorted", "--format=/%H %s", "--name-only", "--no-renames", "--no-relative"}
 		out, err := r.run(ctx, slices.Concat(args, some, []string{"--"})...)
 		if err != nil {
 			return nil, err
 		}
-		for _, field := range fields(out) {
-			if header, ok := strings.CutPrefix(field, "/"); ok {
-				hash, subject, _ := strings.Cut(header, " ")
-				touches = append(touches, Touch{Hash: hash, Subject: subject})
-			} else if last := len(touches) - 1; last >= 0 {
-				touches[last].Paths = append(touches[last].Paths, strings.TrimPrefix(field, "\n"))
-			}
+		for _, logged := range parseLog(out) {
+			hash, subject, _ := strings.Cut(logged.header, " ")
+			touches = append(touches, Touch{Hash: hash, Subject: subject, Paths: logged.paths})
 		}
 	}
 	return touches, nil

@@ -149,7 +149,3 @@ func (r Repo) WouldIgnore(ctx context.Context, paths []string) ([]string, error)
 	}
 	return ignored, nil
 }
-
-func (r Repo) runWithInput(ctx context.Context, input string, args ...string) ([]byte, error) {
-	return r.runCommand(ctx, command{args: args, stdin: strings.NewReader(input), most: maxOutputBytes})
-}

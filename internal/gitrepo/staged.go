@@ -20,7 +20,7 @@ type Stage struct {
 func (r Repo) Stage(file string) Stage { return Stage{r, file} }
 
 func (s Stage) run(ctx context.Context, args ...string) ([]byte, error) {
-	c := command{args: args, most: maxOutputBytes}
+	c := command{args: args, maxBytes: maxOutputBytes}
 	if s.file != "" {
 		c.env = []string{"GIT_INDEX_FILE=" + s.file}
 	}
@@ -99,6 +99,3 @@ func (s Stage) Untracked(ctx context.Context) ([]Move, error) {
 	}
 	return moves, err
 }
-
-// HasEntry reports whether path itself is tracked: a file, a link or a submodule, and not a folder.
-func (t Tracked) HasEntry(path string) bool { return strings.HasPrefix(t.from(path), path+"\x00") }

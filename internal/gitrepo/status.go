@@ -33,7 +33,7 @@ func (r Repo) Changes(ctx context.Context) ([]Change, error) {
 		return nil, err
 	}
 	// Looking inside a submodule would run git under that repository's config.
-	status := command{off: keys, most: maxOutputBytes,
+	status := command{off: keys, maxBytes: maxOutputBytes,
 		args: []string{"status", "--porcelain=v1", "-z", "--untracked-files=all", "--ignore-submodules=dirty", "--find-renames"}}
 	out, err := r.runCommand(ctx, status)
 	if errors.Is(err, errNotFetched) {

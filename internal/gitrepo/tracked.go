@@ -30,9 +30,12 @@ func (t Tracked) from(path string) string {
 	return string(t[low:])
 }
 
+// HasEntry reports whether path itself is tracked: a file, a link or a submodule, and not a folder.
+func (t Tracked) HasEntry(path string) bool { return strings.HasPrefix(t.from(path), path+"\x00") }
+
 // Has reports whether path is tracked, or is a folder with something tracked below it.
 func (t Tracked) Has(path string) bool {
-	return strings.HasPrefix(t.from(path), path+"\x00") || strings.HasPrefix(t.from(path+"/"), path+"/")
+	return t.HasEntry(path) || strings.HasPrefix(t.from(path+"/"), path+"/")
 }
 
 // Differences lists the paths that only one of the two has.

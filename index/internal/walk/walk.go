@@ -28,10 +28,10 @@ const firstGlimpse = time.Second
 
 // Walker is one workspace's tree. It is for one goroutine.
 type Walker struct {
-	disk    *disk.Disk
-	rules   *ignore.Rules
-	watcher watch.Watcher
-	most    int
+	disk       *disk.Disk
+	rules      *ignore.Rules
+	watcher    watch.Watcher
+	maxEntries int
 
 	table *paths.Table
 	above *ignore.Scope
@@ -44,9 +44,9 @@ type Walker struct {
 }
 
 // New returns a walker with an empty table, which stops after so many entries.
-func New(d *disk.Disk, ignoreGlobs []string, watcher watch.Watcher, most int) *Walker {
+func New(d *disk.Disk, ignoreGlobs []string, watcher watch.Watcher, maxEntries int) *Walker {
 	return &Walker{
-		disk: d, rules: ignore.New(d, ignoreGlobs, watcher.Follow), watcher: watcher, most: most,
+		disk: d, rules: ignore.New(d, ignoreGlobs, watcher.Follow), watcher: watcher, maxEntries: maxEntries,
 		table: &paths.Table{}, scopes: map[string]*ignore.Scope{}, problems: map[string][]string{}, unfinished: map[string]bool{},
 	}
 }
@@ -66,7 +66,7 @@ func (w *Walker) Repo() (gitrepo.Repo, bool) {
 func (w *Walker) Problems() []string {
 	problems := w.rules.Problems()
 	if w.full {
-		problems = append(problems, fmt.Sprintf("the walk stopped at %d entries; deeper folders complete once their path is spelled", w.most))
+		problems = append(problems, fmt.Sprintf("the walk stopped at %d entries; deeper folders complete once their path is spelled", w.maxEntries))
 	}
 	for _, dir := range slices.Sorted(maps.Keys(w.problems)) {
 		problems = append(problems, w.problems[dir]...)
@@ -221,7 +221,7 @@ func (r *refresh) runLevel(ctx context.Context, depth int) {
 
 	results := make([]listed, len(tasks))
 	var room atomic.Int64
-	room.Store(int64(r.most - r.entries))
+	room.Store(int64(r.maxEntries - r.entries))
 	// A folder that cancellation leaves out has no result, and the table is then not published.
 	_ = cores.Each(ctx, runtime.GOMAXPROCS(0), len(tasks), func(_, i int) error {
 		known, isKnown := r.table.Count(tasks[i].dir)

@@ -11,7 +11,7 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
-func walked(t *testing.T, most int, ignore []string, folders ...string) *Walker {
+func walked(t *testing.T, maxEntries int, ignore []string, folders ...string) *Walker {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	for _, folder := range folders {
@@ -22,7 +22,7 @@ func walked(t *testing.T, most int, ignore []string, folders ...string) *Walker 
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := New(disk.New(root, disk.Options{}), ignore, watch.None{}, most)
+	w := New(disk.New(root, disk.Options{}), ignore, watch.None{}, maxEntries)
 	w.Refresh(t.Context(), watch.None{}.Collect(), func() {})
 	return w
 }

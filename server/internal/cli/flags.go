@@ -17,10 +17,10 @@ type usageError struct {
 	command string
 }
 
-// arguments admits from least to most arguments, and says what they should be otherwise.
-func arguments(least, most int, want string) cobra.PositionalArgs {
+// arguments admits between minCount and maxCount arguments, and says what they should be otherwise.
+func arguments(minCount, maxCount int, want string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
+		if len(args) < minCount || len(args) > maxCount {
 			return usageError{fmt.Errorf("%s takes %s, but got %s", cmd.Name(), want, count(len(args), "argument")), cmd.CommandPath()}
 		}
 		return nil
