@@ -18,6 +18,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/paths"
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 func TestMain(m *testing.M) {
@@ -322,7 +323,8 @@ func TestAWideFolderIsAmendedToWhatAListingGives(t *testing.T) {
 	listing(w)
 	write("added")
 	write("ignored.log")
-	if err := errors.Join(os.Remove(filepath.Join(root, "file7")), os.Rename(filepath.Join(root, "file8"), filepath.Join(root, "file9"))); err != nil {
+	waittest.Remove(t, filepath.Join(root, "file7"))
+	if err := os.Rename(filepath.Join(root, "file8"), filepath.Join(root, "file9")); err != nil {
 		t.Fatal(err)
 	}
 	fresh := Open(Options{Root: root, OneShot: true})

@@ -3,6 +3,9 @@
 package waittest
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"testing"
 	"time"
 )
@@ -30,4 +33,15 @@ func Until(t testing.TB, what string, condition func() bool) {
 			t.Fatalf("waited %v for %s", Timeout, what)
 		}
 	}
+}
+
+// Remove deletes a file or a folder, and returns once it is gone. Under Wine, as on older versions of
+// Windows, a deleted file stays for as long as anything has it open, such as an indexer.
+func Remove(t testing.TB, path string) {
+	t.Helper()
+	Until(t, "the removal of "+path, func() bool {
+		_ = os.RemoveAll(path) // It fails on a folder that still holds such a file, and is tried again.
+		_, err := os.Lstat(path)
+		return errors.Is(err, fs.ErrNotExist)
+	})
 }

@@ -119,7 +119,7 @@ func (w *workspace) write(path, text string) {
 }
 
 func (w *workspace) remove(path string) {
-	check(os.RemoveAll(filepath.Join(w.root, path)))
+	waittest.Remove(w.t, filepath.Join(w.root, path))
 	delete(w.files, path)
 	w.Update(w.list(), []string{path}, false)
 }

@@ -20,6 +20,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/tools/txtar"
 
+	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/server/internal/coordinator"
 	"github.com/mentionls/mentionls/server/internal/lsp"
 )
@@ -187,7 +188,7 @@ func (s *scenario) step(verb, rest string) any {
 	case "write":
 		s.write(name, first)
 	case "remove":
-		s.must(os.RemoveAll(filepath.Join(s.root, name)))
+		waittest.Remove(s.T, filepath.Join(s.root, name))
 	case "open":
 		if s.texts[name] = first; quoted == 0 {
 			s.texts[name] = s.onDisk(name)
