@@ -21,12 +21,15 @@ export interface Field {
   newLine(position: number): void;
 }
 
-/** The mention that the popup is open for. */
-interface Target extends Typed {
-  from: number;
+/** A position, and the prompt up to it. */
+interface Prefix {
   to: number;
-  /** The prompt up to its end. */
   before: string;
+}
+
+/** The mention that the popup is open for. It ends its prefix. */
+interface Target extends Typed, Prefix {
+  from: number;
 }
 
 const rowHeight = 28;
@@ -76,12 +79,11 @@ export class Popup {
 
   /** Call it when the text or the caret has changed. Only typing opens the popup. */
   sync(byTyping: boolean): void {
-    const caret = this.field.caret();
-    const before = caret === undefined ? undefined : this.field.before(caret);
-    if (before === this.#seen) return;
-    this.#seen = before;
+    const prefix = this.#upToCaret();
+    if (prefix?.before === this.#seen) return;
+    this.#seen = prefix?.before;
     if (this.#waiting && this.#isIntact()) this.#waiting.typedOn ||= byTyping;
-    else this.#follow(byTyping ? caret : undefined);
+    else this.#follow(byTyping ? prefix : undefined);
   }
 
   /** Acts on a key, and reports whether it was the popup's. */
@@ -120,13 +122,17 @@ export class Popup {
     return ["Escape", "Enter", "Tab"].includes(key);
   }
 
-  /** Opens the picker for the mention that ends at a position, or closes it if there is none. */
-  #follow(to: number | undefined): void {
-    const before = to === undefined ? "" : this.field.before(to);
-    const typed = typedIn(before);
+  #upToCaret(): Prefix | undefined {
+    const to = this.field.caret();
+    return to === undefined ? undefined : { to, before: this.field.before(to) };
+  }
+
+  /** Opens the picker for the mention that ends a prefix, or closes it if there is none. */
+  #follow(prefix: Prefix | undefined): void {
+    const typed = prefix && typedIn(prefix.before);
     this.#waiting = undefined;
-    this.#target = typed && to !== undefined ? { ...typed, from: to - typed.text.length, to, before } : undefined;
-    if (typed) this.picker.search(typed.query, before.slice(0, -typed.text.length).slice(-16384));
+    this.#target = typed && { ...typed, ...prefix, from: prefix.to - typed.text.length };
+    if (typed) this.picker.search(typed.query, prefix.before.slice(0, -typed.text.length).slice(-16384));
     else if (this.picker.state.open) this.picker.close();
   }
 
@@ -147,7 +153,7 @@ export class Popup {
       if (references?.length) this.field.insert(target.from, target.to, references);
       else if (byEnter) this.field.newLine(target.to);
     }
-    this.#follow(waiting.typedOn ? this.field.caret() : undefined);
+    this.#follow(waiting.typedOn ? this.#upToCaret() : undefined);
   }
 
   #draw(state: PickerState): void {
