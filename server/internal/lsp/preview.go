@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
@@ -168,7 +168,7 @@ func languageOf(item capabilities.Item) string {
 func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {
 	title, warning, body := oneLine(p.title), oneLine(p.warning), printable(p.body, "\n\t")
 	if format == protocol.MarkupKindMarkdown {
-		title, warning = document.CodeSpan(title), markdownPunctuation.ReplaceAllString(warning, `\$0`)
+		title, warning = document.CodeSpan(title), markdownPunctuation().ReplaceAllString(warning, `\$0`)
 		if body != "" {
 			fence := document.Backticks(body, len("```"))
 			body = fence + p.language + "\n" + body + "\n" + fence
@@ -190,7 +190,7 @@ func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {
 }
 
 // markdownPunctuation matches what must be escaped for text to stay text in Markdown.
-var markdownPunctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|$]")
+var markdownPunctuation = lazy.Pattern("[\\\\`*_\\[\\]<>&~|$]")
 
 // printable replaces the control characters other than those kept, which an editor in a terminal might obey.
 func printable(text, kept string) string {
