@@ -14,6 +14,8 @@ var linePlace = sync.OnceValue(func() *regexp.Regexp {
 	const start, end, column = `(?P<start>[1-9]\d{0,8})`, `(?P<end>[1-9]\d{0,8})`, `(?P<column>\d{1,9})`
 	return regexp.MustCompile(`(?:` +
 		`#[Ll]?` + start + `(?:C` + column + `)?(?:[-:][Ll]?` + end + `(?:C\d+)?)?` +
+		// After a line and a column, one more number is the last column.
+		`|:L?` + start + `:` + column + `-\d{1,9}` +
 		`|:L?` + start + `(?::` + column + `)?(?:-L?` + end + `(?::\d+)?)?` +
 		`|\(` + start + `, ?` + column + `\)` +
 		`)$`)

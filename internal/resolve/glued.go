@@ -11,13 +11,14 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // This file finds where a mention ends when no space follows it, as in
 // "@a.go,@b.go", "@a.go—then" and "@a.goを直して".
 
 // joiners are the marks that join the parts of one name. "@README.md.bak" is not a mention of README.md.
-const joiners = `/\.-_+@#$%&=^`
+const joiners = `/\.-_+@#$%&=^~`
 
 // cuts returns the offsets at which the mention in a word may end, in order.
 func cuts(word string) []int {
@@ -61,7 +62,7 @@ func (r *Resolver) longestExisting(ctx context.Context, word string) (answer, bo
 			continue
 		}
 		// In "@docs/设计.md" and "@app/(shop)/gone.tsx" a file is missing. They do not mention its folder.
-		if found.entry.Folder && (continuesPath(word[at:]) || isGlob(word)) {
+		if found.entry.Folder && (continuesPath(word[at:]) || isGlob(word)) || continuesFileName().MatchString(word[at:]) {
 			return answer{}, false
 		}
 		found.reading.Trailing += len(word) - at
@@ -69,6 +70,9 @@ func (r *Resolver) longestExisting(ctx context.Context, word string) (answer, bo
 	}
 	return answer{}, false
 }
+
+// continuesFileName matches the rest of a name such as "report(1).pdf", which is no mention of "report".
+var continuesFileName = lazy.Pattern(`^[(\[{][^)\]}]*[)\]}][\w-]*\.\w`)
 
 // continuesPath reports whether what follows a folder's name reads as more of a path.
 func continuesPath(rest string) bool {
@@ -86,7 +90,7 @@ func likelyEnd(word string) int {
 		next, _ := utf8.DecodeRuneInString(word[at:])
 		previous, _ := utf8.DecodeLastRuneInString(word[:at])
 		switch {
-		case strings.ContainsRune(":([{*.-", next), dialect.IsCJK(next) && dialect.IsCJK(previous):
+		case strings.ContainsRune(":([{*.-~^", next), dialect.IsCJK(next) && dialect.IsCJK(previous):
 		case 0 <= detail && detail+1 < at, filetype.HasCommonExtension(word[:at]):
 			return at
 		}

@@ -83,33 +83,75 @@ func (r *Resolver) mayBeRoot(folders, name string) bool {
 	return !slices.ContainsFunc(strings.Split(inner, "/"), func(folder string) bool { return folder != "" && r.view.Current().Has(folder) })
 }
 
-// byShorterTail drops leading folders until the rest matches, so that /ci/build/src/a.go finds src/a.go.
-// At least two segments must match, or one for a file at the top of the root, or after a diff's a/ or b/.
+// byShorterTail drops leading words and folders until the rest matches, so that "FAIL src/a.go" and /ci/build/src/a.go find src/a.go.
+// After a folder, at least two segments must match, or one for a file at the top of the root, or after a diff's a/ or b/.
 func (r *Resolver) byShorterTail(ctx context.Context, reference mention.Reference) (answer, bool) {
 	if reference.Mention {
 		return answer{}, false
 	}
 	return firstFound(reference, func(reading mention.Reading) (answer, bool) {
-		whole := r.tailOf(reading.Path)
-		if climbs(whole) {
-			return answer{}, false
-		}
-		named := r.withName(path.Base(whole), namesFolder(reading.Path))
-		for _, tail, ok := strings.Cut(whole, "/"); ok && named != nil; _, tail, ok = strings.Cut(tail, "/") {
-			matches := keepEndingIn(named, tail)
-			if dropped := strings.TrimSuffix(whole, "/"+tail); !strings.Contains(tail, "/") && dropped != "a" && dropped != "b" {
-				matches = slices.DeleteFunc(matches, func(e view.Entry) bool { return e.Path != tail || !r.mayBeRoot(dropped, tail) })
+		for _, start := range pathStarts(slashed(reading.Path), reference.Quoted) {
+			written := r.tailOf(start)
+			if start != slashed(reading.Path) && !climbs(written) && !mention.IsAbsolute(written) {
+				if found, ok := r.choose(ctx, r.atRootOr(r.endingIn(written, namesFolder(reading.Path)), written), reading); ok {
+					return found, true
+				}
 			}
-			// What is left of such a path most often starts at the root.
-			if at := slices.IndexFunc(matches, func(e view.Entry) bool { return e.Root == r.view.Current() && e.Path == tail }); at >= 0 {
-				matches = matches[at : at+1]
-			}
-			if found, ok := r.choose(ctx, matches, reading); ok {
-				return found, true
+			// Where a word may yet be dropped, the first folder's name is not known.
+			if first, _, _ := strings.Cut(start, "/"); reference.Quoted || len(pathStarts(first+"/", false)) == 1 {
+				return r.withoutLeadingFolders(ctx, written, reading)
 			}
 		}
 		return answer{}, false
 	})
+}
+
+// pathStarts returns a text, and each end of it that follows a word before its first slash, as in "modified: a/b" and "Read(a/b".
+func pathStarts(text string, quoted bool) []string {
+	const maxWords = 16
+	starts := []string{text}
+	head, _, _ := strings.Cut(text, "/")
+	for at := 1; !quoted && at <= len(head) && at < len(text) && len(starts) <= maxWords; at++ {
+		// A folder may be called "(shop)", and a drive "C:".
+		afterWord := strings.IndexByte(" \t\"'`=", text[at-1]) >= 0 || text[at-1] == '(' && strings.Count(head[at:], ")") <= strings.Count(head[at:], "(")
+		// "Copy of plan.md" is one name, and "FAIL plan.md" and "modified: plan.md" are not.
+		isOneName := head == text && !strings.ContainsAny(text[:at], ":(\t") && strings.ToUpper(text[:at]) != text[:at]
+		if afterWord && !isOneName && text[at] != ' ' && text[at] != '\t' {
+			starts = append(starts, text[at:])
+		}
+	}
+	return starts
+}
+
+// atRootOr returns the match that is the tail itself, since what is left of a path most often starts at the root, or else all matches.
+func (r *Resolver) atRootOr(matches []view.Entry, tail string) []view.Entry {
+	if at := slices.IndexFunc(matches, func(e view.Entry) bool { return e.Root == r.view.Current() && e.Path == tail }); at >= 0 {
+		return matches[at : at+1]
+	}
+	return matches
+}
+
+func (r *Resolver) withoutLeadingFolders(ctx context.Context, whole string, reading mention.Reading) (answer, bool) {
+	root := r.view.Current()
+	first, _, _ := strings.Cut(whole, "/")
+	// A path that starts in one of the root's own folders names a file that has gone, and not its namesake further up.
+	if climbs(whole) || len(first) > len("a") && root.Has(first) && first != path.Base(root.Root()) {
+		return answer{}, false
+	}
+	named := r.withName(path.Base(whole), namesFolder(reading.Path))
+	for _, tail, ok := strings.Cut(whole, "/"); ok && named != nil; _, tail, ok = strings.Cut(tail, "/") {
+		matches := keepEndingIn(named, tail)
+		if dropped := strings.TrimSuffix(whole, "/"+tail); !strings.Contains(tail, "/") && dropped != "a" && dropped != "b" {
+			matches = slices.DeleteFunc(matches, func(e view.Entry) bool { return e.Path != tail || !r.mayBeRoot(dropped, tail) })
+		}
+		if found, ok := r.choose(ctx, r.atRootOr(matches, tail), reading); ok {
+			return found, true
+		}
+		if strings.Count(tail, "/") > 1 && root.Has(path.Dir(tail)) {
+			break
+		}
+	}
+	return answer{}, false
 }
 
 // withName lists the entries of all roots that have a name, loosely compared.

@@ -33,10 +33,10 @@ var lineForms = sync.OnceValue(func() (forms []*regexp.Regexp) {
 	for _, form := range []string{
 		`"(?P<path>[^"]+)", line LINE`, // Python, OCaml
 		`\bat (?:[^\s(]*/)?(?P<class>[\w$.<>-]+)\((?P<path>[\w$-]+\.(?:java|kt|scala|groovy)):LINE\)`, // the JVM
-		`WORD::(?P<symbol>[\w:]+)`,                                                 // pytest's id of a test
-		`\bat .*?\(TEXT:LINE:COLUMN\)`,                                             // Node, with a function
-		`(?:^\s*|\bat |--> )TEXT:LINE(?::COLUMN)?(?:[:\s,]|$)`,                     // gcc, Go, Rust, Ruby, pytest, grep and Node, where a path may have spaces
-		`WORD:LINE(?:[-–]END|:COLUMN)?`,                                            // the same, anywhere in a line
+		`WORD::(?P<symbol>[\w:]+)`,     // pytest's id of a test
+		`\bat .*?\(TEXT:LINE:COLUMN\)`, // Node, with a function
+		`(?:^\s*|\bat |--> )TEXT:LINE(?::COLUMN(?:-END:\d+|-\d+)?)?(?:[:\s,]|$)`, // gcc, Go, Rust, Ruby, pytest, grep and Node, where a path may have spaces
+		`WORD:LINE(?:[-–]END|:COLUMN(?:-END:\d+)?)?`,                             // the same, anywhere in a line
 		`WORD:\[LINE,COLUMN\]`,                                                     // Maven
 		`^\s*TEXT\(LINE,COLUMN(?:,END,\d+)?\)`,                                     // tsc, MSBuild
 		`WORD\(LINE(?:, ?COLUMN(?:,END,\d+)?)?\)`,                                  // the same anywhere, and PHP
@@ -56,15 +56,21 @@ var (
 	forgePrefix = lazy.Pattern(`^(?:.*?/(?:blob|blame|tree|raw|src/(?:branch|commit|tag))/[^/]+|/[^/]+/[^/]+/src/[^/]+)`)
 )
 
+func withoutStyles(line string) string {
+	return terminalStyle().ReplaceAllString(strings.TrimRight(line, " \r\n"), "")
+}
+
 // inOutput resolves a line of a trace, of a compiler's or a test runner's output, or a URL.
 func (r *Resolver) inOutput(ctx context.Context, line string) (answer, bool) {
-	line = terminalStyle().ReplaceAllString(strings.TrimRight(line, " \r\n"), "")
+	line = withoutStyles(line)
 	var failed answer
 	for _, form := range lineForms() {
 		for _, match := range form.FindAllStringSubmatch(line, 3) {
 			group := func(name string) string {
-				if at := form.SubexpIndex(name); at >= 0 {
-					return match[at]
+				for at, each := range form.SubexpNames() {
+					if each == name && match[at] != "" {
+						return match[at]
+					}
 				}
 				return ""
 			}
@@ -90,6 +96,19 @@ func (r *Resolver) inOutput(ctx context.Context, line string) (answer, bool) {
 		}
 	}
 	return failed, failed.Status != ""
+}
+
+// upToPath matches a line up to the end of its first path that has a folder and an extension.
+var upToPath = lazy.Pattern(`^\s*(.*?\S[/\\]\S*?\.\w+)[)'"\x60,:;]*\s`)
+
+// beforeWords resolves a line in which words follow a path with no place, as in "FAIL src/a.test.ts (5 s)".
+func (r *Resolver) beforeWords(ctx context.Context, line string) (answer, bool) {
+	match := upToPath().FindStringSubmatch(withoutStyles(line) + " ")
+	if match == nil {
+		return answer{}, false
+	}
+	found := r.ofPath(ctx, mention.Reading{Path: match[1]})
+	return found, found.Status == capabilities.StatusResolved
 }
 
 // ofPath resolves one path of a tool's output. The answer is never exact, since the line as a whole is no path.

@@ -64,12 +64,19 @@ func (r *Resolver) Resolve(ctx context.Context, text string) (capabilities.Resol
 	if r.noFiles != nil {
 		return capabilities.Resolution{}, r.noFiles
 	}
-	if !strings.HasPrefix(strings.TrimSpace(text), "@") {
+	isOutput := !strings.HasPrefix(strings.TrimSpace(text), "@")
+	if isOutput {
 		if found, ok := r.inOutput(ctx, text); ok {
 			return found.Resolution, ctx.Err()
 		}
 	}
-	return r.inferred(ctx, reference).Resolution, ctx.Err()
+	found = r.inferred(ctx, reference)
+	if isOutput && !reference.Quoted && found.Status == capabilities.StatusMissing {
+		if inLine, ok := r.beforeWords(ctx, text); ok {
+			found = inLine
+		}
+	}
+	return found.Resolution, ctx.Err()
 }
 
 // File returns the file that a path names, exactly or by its tail.

@@ -20,11 +20,14 @@ func (r *Resolver) fromSource(ctx context.Context, reference mention.Reference) 
 		return found, true, err
 	}
 	var failure error
+	// In "HEAD~" the tilde is part of the name, whether or not that exists.
+	endsInTilde := false
 	found, ok := firstFound(reference, func(reading mention.Reading) (answer, bool) {
 		source, text, ok := r.sources.ByPrefix(reading.Path)
-		if !ok || text == "" || reading.Place != "" || reading.Trailing < reference.Likeliest.Trailing && !isWorthAsking(text) {
+		if !ok || text == "" || endsInTilde || reading.Place != "" || reading.Trailing < reference.Likeliest.Trailing && !isWorthAsking(text) {
 			return answer{}, false
 		}
+		endsInTilde = strings.HasSuffix(text, "~")
 		resolution, err := source.Resolve(ctx, text)
 		if err != nil {
 			failure = err
