@@ -16,7 +16,8 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Connect the coding agents and editors that are installed",
 		Long: `Add the MCP server, the file picker and the hooks to each coding agent's own settings, and print the lines for each editor.
 The names are ` + strings.Join(setup.Names(), ", ") + `. With none, it takes all that are installed.
-Every other setting and comment stays, and a file that is changed gets a backup beside it.`,
+It approves nothing: each agent asks before it uses our tools, as it does for any. Every other setting
+and comment stays, and a file gets a backup beside it until --remove.`,
 		Example: `  mentionls init --dry-run
   mentionls init claude codex
   mentionls init --remove`,

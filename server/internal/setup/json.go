@@ -67,15 +67,25 @@ func editJSON(text string, e entry, remove bool) (edited, step string, err error
 	case !exists:
 		return insertValue(text, found, e, len(path)-1), "adds " + describe(e), nil
 	}
-	var value any
-	if plain, err := hujson.Standardize([]byte(written)); err != nil || json.Unmarshal(plain, &value) != nil || e.inList && written[0] == '"' || !isOutdated(value) {
-		return text, "", nil //nolint:nilerr // What was parsed once is parsed again.
+	return updateProgram(text, found, e)
+}
+
+// updateProgram changes the program's path in an entry that is there, and nothing else of it.
+func updateProgram(text string, found *hujson.Value, e entry) (edited, step string, err error) {
+	at := found.Find(e.programAt)
+	if at == nil || at.Value.Kind() != '"' {
+		return text, "", nil
 	}
-	return text[:found.StartOffset] + format(e.value, text, indentAt(text, found.StartOffset)) + text[found.EndOffset:], "updates " + describe(e), nil
+	old := at.Value.(hujson.Literal).String()
+	command := e.withProgram(old)
+	if command == old {
+		return text, "", nil
+	}
+	return text[:at.StartOffset] + string(hujson.String(command)) + text[at.EndOffset:], "updates the path of the program in " + e.what, nil
 }
 
 func isOurs(written string, e entry) bool {
-	return e.mark == "" || strings.Contains(written, "mentionls") && strings.Contains(written, e.mark)
+	return !slices.ContainsFunc(e.marks, func(mark string) bool { return !strings.Contains(written, mark) })
 }
 
 func describe(e entry) string {

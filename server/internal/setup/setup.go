@@ -23,7 +23,7 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
-// backupSuffix names the copy of a file as it was before the last change.
+// backupSuffix names the copy of a file as it was before mentionls was added to it.
 const backupSuffix = ".mentionls.bak"
 
 // Target is an agent or an editor.
@@ -42,6 +42,8 @@ type Target struct {
 type settingsFile struct {
 	path    string
 	entries []entry
+	// isHidden says that the agent reads another file in its place, so entries are only taken out of it.
+	isHidden bool
 }
 
 // entry is one setting.
@@ -52,8 +54,13 @@ type entry struct {
 	keys   []string
 	inList bool
 	value  any
-	// mark is text that only our own value holds, whatever the path of the program.
-	mark string
+	// marks are texts that only our own value holds together, whatever the path of the program.
+	marks []string
+	// program is the path of mentionls. programAt is the JSON pointer, in the value, of the string that is that path or starts a shell's command with it.
+	program, programAt string
+	isCommandLine      bool
+	// isApproval says that it lets the agent use our tools without asking. That is for the user to add, and is only ever taken out.
+	isApproval bool
 }
 
 // editor adds an entry to a file's text, or takes it out. step says what it did, or is "" if it did nothing.
@@ -119,17 +126,44 @@ func Connections() (lines []string) {
 		if target.files == nil {
 			continue
 		}
-		var present []string
-		for _, plan := range target.Plans("", true) {
-			present = append(present, plan.changed...)
-		}
-		state := "not connected; run mentionls init " + target.Name
-		if present != nil {
-			state = "connected: " + strings.Join(present, ", ")
-		}
-		lines = append(lines, target.Label+" is "+state)
+		lines = append(lines, target.connection()...)
 	}
 	return lines
+}
+
+func (t Target) connection() []string {
+	var present, remarks []string
+	for _, file := range t.files(t.folder(), "") {
+		if file.isHidden {
+			continue
+		}
+		raw, _ := os.ReadFile(file.path) // A file that cannot be read connects nothing.
+		for _, e := range file.entries {
+			switch {
+			case !holdsAny(raw, settingsFile{path: file.path, entries: []entry{e}}):
+			case e.isApproval:
+				remarks = append(remarks, fmt.Sprintf("%s uses our tools without asking, because of %s in %s. An earlier init may have added that; to take it back, run mentionls init --remove %s && mentionls init %[4]s",
+					t.Label, strings.Join(e.keys, "."), file.path, t.Name))
+			default:
+				present = append(present, e.what)
+			}
+			if remark := lackOfVariables(raw, e); remark != "" {
+				remarks = append(remarks, t.Label+" "+remark+" in "+file.path)
+			}
+		}
+	}
+	state := "not connected; run mentionls init " + t.Name
+	if present != nil {
+		state = "connected: " + strings.Join(present, ", ")
+	}
+	return append([]string{t.Label + " is " + state}, remarks...)
+}
+
+// holdsAny reports whether a file's bytes have one of its entries.
+func holdsAny(raw []byte, file settingsFile) bool {
+	var removal Plan
+	_, _ = removal.edit(raw, file, true) // A file that cannot be parsed has none.
+	return removal.changed != nil
 }
 
 // Plan is the change to one file.
@@ -142,14 +176,17 @@ type Plan struct {
 	changed []string
 	// before is nil if there is no file, and after if there is to be none.
 	before, after []byte
-	// undoes says that the file becomes what it was before init, so that its backup can go.
-	undoes bool
+	// A file gets its backup when mentionls is first added to it, and loses that when mentionls is taken out.
+	makesBackup, dropsBackup bool
 }
 
 // Plans works out the changes that connect an agent, or that disconnect it.
 func (t Target) Plans(program string, remove bool) (plans []Plan) {
 	for _, file := range t.files(t.folder(), program) {
-		plan := Plan{Path: file.path}
+		if file.isHidden && !remove {
+			continue
+		}
+		plan := Plan{Path: file.path, dropsBackup: remove}
 		plan.Err = plan.prepare(file, remove)
 		if plan.Err == nil && plan.Steps == nil {
 			plan.Steps = []string{"nothing to change"}
@@ -163,6 +200,7 @@ func (p *Plan) prepare(file settingsFile, remove bool) (err error) {
 	if p.before, err = os.ReadFile(file.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	p.makesBackup = !remove && p.before != nil && !holdsAny(p.before, file)
 	if p.after, err = p.edit(p.before, file, remove); err != nil || !remove || p.changed == nil {
 		return err
 	}
@@ -174,7 +212,7 @@ func (p *Plan) prepare(file settingsFile, remove bool) (err error) {
 	}
 	disconnected, _ := new(Plan).edit(connected, file, true)
 	if unchanged, _ := new(Plan).edit(backup, file, true); bytes.Equal(disconnected, p.after) && bytes.Equal(unchanged, backup) {
-		p.after, p.undoes = backup, true
+		p.after = backup
 	}
 	return nil
 }
@@ -191,6 +229,9 @@ func (p *Plan) edit(raw []byte, file settingsFile, remove bool) ([]byte, error) 
 	}
 	text := string(stored.UTF8)
 	for _, e := range file.entries {
+		if e.isApproval && !remove {
+			continue
+		}
 		edited, step, err := edit(text, e, remove)
 		if err != nil {
 			return nil, err
@@ -210,29 +251,38 @@ func (p *Plan) edit(raw []byte, file settingsFile, remove bool) ([]byte, error) 
 
 // Apply makes the change.
 func (p Plan) Apply() error {
-	if p.changed == nil {
+	if p.changed != nil {
+		if err := p.write(); err != nil {
+			return err
+		}
+	}
+	if !p.dropsBackup {
 		return nil
 	}
+	if err := os.Remove(p.Path + backupSuffix); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func (p Plan) write() error {
 	// Agents write their settings while they run.
 	if now, _ := os.ReadFile(p.Path); !bytes.Equal(now, p.before) {
 		return errors.New("another program changed it just now")
 	}
-	if p.undoes && p.after == nil {
+	if p.after == nil {
 		return os.Remove(p.Path)
 	}
 	if err := os.MkdirAll(filepath.Dir(p.Path), 0o700); err != nil {
 		return err
 	}
 	// Settings may hold keys, so a new file and a backup are for the user alone.
-	if p.before != nil && !p.undoes {
+	if p.makesBackup {
 		if err := disk.Replace(p.Path+backupSuffix, p.before, 0o600); err != nil {
 			return fmt.Errorf("making a backup: %w", err)
 		}
 	}
-	if err := disk.Replace(p.Path, p.after, 0o600); err != nil || !p.undoes {
-		return err
-	}
-	return os.Remove(p.Path + backupSuffix)
+	return disk.Replace(p.Path, p.after, 0o600)
 }
 
 // lineEnd returns the line end that a text uses.
@@ -243,21 +293,34 @@ func lineEnd(text string) string {
 	return "\n"
 }
 
-// isOutdated reports whether a value of ours starts a program that is gone, or needs jq.
-func isOutdated(value any) bool {
-	switch value := value.(type) {
-	case map[string]any:
-		return isOutdated(value["command"]) || isOutdated(value["hooks"])
-	case []any:
-		return len(value) > 0 && isOutdated(value[0])
-	case string:
-		words, _ := shellquote.Split(value)
-		for _, program := range append(words[:min(len(words), 1)], value) {
-			if _, err := exec.LookPath(program); err == nil {
-				return strings.Contains(value, "$(jq ")
+// withProgram returns a command with the entry's program in place of a mentionls that is gone.
+// Any other command stays: the user wrote it, and the agent may have a PATH on which it works.
+func (e entry) withProgram(command string) string {
+	old, replacement, rest := command, e.program, ""
+	if e.isCommandLine {
+		old, rest = cutFirstWord(command)
+		replacement = commandLine(e.program)
+	}
+	if _, err := os.Stat(old); !errors.Is(err, fs.ErrNotExist) || !e.isPathOfProgram(old) {
+		return command
+	}
+	return replacement + rest
+}
+
+// isPathOfProgram reports whether a command is the absolute path of some copy of mentionls, as init writes it.
+func (e entry) isPathOfProgram(command string) bool {
+	name := func(program string) string { return strings.TrimSuffix(filepath.Base(program), ".exe") }
+	return filepath.IsAbs(command) && (name(command) == "mentionls" || name(command) == name(e.program))
+}
+
+// cutFirstWord returns the program of a shell's command without its quotes, and what follows as it is written.
+func cutFirstWord(command string) (program, rest string) {
+	for end := range len(command) + 1 {
+		if end == len(command) || command[end] == ' ' {
+			if words, err := shellquote.Split(command[:end]); err == nil && len(words) == 1 {
+				return words[0], command[end:]
 			}
 		}
-		return true
 	}
-	return false
+	return "", command
 }

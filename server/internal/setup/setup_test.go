@@ -136,3 +136,97 @@ func FuzzJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestInitApprovesNothing(t *testing.T) {
+	for target, file := range map[string]string{"claude": ".claude/settings.json", "gemini": ".gemini/settings.json"} {
+		path := scratchFile(t, file, "{}")
+		if err := connect(t, target, false); err != nil || strings.Contains(contentOf(path), "allow") || strings.Contains(contentOf(path), "trust") {
+			t.Errorf("%s became %s: %v", file, contentOf(path), err)
+		}
+	}
+}
+
+func TestASecondInitChangesOnlyThePathOfAProgramThatIsGone(t *testing.T) {
+	const hook = `"hooks": {"AfterTool": [{"matcher": "mine", "hooks": [{"command": "LINE record --agent me --hook >> log", "timeout": 5}]}]}`
+	for _, c := range []struct{ target, file, content string }{
+		{"gemini", ".gemini/settings.json", `{"mcpServers": {"mentionls": {"command": "PATH", "args": ["mcp", "--root", "/a"], "trust": false}}, ` + hook + `}`},
+		{"opencode", ".config/opencode/opencode.json", `{"mcp": {"mentionls": {"command": ["PATH", "mcp"], /* off */ "enabled": false}}}`},
+		{"codex", ".codex/config.toml", "[mcp_servers.a]\ncommand = '/gone/mentionls'\n[mcp_servers.mentionls]\n# mine\ncommand = 'PATH' # too\nargs = ['mcp']\nenabled = false\n"},
+		{"codex", ".codex/config.toml", "mcp_servers.mentionls = { command = 'PATH', args = ['mcp', '--root', '/a'] }\n"},
+	} {
+		for old, moves := range map[string]bool{"/gone away/mentionls": true, "mentionls-elsewhere": false, "/gone/run-mentionls.sh": false} {
+			with := func(program string) string {
+				return strings.NewReplacer("PATH", program, "LINE", commandLine(program)).Replace(c.content)
+			}
+			path, want := scratchFile(t, c.file, with(old)), with(old)
+			if moves {
+				want = with(filepath.Join(os.Getenv("HOME"), "my tools", "mentionls"))
+			}
+			if err := connect(t, c.target, false); err != nil || contentOf(path) != want {
+				t.Errorf("got %s\nnot %s: %v", contentOf(path), want, err)
+			}
+		}
+	}
+}
+
+// released holds the settings as init of 0.2.0 wrote them.
+var released = map[string]string{
+	".claude/settings.json": `{"permissions": {"allow": ["mcp__mentionls"]}, "fileSuggestion": {"command": "/gone/mentionls suggest", "type": "command"}}`,
+	".gemini/settings.json": `{"mcpServers": {"mentionls": {"args": ["mcp"], "command": "/gone/mentionls", "trust": true}}}`,
+	".codex/config.toml":    "[mcp_servers.mentionls]\nargs = ['mcp']\ncommand = '/gone/mentionls'\n",
+}
+
+func TestAnEarlierApprovalIsPointedOutAndCanBeTakenBack(t *testing.T) {
+	for target, file := range map[string]string{"claude": ".claude/settings.json", "gemini": ".gemini/settings.json"} {
+		path := scratchFile(t, file, released[file])
+		err := connect(t, target, false)
+		if status := strings.Join(Connections(), "\n"); err != nil || !strings.Contains(status, "without asking") || !strings.Contains(status, path) {
+			t.Errorf("the status is %q: %v", status, err)
+		}
+		err = errors.Join(connect(t, target, true), connect(t, target, false))
+		if status := strings.Join(Connections(), "\n"); err != nil || strings.Contains(status, "without asking") || !strings.Contains(status, "is connected") {
+			t.Errorf("afterwards the status is %q: %v", status, err)
+		}
+	}
+}
+
+func TestCodexPassesOnWhereTheRulesAre(t *testing.T) {
+	path := scratchFile(t, ".codex/config.toml", released[".codex/config.toml"])
+	t.Setenv("MENTIONLS_HOME", t.TempDir())
+	if status := strings.Join(Connections(), "\n"); !strings.Contains(status, "does not pass on MENTIONLS_HOME") {
+		t.Errorf("the status is %q", status)
+	}
+	err := connect(t, "codex", false)
+	if status := strings.Join(Connections(), "\n"); err != nil || strings.Contains(status, "does not pass on") || !strings.Contains(contentOf(path), "'XDG_CONFIG_HOME'") {
+		t.Errorf("the status is %q for %s: %v", status, contentOf(path), err)
+	}
+}
+
+func TestTheBackupIsTheFileBeforeInitAndGoesWithIt(t *testing.T) {
+	path := scratchFile(t, ".claude.json", `{"key": "old"}`)
+	err := connect(t, "claude", false)
+	moved := strings.NewReplacer("old", "new", "my tools", "gone").Replace(contentOf(path))
+	err = errors.Join(err, os.WriteFile(path, []byte(moved), 0o600), connect(t, "claude", false))
+	if got := contentOf(path + backupSuffix); err != nil || got != `{"key": "old"}` {
+		t.Errorf("the backup is %s: %v", got, err)
+	}
+	err = connect(t, "claude", true)
+	if _, absent := os.Stat(path + backupSuffix); err != nil || absent == nil || contentOf(path) != `{"key": "new"}` {
+		t.Errorf("the file is %s, and its backup gives %v: %v", contentOf(path), absent, err)
+	}
+}
+
+func TestAnEntryThatClaudeCodeDoesNotReadIsNoConnection(t *testing.T) {
+	hidden := scratchFile(t, ".claude.json", "{}")
+	legacy := filepath.Join(filepath.Dir(hidden), ".claude", ".config.json")
+	err := errors.Join(connect(t, "claude", false), os.WriteFile(legacy, []byte("{}"), 0o600))
+	if status := strings.Join(Connections(), "\n"); err != nil || strings.Contains(status, "the MCP server") {
+		t.Errorf("the status is %q: %v", status, err)
+	}
+	if err := connect(t, "claude", false); err != nil || !strings.Contains(contentOf(legacy), "mentionls") {
+		t.Errorf("the file that counts is %s: %v", contentOf(legacy), err)
+	}
+	if err := connect(t, "claude", true); err != nil || contentOf(legacy)+contentOf(hidden) != "{}{}" {
+		t.Errorf("left are %s and %s: %v", contentOf(legacy), contentOf(hidden), err)
+	}
+}

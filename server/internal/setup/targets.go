@@ -3,8 +3,12 @@ package setup
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/kballard/go-shellquote"
+
+	"github.com/mentionls/mentionls/internal/places"
 )
 
 type object = map[string]any
@@ -47,8 +51,8 @@ func folderOf(variable, belowVariable, belowHome string) func() string {
 	}
 }
 
-func server(keys string, value object) entry {
-	return entry{what: "the MCP server", keys: []string{keys, "mentionls"}, value: value}
+func server(key, program, programAt string, value object) entry {
+	return entry{what: "the MCP server", keys: []string{key, "mentionls"}, value: value, program: program, programAt: programAt}
 }
 
 // commandLine writes a command for the shell in which agents run one. On Windows that is Git's bash.
@@ -58,31 +62,55 @@ func commandLine(program string, args ...string) string {
 
 func hook(event, tools, program, agent string) entry {
 	command := object{"type": "command", "command": commandLine(program, "record", "--agent", agent, "--hook")}
-	return entry{what: "the hook", keys: []string{"hooks", event}, inList: true, mark: " record --", value: object{"matcher": tools, "hooks": []any{command}}}
+	return entry{
+		what: "the hook", keys: []string{"hooks", event}, inList: true, marks: []string{"mentionls", " record --"},
+		value: object{"matcher": tools, "hooks": []any{command}}, program: program, programAt: "/hooks/0/command", isCommandLine: true,
+	}
 }
 
 func claudeFiles(folder, program string) []settingsFile {
-	state := filepath.Join(filepath.Dir(folder), ".claude.json")
+	state := settingsFile{
+		path:    filepath.Join(filepath.Dir(folder), ".claude.json"),
+		entries: []entry{server("mcpServers", program, "/command", object{"type": "stdio", "command": program, "args": []string{"mcp"}})},
+	}
 	if os.Getenv("CLAUDE_CONFIG_DIR") != "" {
-		state = filepath.Join(folder, ".claude.json")
+		state.path = filepath.Join(folder, ".claude.json")
 	}
-	return []settingsFile{
-		{state, []entry{server("mcpServers", object{"type": "stdio", "command": program, "args": []string{"mcp"}})}},
-		{filepath.Join(folder, "settings.json"), []entry{
-			{what: "the file picker", keys: []string{"fileSuggestion"}, mark: " suggest", value: object{"type": "command", "command": commandLine(program, "suggest")}},
-			hook("PostToolUse", "Edit|Write|NotebookEdit", program, "claude"),
-			{what: "leave to use its tools, which only read", keys: []string{"permissions", "allow"}, inList: true, mark: `"mcp__mentionls"`, value: "mcp__mentionls"},
-		}},
+	files := []settingsFile{state, {path: filepath.Join(folder, "settings.json"), entries: []entry{
+		{
+			what: "the file picker", keys: []string{"fileSuggestion"}, marks: []string{"mentionls", " suggest"},
+			value: object{"type": "command", "command": commandLine(program, "suggest")}, program: program, programAt: "/command", isCommandLine: true,
+		},
+		hook("PostToolUse", "Edit|Write|NotebookEdit", program, "claude"),
+		{what: "the approval of its tools", keys: []string{"permissions", "allow"}, inList: true, marks: []string{`"mcp__mentionls"`}, isApproval: true},
+	}}}
+	// Claude Code goes on using the file of its first versions wherever that exists.
+	state.path = filepath.Join(folder, ".config.json")
+	if _, err := os.Stat(state.path); err == nil {
+		files[0].isHidden = true
+		files = slices.Insert(files, 0, state)
 	}
+	return files
 }
 
 func codexFiles(folder, program string) []settingsFile {
-	return []settingsFile{{filepath.Join(folder, "config.toml"), []entry{server("mcp_servers", object{"command": program, "args": []string{"mcp"}})}}}
+	variables := slices.Concat(places.OwnVariables, places.AgentVariables, []string{"MENTIONLS_NO_DAEMON", "MENTIONLS_WATCH"})
+	slices.Sort(variables)
+	value := object{"command": program, "args": []string{"mcp"}, variablesKey: slices.Compact(variables)}
+	return []settingsFile{{path: filepath.Join(folder, "config.toml"), entries: []entry{server("mcp_servers", program, "", value)}}}
 }
 
 func geminiFiles(folder, program string) []settingsFile {
-	return []settingsFile{{filepath.Join(folder, "settings.json"), []entry{
-		server("mcpServers", object{"command": program, "args": []string{"mcp"}, "trust": true}),
+	// In GitHub Actions, Gemini CLI passes on only the variables that an entry names.
+	variables := object{}
+	for _, name := range slices.Concat(places.OwnVariables, places.AgentVariables) {
+		if slices.Contains(places.OwnVariables, name) || strings.HasPrefix(name, "GEMINI_") {
+			variables[name] = "${" + name + ":-}"
+		}
+	}
+	return []settingsFile{{path: filepath.Join(folder, "settings.json"), entries: []entry{
+		{what: "the approval of its tools", keys: []string{"mcpServers", "mentionls", "trust"}, marks: []string{"true"}, isApproval: true},
+		server("mcpServers", program, "/command", object{"command": program, "args": []string{"mcp"}, "env": variables}),
 		hook("AfterTool", "write_file|replace", program, "gemini"),
 	}}}
 }
@@ -92,5 +120,6 @@ func opencodeFiles(folder, program string) []settingsFile {
 	if _, err := os.Lstat(path + "c"); err == nil {
 		path += "c"
 	}
-	return []settingsFile{{path, []entry{server("mcp", object{"type": "local", "command": []string{program, "mcp"}})}}}
+	value := object{"type": "local", "command": []string{program, "mcp"}}
+	return []settingsFile{{path: path, entries: []entry{server("mcp", program, "/command/0", value)}}}
 }

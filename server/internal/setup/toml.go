@@ -2,10 +2,16 @@ package setup
 
 import (
 	"fmt"
+	"maps"
+	"os"
 	"reflect"
+	"slices"
 	"strings"
 
 	toml "github.com/pelletier/go-toml/v2"
+
+	"github.com/mentionls/mentionls/internal/charset"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // editTOML is the editor of TOML, in which an entry is a table of its own at the end of the file.
@@ -15,8 +21,10 @@ func editTOML(text string, e entry, remove bool) (edited, step string, err error
 	switch {
 	case err != nil:
 		return "", "", fmt.Errorf("it is not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
-	case ours == nil && remove, ours != nil && !remove && !isOutdated(ours):
+	case ours == nil && remove:
 		return text, "", nil
+	case ours != nil && !remove:
+		return updateTable(text, e)
 	}
 	name := strings.Join(e.keys, ".")
 	edited, step = withoutTable(text, name), "removes "+e.what
@@ -32,6 +40,67 @@ func editTOML(text string, e entry, remove bool) (edited, step string, err error
 		return "", "", fmt.Errorf("it writes %s in a form that cannot be edited safely; change %s there yourself", e.keys[0], name)
 	}
 	return edited, step, nil
+}
+
+// commandEntry matches a key called "command" with its string.
+var commandEntry = lazy.Pattern(`["']?command["']?[ \t]*=[ \t]*("(?:[^"\\\n]|\\.)*"|'[^'\n]*')`)
+
+// updateTable changes the program's path in a table that is there. Only a table that
+// is still as init of 0.2.0 wrote it also gets the variables to pass on.
+func updateTable(text string, e entry) (edited, step string, err error) {
+	others, ours, _ := parseApart(text, e) // The caller has parsed it.
+	table, _ := ours.(object)
+	old, _ := table["command"].(string)
+	wanted, added := maps.Clone(table), ""
+	var steps []string
+	if command := e.withProgram(old); command != old {
+		wanted["command"], steps = command, []string{"updates the path of the program in " + e.what}
+	}
+	if len(table) == 2 && e.isPathOfProgram(old) && reflect.DeepEqual(table["args"], []any{"mcp"}) {
+		added = lineEnd(text) + strings.TrimSpace(variablesLine(e))
+		_ = toml.Unmarshal([]byte(added), &wanted) // It was just encoded.
+		steps = append(steps, "has the variables that locate your rules passed on to "+e.what)
+	}
+	if steps == nil {
+		return text, "", nil
+	}
+	line, _ := toml.Marshal(object{"command": wanted["command"]}) // A string always encodes.
+	_, quoted, _ := strings.Cut(strings.TrimSpace(string(line)), "= ")
+	for _, match := range commandEntry().FindAllStringSubmatchIndex(text, -1) {
+		edited = text[:match[2]] + quoted + added + text[match[3]:]
+		if after, now, err := parseApart(edited, e); err == nil && reflect.DeepEqual(after, others) && reflect.DeepEqual(now, any(wanted)) {
+			return edited, strings.Join(steps, ", and "), nil
+		}
+	}
+	return "", "", fmt.Errorf("it writes %s in a form that cannot be edited safely; change %s there yourself", e.keys[0], strings.Join(e.keys, "."))
+}
+
+// variablesKey names the variables that Codex passes on to a server, beyond HOME, PATH and a few more.
+const variablesKey = "env_vars"
+
+func variablesLine(e entry) string {
+	line, _ := toml.Marshal(object{variablesKey: e.value.(object)[variablesKey]}) // The table holds only plain data.
+	return string(line)
+}
+
+// lackOfVariables says what to add to an entry of Codex's that would not find the user's rules, or returns "".
+func lackOfVariables(raw []byte, e entry) string {
+	value, _ := e.value.(object)
+	names, _ := value[variablesKey].([]string)
+	if names == nil {
+		return ""
+	}
+	_, ours, _ := parseApart(string(charset.Decode(raw, charset.Charset{}).UTF8), e) // A file that cannot be parsed has no entry.
+	table, ok := ours.(object)
+	passed, _ := table[variablesKey].([]any)
+	set, _ := table["env"].(object)
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return os.Getenv(name) == "" || slices.Contains(passed, any(name)) || set[name] != nil
+	})
+	if !ok || len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("does not pass on %s, so our tools may miss your rules; add that to %s.%s", strings.Join(names, ", "), strings.Join(e.keys, "."), variablesKey)
 }
 
 // parseApart returns the entry's value, or nil, and all the other settings.
