@@ -57,7 +57,7 @@ func (w *plantedWorkspace) plant(round int) {
 	must(w.t, os.Symlink(w.files[len(w.files)-1], filepath.Join(w.root, link)))
 	w.files = append(w.files, link)
 
-	token := w.pick("ghp"+"_"+strings.Repeat(mark, 5), "postgres://shop:"+mark+"@db/shop",
+	token := w.pick("ghp"+"_"+strings.Repeat(mark, 5), "postgres://shop:"+mark+"@db/shop", `api_key = "`+mark+mark+`"`,
 		"-----BEGIN PRIVATE"+" KEY-----\n"+strings.Repeat(strings.Repeat(mark, 8)+"\n", 40)+"-----END PRIVATE KEY-----")
 	text := strings.Repeat("// plain word\n", w.random.IntN(900)) + "# word " + token + "\nfunc word() {}\n"
 	if round%3 == 2 {

@@ -16,6 +16,7 @@ type Snapshot struct {
 	state     State
 	watcher   watch.Watcher
 	problems  []string
+	partials  []string
 }
 
 // State says how large a snapshot is, and how it came to be.
@@ -34,6 +35,9 @@ type State struct {
 
 // State says how large the snapshot is, and how it came to be.
 func (s *Snapshot) State() State { return s.state }
+
+// Partials lists the hidden folders in which a copy is being made, or was when its process was killed.
+func (s *Snapshot) Partials() []string { return s.partials }
 
 // listDisk lists a folder that the table lacks.
 func (s *Snapshot) listDisk(realDir string) ([]paths.Entry, error) {
@@ -119,6 +123,31 @@ func (s *Snapshot) Walk(dir string, enterIgnored bool) iter.Seq[Entry] {
 			}
 		}
 	}
+}
+
+// withheldList is the restricted files of one table, under one version of the rules.
+type withheldList struct {
+	table *paths.Table
+	rules uint64
+	paths []string
+}
+
+// Withheld lists the files that a search would cover if they were not restricted. The caller must not change the list.
+func (s *Snapshot) Withheld() []string {
+	w := s.workspace
+	list := &withheldList{table: s.table, rules: w.rulesApplied.Load()}
+	if last := w.withheld.Load(); last != nil && last.table == list.table && last.rules == list.rules {
+		return last.paths
+	}
+	// The content index holds no restricted file, so only the files that it lacks need judging.
+	isIndexed := w.indexer.Holds()
+	for path, flags := range s.table.Below("") {
+		if flags == 0 && !isIndexed(path) && w.disk.Restricted(path) {
+			list.paths = append(list.paths, path)
+		}
+	}
+	w.withheld.Store(list)
+	return list.paths
 }
 
 // filesOf lists the regular files with just those flags whose content is not withheld.

@@ -32,7 +32,9 @@ type Options struct {
 	Ignore, Restrict, Allow []string
 	// NoAgentRules stops the agents' own deny rules and ignore files from restricting.
 	NoAgentRules bool
-	// Encoding names the charset of text that is neither UTF-8 nor UTF-16. The default, also for an unknown name, is Windows-1252.
+	// Caller says whose settings of the agents count. The zero value is this process's.
+	Caller Caller
+	// Encoding names the charset of text that is neither UTF-8 nor UTF-16. Without a known name, its malformed bytes become U+FFFD.
 	Encoding string
 	// CacheDir is a folder for this root alone. With none there is no content index, so searches read the files.
 	CacheDir string
@@ -49,7 +51,12 @@ type Options struct {
 	Log *zap.Logger
 	// OnChange, if set, is called when Status may have changed. It must not block.
 	OnChange func()
+	// OnErase, if set, is called when a stored index is erased because one of its files has become restricted. It must not block.
+	OnErase func()
 }
+
+// Caller is whoever reads: an agent's name, the folder that it was started in, and its environment.
+type Caller = restrict.Caller
 
 // Workspace is one root's indexes. It is safe for concurrent use.
 type Workspace struct {
@@ -75,6 +82,7 @@ type Workspace struct {
 	active, checked, compared moment
 	used                      chan struct{}
 	ignored                   atomic.Pointer[ignoredCache]
+	withheld                  atomic.Pointer[withheldList]
 	journal                   journal
 
 	life  context.Context
@@ -104,18 +112,21 @@ func Open(options Options) *Workspace {
 	if isTooBroad(options.Root) {
 		options.CacheDir = ""
 	}
-	rules := restrict.New(options.Root, !options.NoAgentRules)
+	rules := restrict.New(options.Root, !options.NoAgentRules, options.Caller)
 	legacy, _ := charset.Named(options.Encoding)
 	w := &Workspace{
-		disk:    disk.New(options.Root, disk.Options{Restrict: options.Restrict, Allow: options.Allow, Rules: rules, Legacy: legacy}),
 		options: options, rules: rules, parser: outline.NewParser(false),
 		walked: make(chan struct{}), shown: make(chan struct{}), barriers: make(chan barrier), used: make(chan struct{}, 1),
 	}
+	w.disk = disk.New(options.Root, disk.Options{
+		Restrict: options.Restrict, Allow: options.Allow, Rules: rules, Legacy: legacy,
+		IsClean: func(path string, stamp disk.Stamp) bool { return w.indexer.IsClean(path, stamp) },
+	})
 	w.models = model.Folder(options.ModelsDir).Open()
 	w.indexer = indexer.Open(indexer.Options{
 		Disk: w.disk, CacheDir: options.CacheDir, SiblingCaches: options.SiblingCaches, Models: w.models,
 		Lazy: options.OneShot || isTooBroad(options.Root),
-		Log:  options.Log, OnChange: options.OnChange,
+		Log:  options.Log, OnChange: options.OnChange, OnErase: options.OnErase,
 	})
 	w.searcher = query.NewSearcher(w.indexer, w.disk, w.parser, w.models)
 	w.life, w.end = context.WithCancel(context.Background())

@@ -180,6 +180,10 @@ func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool)
 		w.start(ctx)
 		return
 	}
+	// A link may have been given another target, which leaves the table as it was.
+	if (compare || len(changes.Folders)+len(changes.Entries) > 0) && w.disk.SetLinks(w.walker.Links()) {
+		compare, changes.Followed = true, true
+	}
 	// A comparison finds the new files by itself, and spares those that the stored index has.
 	if compare = compare || changes.Lost || outcome.Sweeping; !compare {
 		for _, path := range outcome.Touched {
@@ -220,7 +224,7 @@ func (w *writer) indexable(before, after *paths.Table, changed map[string]struct
 
 func (w *writer) publish(before *Snapshot, building, changed bool) {
 	next := &Snapshot{
-		workspace: w.Workspace, table: w.walker.Table(), watcher: w.watcher, problems: w.walker.Problems(),
+		workspace: w.Workspace, table: w.walker.Table(), watcher: w.watcher, problems: w.walker.Problems(), partials: w.walker.Partials(),
 		state: State{Building: building, Polling: w.polling, Generation: w.snapshot.Load().state.Generation},
 	}
 	next.state.Files, next.state.Directories, _ = next.table.Counts()

@@ -49,8 +49,9 @@ func Open(ctx context.Context, options Options) (Service, error) {
 	if err != nil {
 		return nil, fmt.Errorf("finding the roots: %w", err)
 	}
+	dir, _ := os.Getwd() // It only counts for a variable with a relative path.
 	h := newHost(at, home.NewLogger(at.Log()), coordinator.Config{Sources: options.Sources})
-	opened, err := h.open(ctx, session.Options{Roots: roots, Writable: options.Writable, AllowInstall: options.AllowInstall, Env: os.Environ()})
+	opened, err := h.open(ctx, session.Options{Roots: roots, Writable: options.Writable, AllowInstall: options.AllowInstall, Env: append(os.Environ(), places.CallerEnv()...), Dir: dir})
 	if err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
@@ -90,7 +91,8 @@ type host struct {
 // newHost completes config with the user's places.
 func newHost(at places.Places, log *zap.Logger, config coordinator.Config) host {
 	caches := home.NewCaches(at.Cache, log)
-	config.Version, config.Log, config.Cache, config.CachesOf, config.Private = version, log, caches.Acquire, caches.Existing, at.Private()
+	config.Version, config.Log, config.Private = version, log, at.Private()
+	config.Cache, config.CachesOf, config.DiscardCaches = caches.Acquire, caches.Existing, caches.Discard
 	config.UserConfig, config.HistoryDir, config.SpoolDir, config.ModelsDir = at.Config, at.History, at.Spool, at.Models
 	return host{coordinator.New(config), caches, workbench.NewHost(at)}
 }

@@ -1,8 +1,7 @@
 // Package charset is the one place where bytes become text, and edited text becomes bytes again.
 //
-// Nothing is guessed. A file is UTF-16 if its byte order mark says so, and UTF-8 if all of it is valid
-// UTF-8. Any other file is in the legacy charset that the `encoding` key names. Without that key it is
-// read as Windows-1252, and the text is not sound.
+// Nothing is guessed. A file is UTF-16 if its byte order mark says so, and otherwise UTF-8, in which a
+// malformed byte becomes U+FFFD. Only the `encoding` key makes a file that is not valid UTF-8 anything else.
 package charset
 
 import (
@@ -11,12 +10,11 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 )
 
-// Charset is a way to spell text in bytes. The zero value is the legacy charset where none is configured.
+// Charset is a way to spell text in bytes. The zero value stands for an encoding key that is not set.
 type Charset struct {
 	name     string
 	encoding encoding.Encoding
@@ -55,22 +53,10 @@ func Named(label string) (Charset, error) {
 }
 
 // Name returns the charset's label.
-func (c Charset) Name() string {
-	if c == (Charset{}) {
-		return "windows-1252"
-	}
-	return c.name
-}
+func (c Charset) Name() string { return c.name }
 
 // IsUTF16 reports whether the charset spells even ASCII in two bytes.
 func (c Charset) IsUTF16() bool { return c == UTF16LE || c == UTF16BE }
-
-func (c Charset) codec() encoding.Encoding {
-	if c.encoding == nil {
-		return charmap.Windows1252
-	}
-	return c.encoding
-}
 
 // Marked returns the charset that a byte order mark at the start of a file declares, and
 // the length of the mark. The length is 0 if there is none.
@@ -89,7 +75,7 @@ func (c Charset) ToUTF8(raw []byte) []byte {
 		return raw
 	}
 	// A decoder replaces what is malformed, so it cannot fail.
-	text, _ := c.codec().NewDecoder().Bytes(raw)
+	text, _ := c.encoding.NewDecoder().Bytes(raw)
 	return text
 }
 
@@ -104,22 +90,11 @@ func (c Charset) Whole(raw []byte) int {
 		return len(raw)
 	}
 	// No byte decodes to more than three.
-	_, length, _ := c.codec().NewDecoder().Transform(make([]byte, 3*len(raw)), raw, false)
+	_, length, _ := c.encoding.NewDecoder().Transform(make([]byte, 3*len(raw)), raw, false)
 	return length
 }
 
-// Warning says why text that was decoded with the charset cannot be relied on, or returns "".
-func (c Charset) Warning(text []byte) string {
-	switch {
-	case c == Charset{}:
-		return `it is not UTF-8, so it was read as Windows-1252; set encoding = "NAME" in .mentionls.toml to say what it is`
-	case c.mark == "" && bytes.ContainsRune(text, utf8.RuneError):
-		return fmt.Sprintf("it is neither UTF-8 nor valid %s, which the encoding key names, so some characters are lost", c.name)
-	}
-	return ""
-}
-
-// Text is a whole file, decoded. Its line ends are as they were.
+// Text is a file or a stretch of one, decoded. Its line ends are as they were.
 type Text struct {
 	UTF8    []byte
 	Charset Charset
@@ -128,22 +103,33 @@ type Text struct {
 	raw []byte
 }
 
-// Decode decodes a whole file. The text may share the memory of raw.
+// Decode decodes whole characters. The text may share the memory of raw.
+func (c Charset) Decode(raw []byte) Text { return Text{UTF8: c.ToUTF8(raw), Charset: c, raw: raw} }
+
+// Decode decodes a whole file. legacy is the charset that the encoding key names. The text may share the memory of raw.
 func Decode(raw []byte, legacy Charset) Text {
 	c, mark := Marked(raw)
-	if mark == 0 {
-		if utf8.Valid(raw) {
-			return Text{UTF8: raw, Charset: UTF8, raw: raw}
-		}
+	if mark == 0 && legacy != (Charset{}) && !utf8.Valid(raw) {
 		c = legacy
 	}
 	return Text{UTF8: c.ToUTF8(raw[mark:]), Charset: c, BOM: mark > 0, raw: raw}
 }
 
+// Loss says why some characters could not be decoded, or returns "".
+func (t Text) Loss() string {
+	switch {
+	case t.Charset == UTF8 && !utf8.Valid(t.raw):
+		return `some of its bytes are not UTF-8, and were replaced; if it has another encoding, name that in .mentionls.toml, as in encoding = "windows-1252"`
+	case t.Charset.mark == "" && bytes.ContainsRune(t.UTF8, utf8.RuneError):
+		return fmt.Sprintf("it is neither UTF-8 nor valid %s, which the encoding key names, so some characters are lost", t.Charset.name)
+	}
+	return ""
+}
+
 // Warning says why the text is not sound, or returns "".
 func (t Text) Warning() string {
-	if warning := t.Charset.Warning(t.UTF8); warning != "" {
-		return warning
+	if loss := t.Loss(); loss != "" {
+		return loss
 	}
 	if again, err := t.Encode(t.UTF8); err != nil || !bytes.Equal(again, t.raw) {
 		return fmt.Sprintf("some of its bytes are not the usual spelling of a character in the encoding %s", t.Charset.Name())
@@ -151,13 +137,13 @@ func (t Text) Warning() string {
 	return ""
 }
 
-// Sound reports whether the file's charset is known, and encoding the text gives the file's bytes again.
+// Sound reports whether encoding the text gives the file's bytes again.
 // Text that is not sound must not be edited.
 func (t Text) Sound() bool { return t.Warning() == "" }
 
 // Encode spells edited text as the file was spelled. It fails if the charset lacks one of the characters.
 func (t Text) Encode(edited []byte) ([]byte, error) {
-	raw, err := t.Charset.codec().NewEncoder().Bytes(edited)
+	raw, err := t.Charset.encoding.NewEncoder().Bytes(edited)
 	if err != nil {
 		return nil, fmt.Errorf("writing the text as %s: %w", t.Charset.Name(), err)
 	}

@@ -14,9 +14,11 @@ func TestDecode(t *testing.T) {
 		{"gbk", "\xff\xfe\xe9\x00", "é", ""},
 		{"", "\xfe\xff\x00\xe9", "é", ""},
 		{"latin1", "caf\xe9", "café", ""},
-		{"", "caf\xe9", "café", "set encoding"},
+		{"", "caf\xe9", "caf\ufffd", `encoding = "windows-1252"`},
+		{"", "注文\xe6\xb3", "注文\ufffd", "not UTF-8"},
+		{"", "\ufffd", "\ufffd", ""},
 		{"euc-kr", "caf\xe9", "caf\ufffd", "nor valid euc-kr"},
-		{"", "\xef\xbb\xbfcaf\xe9", "caf\ufffd", "encoding utf-8"},
+		{"", "\xef\xbb\xbfcaf\xe9", "caf\ufffd", "not UTF-8"},
 	} {
 		legacy, err := Named(c.label)
 		text := Decode([]byte(c.raw), legacy)

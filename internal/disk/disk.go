@@ -43,9 +43,10 @@ func (e *OutsideError) Error() string { return "it leads outside the root, to " 
 type Disk struct {
 	root   string
 	prefix string // root, ending in a separator
-	// Legacy is the charset of the files that are neither UTF-8 nor UTF-16.
+	// Legacy is the charset that the encoding key names, or the zero one.
 	Legacy charset.Charset
 	*policy
+	isClean func(path string, stamp Stamp) bool
 }
 
 // Options are what a workspace's settings add to the built-in rules.
@@ -55,12 +56,14 @@ type Options struct {
 	// Rules, if set, are the rules in the files of the tree.
 	Rules  Rules
 	Legacy charset.Charset
+	// IsClean, if set, reports whether a state of a file has been searched for secrets before, and had none.
+	IsClean func(path string, stamp Stamp) bool
 }
 
 // New returns the door to root, which is absolute and has no symlink in it.
 func New(root string, options Options) *Disk {
 	const separator = string(filepath.Separator)
-	return &Disk{root: root, prefix: strings.TrimSuffix(root, separator) + separator, Legacy: options.Legacy, policy: newPolicy(root, options)}
+	return &Disk{root: root, prefix: strings.TrimSuffix(root, separator) + separator, Legacy: options.Legacy, policy: newPolicy(root, options), isClean: options.IsClean}
 }
 
 // Of returns the door of an *index.Workspace. Package index sets it, so that this module can share the door without exporting it.

@@ -140,7 +140,7 @@ func FuzzWindows(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, raw []byte, extra uint8) {
 		content := contentOf(t, raw)
-		if content.Mime() != "" || len(secret.Find(content.charset.ToUTF8(raw))) > 0 || bytes.ContainsRune(content.charset.ToUTF8(raw), '\ufffd') {
+		if content.Mime() != "" || len(secret.Find(content.charset.ToUTF8(raw), secret.Prose)) > 0 || bytes.ContainsRune(content.charset.ToUTF8(raw), '\ufffd') {
 			return
 		}
 		var joined []byte
@@ -202,5 +202,37 @@ func TestLinesFarIntoALargeFile(t *testing.T) {
 	}
 	if count, err := content.CountLines(t.Context()); count != 200_000 || err != nil {
 		t.Errorf("%d lines, %v", count, err)
+	}
+}
+
+func TestTheHashTellsNothingOfAMaskedPassword(t *testing.T) {
+	hashOf := func(text string) string {
+		hash, err := contentOf(t, []byte(text)).SHA256()
+		must(t, err)
+		return hash
+	}
+	if hashOf("password: hunter22\n") != hashOf("password: ********\n") || hashOf("a") == hashOf("b") {
+		t.Error("the hash is not that of the masked text")
+	}
+}
+
+func TestAFileThatWasCleanIsMaskedOnceItIsWritten(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	path := filepath.Join(root, "a.yml")
+	must(t, err, os.WriteFile(path, []byte("username: sesame\n"), 0o644))
+	file, err := New(root, Options{IsClean: func(string, Stamp) bool { return true }}).Open("a.yml")
+	must(t, err)
+	defer file.Close()
+	must(t, os.WriteFile(path, []byte("password: sesame\n\n"), 0o644))
+	if text, err := file.ReadText(100, nil); err != nil || string(text) != "password: ******\n" {
+		t.Errorf("got %q, %v", text, err)
+	}
+}
+
+func TestAWindowKnowsTheKindOfAnObjectFarAway(t *testing.T) {
+	text := "kind: Secret\ndata:\n" + strings.Repeat("  name: c2VzYW1l\n", 1500)
+	window, err := contentOf(t, []byte(text)).Bytes(-200, 100)
+	if err != nil || bytes.Contains(window.Data, []byte("c2Vz")) || window.Redactions == 0 {
+		t.Errorf("got %q, %v", window.Data, err)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/mentionls/mentionls/internal/secret"
 )
 
-// maxJudgedBytes is how much of a file decides whether it is UTF-8.
+// maxJudgedBytes is how much of a file decides whether the encoding key applies to it.
 const maxJudgedBytes = 16 << 20
 
 // File is a regular file, open for reading by one goroutine. Whatever is read from it has its secrets masked.
@@ -24,10 +24,16 @@ type File struct {
 	disk  *Disk
 	path  string
 	masks bool
+	// wasClean says that the file had no secret at its Stamp. It need not be searched again while it keeps that.
+	wasClean bool
 	// secrets holds the places that were masked so far, in order.
 	secrets []secret.Span
-	// around is the buffer for a stretch with its surroundings, from the first such read until Close.
-	around *[]byte
+	// readWhole says that all of the file has been searched for secrets at once.
+	readWhole bool
+	// around holds the last stretch that was read with its surroundings, masked, until Close. It starts
+	// at the offset aroundFrom. Only the part from sureFrom to sureTo had all the surroundings that it needs.
+	around                       *[]byte
+	aroundFrom, sureFrom, sureTo int64
 	// marked is the charset that a byte order mark declares, once the start has been read.
 	marked charset.Charset
 }
@@ -51,13 +57,16 @@ func (f *File) Close() error {
 	return f.raw.Close()
 }
 
-// Legacy returns the charset that the file has if it is neither UTF-8 nor UTF-16.
+// Legacy returns the charset that the encoding key names, or the zero one.
 func (f *File) Legacy() charset.Charset { return f.disk.Legacy }
 
 // Charset returns the file's charset, and the length of its byte order mark. head is its start, or all of it.
 func (f *File) Charset(head []byte) (charset.Charset, int, error) {
 	if marked, bom := charset.Marked(head); bom > 0 {
 		return marked, bom, nil
+	}
+	if f.Legacy() == (charset.Charset{}) {
+		return charset.UTF8, 0, nil
 	}
 	var buffer []byte
 	for offset, part := int64(0), head; ; {
@@ -119,9 +128,14 @@ func Decode(raw []byte, legacy charset.Charset) ([]byte, error) {
 	return text, nil
 }
 
-// SHA256 returns the hexadecimal hash of the file's bytes, as they are on disk.
+// SHA256 returns the hexadecimal hash of the file's bytes with its secrets masked. A hash
+// of the bytes on disk would let its holder find a short password by trying each.
 func (f *File) SHA256() (string, error) {
+	var source io.ReaderAt = f
+	if f.readWhole && len(f.secrets) == 0 {
+		source = f.raw
+	}
 	hash := sha256.New()
-	_, err := io.CopyBuffer(hash, io.NewSectionReader(f.raw, 0, f.Stamp.Size), make([]byte, min(f.Stamp.Size+1, 64<<10)))
+	_, err := io.CopyBuffer(hash, io.NewSectionReader(source, 0, f.Stamp.Size), make([]byte, min(f.Stamp.Size+1, 256<<10)))
 	return hex.EncodeToString(hash.Sum(nil)), err
 }

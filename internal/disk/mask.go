@@ -11,8 +11,8 @@ import (
 	"github.com/mentionls/mentionls/internal/secret"
 )
 
-// maxSecretBytes limits how far back the start of a private key is looked for.
-const maxSecretBytes = 128 << 10
+// maxSecretBytes limits how far back the start of a private key, or of a value in base64, is looked for.
+const maxSecretBytes = 512 << 10
 
 var surroundings = sync.Pool{New: func() any { return new([]byte) }}
 
@@ -21,49 +21,61 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 	if !f.masks {
 		return f.raw.ReadAt(p, offset)
 	}
+	if f.wasClean {
+		n, err := f.raw.ReadAt(p, offset)
+		if f.isUnchanged() {
+			return n, err
+		}
+		f.wasClean = false
+	}
 	if offset == 0 && int64(len(p)) >= f.Stamp.Size {
 		n, err := f.raw.ReadAt(p, 0)
 		f.marked, _ = charset.Marked(p[:n])
 		f.mask(p[:n], 0)
 		return n, err
 	}
-	if f.around == nil {
-		f.around = surroundings.Get().(*[]byte)
+	if f.around == nil || offset < f.sureFrom || offset+int64(len(p)) > f.sureTo {
+		if err := f.readAround(offset, len(p)); err != nil {
+			return 0, err
+		}
 	}
-	around, from, err := f.readAround(f.around, offset, len(p))
-	if err != nil {
-		return 0, err
-	}
-	f.mask(around, from)
-	n := copy(p, around[min(int(offset-from), len(around)):])
+	n := copy(p, (*f.around)[min(int(offset-f.aroundFrom), len(*f.around)):])
 	if n < len(p) {
 		return n, io.EOF
 	}
 	return n, nil
 }
 
-// readAround reads a stretch with enough on each side to find every secret in it, and returns where that starts.
-func (f *File) readAround(buffer *[]byte, offset int64, length int) (around []byte, from int64, err error) {
+// readAround reads and masks a stretch, with enough on each side to find every secret in it.
+func (f *File) readAround(offset int64, length int) error {
+	if f.around == nil {
+		f.around = surroundings.Get().(*[]byte)
+	}
 	if f.marked == (charset.Charset{}) {
 		var head [3]byte
 		n, _ := f.raw.ReadAt(head[:], 0) // A failure shows in the next read.
 		f.marked, _ = charset.Marked(head[:n])
 	}
-	reach := int64(secret.Reach)
+	reach := int64(secret.SyntaxOf(f.path).Reach())
 	if f.marked.IsUTF16() {
 		reach *= 2
 	}
+	// A short stretch is lengthened, so that the reads which follow it can share its surroundings.
+	end := offset + max(int64(length), 2*reach)
+	f.sureFrom, f.sureTo = 0, -1
 	for back := reach; ; back *= 4 {
-		from = max(offset-back, 0) &^ 1
-		size := int(offset-from+reach) + length
-		*buffer = slices.Grow((*buffer)[:0], size)[:size]
-		n, err := f.raw.ReadAt(*buffer, from)
+		from := max(offset-back, 0) &^ 1
+		size := int(end + reach - from)
+		buffer := slices.Grow((*f.around)[:0], size)[:size]
+		n, err := f.raw.ReadAt(buffer, from)
 		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, 0, err
+			return err
 		}
-		around = (*buffer)[:n]
-		if from == 0 || back >= maxSecretBytes || !secret.MayStartInside(f.asASCII(around[:min(n, int(reach))])) {
-			return around, from, nil
+		*f.around = buffer[:n]
+		if from == 0 || back >= maxSecretBytes || !secret.MayStartInside(f.asASCII(buffer[:min(n, int(reach))])) {
+			f.mask(*f.around, from)
+			f.aroundFrom, f.sureFrom, f.sureTo = from, offset, end
+			return nil
 		}
 	}
 }
@@ -97,7 +109,8 @@ func (f *File) mask(raw []byte, offset int64) {
 	if f.marked.IsUTF16() {
 		width = 2
 	}
-	for _, span := range secret.Find(narrow) {
+	f.readWhole = f.readWhole || offset == 0 && int64(len(raw)) >= f.Stamp.Size
+	for _, span := range secret.Find(narrow, secret.SyntaxOf(f.path)) {
 		secret.Blank(narrow[span.Start:span.End])
 		for i := span.Start; width == 2 && i < span.End; i++ {
 			raw[2*i+f.lowByte()], raw[2*i+1-f.lowByte()] = narrow[i], 0
@@ -123,3 +136,8 @@ func (f *File) Redactions(from, to int64) (count int) {
 // KnownClean says that this very state of the file was read whole before, and had no secret. It spares a
 // search from looking again. The file may be written meanwhile, so the caller masks what it shows.
 func (f *File) KnownClean() { f.masks = false }
+
+func (f *File) isUnchanged() bool {
+	_, stamp, err := f.disk.Stat(f.path)
+	return err == nil && stamp == f.Stamp
+}

@@ -76,6 +76,10 @@ func (d *Disk) Open(path string) (*File, error) {
 		return nil, ErrRestricted
 	}
 	file, err := d.openRegular(path)
+	// Without the time of the inode's last change, a program could write the file and set its stamp back.
+	if file != nil && d.isClean != nil && file.Stamp.Changed != 0 {
+		file.wasClean = d.isClean(path, file.Stamp)
+	}
 	return d.masking(path, file), err
 }
 

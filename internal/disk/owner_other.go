@@ -2,10 +2,7 @@
 
 package disk
 
-import (
-	"io/fs"
-	"os"
-)
+import "io/fs"
 
-// keepOwner has nothing to do where a new file takes its rights from its folder.
-func keepOwner(*os.File, fs.FileInfo) {}
+// OwnerOf knows no owner where a new file takes its rights from its folder.
+func OwnerOf(fs.FileInfo) (user, group int, known bool) { return 0, 0, false }

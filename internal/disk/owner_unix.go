@@ -4,14 +4,14 @@ package disk
 
 import (
 	"io/fs"
-	"os"
 	"syscall"
 )
 
-// keepOwner gives a new file the owner of the one that it replaces. Only root may
-// give a file away, and anyone else's new file is theirs as after a save in an editor.
-func keepOwner(file *os.File, replaced fs.FileInfo) {
-	if stat, ok := replaced.Sys().(*syscall.Stat_t); ok {
-		_ = file.Chown(int(stat.Uid), int(stat.Gid))
+// OwnerOf returns the ids of a file's user and group.
+func OwnerOf(info fs.FileInfo) (user, group int, known bool) {
+	stat, known := info.Sys().(*syscall.Stat_t)
+	if !known {
+		return 0, 0, false
 	}
+	return int(stat.Uid), int(stat.Gid), true
 }

@@ -3,16 +3,20 @@ package disk
 import (
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/mentionls/mentionls/internal/glob"
+	"github.com/mentionls/mentionls/internal/secret"
 )
 
 // Rules are the restrictions that files in and above the root state.
 type Rules interface {
 	// Restriction names the rule, and its file, that withholds the content at a path, or returns "".
 	Restriction(path string) string
+	// LinkRestriction is Restriction for the rules that also withhold what a link at the path leads to.
+	LinkRestriction(path string) string
 	// Expire has the files looked at again before they are next relied on.
 	Expire()
 }
@@ -20,8 +24,9 @@ type Rules interface {
 // noRules is the rules of a door that heeds no file.
 type noRules struct{}
 
-func (noRules) Restriction(string) string { return "" }
-func (noRules) Expire()                   {}
+func (noRules) Restriction(string) string     { return "" }
+func (noRules) LinkRestriction(string) string { return "" }
+func (noRules) Expire()                       {}
 
 // policy decides whose content is withheld.
 type policy struct {
@@ -30,6 +35,7 @@ type policy struct {
 	// folder is the root's own name in lower case, with a slash, since a rule may name a file's folder.
 	folder    string
 	inPrivate bool
+	aliases   atomic.Pointer[[]alias]
 }
 
 // Globs are the patterns of a restrict or allow key. They ignore letter case and normal form.
@@ -43,7 +49,7 @@ type writtenGlob struct {
 func newPolicy(root string, options Options) *policy {
 	p := &policy{
 		restrict: CompileGlobs(options.Restrict), allow: CompileGlobs(options.Allow), rules: options.Rules,
-		folder: canonical(filepath.Base(root)) + "/", inPrivate: IsPrivate(filepath.Base(root)),
+		folder: Canonical(filepath.Base(root)) + "/", inPrivate: IsPrivate(filepath.Base(root)),
 	}
 	if p.rules == nil {
 		p.rules = noRules{}
@@ -55,9 +61,9 @@ func newPolicy(root string, options Options) *policy {
 func CompileGlobs(written []string) Globs {
 	globs := make(Globs, len(written))
 	for i, text := range written {
-		pattern, err := glob.Compile(canonical(text))
+		pattern, err := glob.Compile(Canonical(PatternOf(text)))
 		if err != nil {
-			pattern, _ = glob.Compile(glob.Escape(canonical(text)))
+			pattern, _ = glob.Compile(glob.Escape(Canonical(text)))
 		}
 		globs[i] = writtenGlob{text, pattern}
 	}
@@ -67,7 +73,7 @@ func CompileGlobs(written []string) Globs {
 // Match returns the first glob that matches a path, as it was written.
 func (globs Globs) Match(path string) (string, bool) {
 	if len(globs) > 0 {
-		path = canonical(path)
+		path = Canonical(path)
 	}
 	for _, g := range globs {
 		if g.pattern.Match(path) {
@@ -77,8 +83,14 @@ func (globs Globs) Match(path string) (string, bool) {
 	return "", false
 }
 
-// canonical erases the differences that some file system or other ignores.
-func canonical(path string) string { return strings.ToLower(norm.NFC.String(path)) }
+// Canonical erases the differences that some file system or other ignores.
+func Canonical(path string) string { return strings.ToLower(norm.NFC.String(path)) }
+
+// PatternOf returns a rule in the normal form in which paths are matched. A character that could not be
+// decoded, as in a file of rules that was saved as Windows-1252, stands for any, so that the rule still holds.
+func PatternOf(written string) string {
+	return strings.ReplaceAll(norm.NFC.String(written), "\ufffd", "*")
+}
 
 // Expire has the files of rules looked at again before the next decision.
 func (p *policy) Expire() { p.rules.Expire() }
@@ -107,20 +119,34 @@ func (p *policy) restriction(path string, isPublic func(string) bool) string {
 	if p.inPrivate || InPrivate(path) {
 		return VersionControlRule
 	}
-	if rule := p.rules.Restriction(path); rule != "" {
+	if rule := p.ruleFor(path, p.rules.Restriction); rule != "" {
+		return rule
+	}
+	if what := p.kindOfSecret(path); what != "" && !isPublic(path) {
+		return builtInRule + what
+	}
+	return p.aliasRestriction(path, isPublic)
+}
+
+const builtInRule = "the built-in rule for "
+
+// ruleFor names the rule of the tree's files, or of the user's config, that withholds a path.
+func (p *policy) ruleFor(path string, ofFiles func(string) string) string {
+	if rule := ofFiles(path); rule != "" {
 		return rule
 	}
 	if written, ok := p.restrict.Match(path); ok {
 		return "the restrict glob " + written + " (your config.toml)"
 	}
-	name := canonical(path)
+	return ""
+}
+
+func (p *policy) kindOfSecret(path string) string {
+	name := plainName(Canonical(path))
 	if !strings.Contains(name, "/") {
 		name = p.folder + name
 	}
-	if what := secretKind(name); what != "" && !isPublic(path) {
-		return "the built-in rule for " + what
-	}
-	return ""
+	return secret.KindOfFile(name)
 }
 
 // VersionControlRule is the restriction of all that a version control system keeps for itself.

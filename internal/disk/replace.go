@@ -28,7 +28,10 @@ func Replace(abs string, content []byte, mode fs.FileMode) error {
 	}
 	_, err = temporary.Write(content)
 	if old != nil {
-		keepOwner(temporary, old)
+		// Only root may give a file away. Anyone else's new file is theirs, as after a save in an editor.
+		if user, group, known := OwnerOf(old); known {
+			_ = temporary.Chown(user, group)
+		}
 	}
 	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err == nil {
 		err = os.Rename(temporary.Name(), abs)

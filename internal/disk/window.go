@@ -131,8 +131,8 @@ func (c *Content) Bytes(offset, limit int64) (Window, error) {
 	window := Window{Data: raw[start:end], Offset: from + int64(start), Bytes: int64(end - start)}
 	window.Redactions = c.Redactions(window.Offset, window.Offset+window.Bytes)
 	if c.mime == "" {
-		window.Data = c.charset.ToUTF8(raw[min(max(start, int(c.bom-from)), end):end])
-		window.Warning = c.charset.Warning(window.Data)
+		text := c.charset.Decode(raw[min(max(start, int(c.bom-from)), end):end])
+		window.Data, window.Warning = text.UTF8, text.Loss()
 	}
 	return window, nil
 }

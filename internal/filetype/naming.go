@@ -43,3 +43,10 @@ func Subject(title string) string {
 	}
 	return title
 }
+
+// translation matches the places where frameworks keep a program's messages: a folder for them, or a name with a language in it.
+var translation = lazy.Pattern(`(?:^|/)(?:_?locales?|[a-z-]*i18n|l10n|intl|langs?|languages|translations?|messages|[^/]+\.lproj)/|` +
+	`(?:^|/)(?:messages|strings|labels|translations?)(?:[._-][^/]*)?$|(?:^|[/._])(?:[a-z]{2}[-_][a-z]{2}|en|de|es|fr|ja|ko|pt|ru|zh)(?:/[^/]+|\.[a-z]+)$|\.(?:pot?|resx|xlf|xliff|arb|ftl)$`)
+
+// IsTranslation reports whether a path in lower case is that of a file of messages for people.
+func IsTranslation(file string) bool { return translation().MatchString(file) }

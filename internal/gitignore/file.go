@@ -103,10 +103,13 @@ func literalOrZero(c byte) byte {
 }
 
 // Excludes returns the rule that excludes the file at a path below the base, or a folder on the way to it.
-func (f *File) Excludes(path string) *Rule {
-	for start := len(f.base); start < len(path); {
+func (f *File) Excludes(path string) *Rule { return Excluding([]*File{f}, len(f.base), path) }
+
+// Excluding is [File.Excludes] for several files, the innermost last. The names from an offset of the path on are judged.
+func Excluding(files []*File, start int, path string) *Rule {
+	for start < len(path) {
 		name, _, isFolder := strings.Cut(path[start:], "/")
-		if rule := f.Match(path[:start], name, isFolder); rule != nil && !rule.negated {
+		if rule := InnermostMatch(files, path[:start], name, isFolder); rule != nil && !rule.negated {
 			return rule
 		}
 		start += len(name) + 1

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/mentionls/mentionls/internal/secret"
 )
 
 // maxDiffBytes bounds a diff. One that is longer is cut, and says so.
@@ -17,6 +20,8 @@ type FileDiff struct {
 	Deleted  bool
 	// Patch starts with its "diff --git" line.
 	Patch string
+	// Whole is the same patch with every line of the file, for a file in which a secret's name may be far from its value.
+	Whole string
 	// Note, if set, says why the file has no patch.
 	Note string
 	// Masked counts the secrets that are already masked in Patch.
@@ -113,8 +118,9 @@ func (r Repo) Show(ctx context.Context, revision string) (Diff, error) {
 	}
 	parent, err := r.hash(ctx, hash+"^")
 	if errors.Is(err, ErrNoSuchRevision) {
-		parent = "--root"
-	} else if err != nil {
+		parent, err = "--root", r.checkIsFirst(ctx, hash)
+	}
+	if err != nil {
 		return Diff{}, err
 	}
 	diff, err := r.diff(ctx, "diff-tree", "-r", "--no-commit-id", parent, hash)
@@ -122,11 +128,60 @@ func (r Repo) Show(ctx context.Context, revision string) (Diff, error) {
 	return diff, err
 }
 
-// diff uses plumbing, which neither refreshes the index nor heeds the config's taste in diffs.
+// checkIsFirst fails for a commit that only seems to have no parent, because a shallow clone ends there.
+func (r Repo) checkIsFirst(ctx context.Context, hash string) error {
+	object, err := r.run(ctx, "cat-file", "commit", hash)
+	if header, _, _ := strings.Cut(string(object), "\n\n"); strings.Contains(header, "\nparent ") {
+		return errors.New("this shallow clone lacks the commit's parent, so what it changed is not known; run `git fetch --deepen=1`")
+	}
+	return err
+}
+
+// diff returns a diff in which each changed file of settings also has its whole patch.
 func (r Repo) diff(ctx context.Context, plumbing string, args ...string) (Diff, error) {
+	// Past this many paths, a command line may be too long, and all files are asked for.
+	const maxPathspecs = 200
+	diff, err := r.patches(ctx, plumbing, append(args, "--"))
+	needsWhole := map[string]bool{}
+	for _, file := range diff.Files {
+		if hasPartialHunks(file.Patch) && secret.SyntaxOf(file.To) >= secret.Settings {
+			needsWhole[strings.TrimPrefix(file.From, r.prefix)], needsWhole[strings.TrimPrefix(file.To, r.prefix)] = true, true
+		}
+	}
+	if err != nil || len(needsWhole) == 0 {
+		return diff, err
+	}
+	args = slices.Concat([]string{"--unified=100000000"}, args, []string{"--"})
+	if len(needsWhole) <= maxPathspecs {
+		args = slices.AppendSeq(args, maps.Keys(needsWhole))
+	}
+	whole, err := r.patches(ctx, plumbing, args)
+	byPath := map[string]string{}
+	for _, file := range whole.Files {
+		byPath[file.To] = file.Patch
+	}
+	for i := range diff.Files {
+		if file := &diff.Files[i]; needsWhole[strings.TrimPrefix(file.To, r.prefix)] {
+			file.Whole = byPath[file.To]
+			if file.Whole == "" && whole.Cut {
+				file.Note = "changed; the diff is too long to search this file for secrets, so no lines are shown"
+			}
+		}
+	}
+	return diff, err
+}
+
+// hasPartialHunks reports whether a patch changes a file that is on both its sides.
+func hasPartialHunks(patch string) bool {
+	header, _, hasHunks := strings.Cut(patch, "\n@@")
+	return hasHunks && !strings.Contains(header, "\n--- /dev/null") && !strings.Contains(header, "\n+++ /dev/null")
+}
+
+// patches uses plumbing, which neither refreshes the index nor heeds the config's taste in diffs.
+func (r Repo) patches(ctx context.Context, plumbing string, args []string) (Diff, error) {
 	options := []string{plumbing, "--raw", "-z", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty",
 		"--src-prefix=a/" + r.prefix, "--dst-prefix=b/" + r.prefix}
-	out, err := r.runUnfiltered(ctx, command{args: slices.Concat(options, args, []string{"--"}), maxBytes: maxDiffBytes})
+	out, err := r.runUnfiltered(ctx, command{args: slices.Concat(options, args), maxBytes: maxDiffBytes})
 	cut := errors.Is(err, errTooLong)
 	if err != nil && !cut {
 		return Diff{}, err

@@ -25,7 +25,7 @@ const commitFormat = "--format=%H%x00%an%x00%ct%x00%s"
 
 func parseCommit(parts []string) Commit {
 	seconds, _ := strconv.ParseInt(parts[2], 10, 64)
-	subject, _ := secret.MaskString(valid(parts[3]))
+	subject, _ := secret.MaskString(valid(parts[3]), secret.Prose)
 	return Commit{Hash: parts[0], Author: valid(parts[1]), Time: time.Unix(seconds, 0), Subject: subject}
 }
 

@@ -3,9 +3,11 @@ package paging
 import (
 	"bytes"
 	"encoding/base64"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/secret"
 )
 
 const maxWindow = 1 << 20
@@ -58,4 +60,22 @@ func wholeCharacters(text []byte, start, end int) (int, int) {
 		end--
 	}
 	return start, end
+}
+
+// MaskedWindow is [Window] for content whose secrets have yet to be masked. It leaves the content as it is.
+func MaskedWindow(content []byte, syntax secret.Syntax, window capabilities.Window) capabilities.ReadResult {
+	spans := secret.Find(content, syntax)
+	if len(spans) > 0 {
+		content = slices.Clone(content)
+	}
+	for _, span := range spans {
+		secret.Blank(content[span.Start:span.End])
+	}
+	result := Window(content, window)
+	for _, span := range spans {
+		if int64(span.Start) < result.Offset+result.Bytes && int64(span.End) > result.Offset {
+			result.Redactions++
+		}
+	}
+	return result
 }

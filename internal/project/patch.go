@@ -3,7 +3,6 @@ package project
 import (
 	"context"
 	"fmt"
-	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,8 +15,6 @@ import (
 const (
 	// maxNewFileBytes bounds one untracked file in a diff, and maxPatchBytes all of them.
 	maxNewFileBytes, maxPatchBytes = 256 << 10, 32 << 20
-	// minSecretLength is the length from which a line of a secret gives away a file that it turns up in.
-	minSecretLength = 6
 )
 
 // Patch is a diff with no secret in it.
@@ -123,9 +120,8 @@ func (s *Snapshot) isSecret(fromTop string) bool {
 	return s.Disk.RestrictedName(fromTop)
 }
 
-// censor writes out the part of a diff that lies below the root. It withholds
-// a file that is or was restricted, and one that holds a line of a restricted
-// file that the same change deletes: git does not see every rename as one.
+// censor writes out the part of a diff that lies below the root. It withholds a file that is
+// or was restricted, and what the same change moves out of a restricted file.
 // A diff that ends at a revision also withholds what has a restricted name by now.
 func (s *Snapshot) censor(ctx context.Context, diff gitrepo.Diff, revision string) (Patch, error) {
 	s.Disk.Expire()
@@ -139,12 +135,10 @@ func (s *Snapshot) censor(ctx context.Context, diff gitrepo.Diff, revision strin
 			becameSecret[file.From] = s.isSecret(file.To)
 		}
 	}
-	secrets := map[string]bool{}
+	var taken takenLines
 	for _, file := range diff.Files {
 		if (file.Deleted || file.From != file.To) && s.isSecret(file.From) {
-			for line := range changedLines(file.Patch, '-') {
-				secrets[line] = true
-			}
+			taken.add(file)
 		}
 	}
 	var patch Patch
@@ -153,14 +147,11 @@ func (s *Snapshot) censor(ctx context.Context, diff gitrepo.Diff, revision strin
 		patch.masked = append(patch.masked, slices.Repeat([]secret.Span{{Start: out.Len(), End: out.Len() + len(text)}}, masked)...)
 		out.WriteString(strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd"))
 	}
-	write(secret.MaskString(diff.Header))
+	write(secret.MaskString(diff.Header, secret.Prose))
 	for _, file := range diff.Files {
 		_, fromInside := s.fromTop(file.From)
 		path, inside := s.fromTop(file.To)
-		withheld := s.isSecret(file.From) || s.isSecret(file.To) || becameSecret[file.To]
-		for line := range changedLines(file.Patch, '+') {
-			withheld = withheld || secrets[line]
-		}
+		withheld := s.isSecret(file.From) || s.isSecret(file.To) || becameSecret[file.To] || taken.movedTo(file)
 		heading := gitrepo.Heading(file.From, file.To)
 		switch {
 		case !inside && !fromInside:
@@ -176,8 +167,9 @@ func (s *Snapshot) censor(ctx context.Context, diff gitrepo.Diff, revision strin
 		case s.Disk.Allowed(path):
 			write(s.decodePatch(file.Patch), 0)
 		default:
-			text, masked := secret.MaskPatch(s.decodePatch(file.Patch))
-			write(text, masked+file.Masked)
+			text, moved := taken.mask(file.Patch)
+			text, masked := secret.MaskPatch(s.decodePatch(text), s.decodePatch(file.Whole), max(secret.SyntaxOf(file.From), secret.SyntaxOf(file.To)))
+			write(text, moved+masked+file.Masked)
 		}
 	}
 	if diff.Cut {
@@ -191,20 +183,8 @@ func (s *Snapshot) censor(ctx context.Context, diff gitrepo.Diff, revision strin
 func (s *Snapshot) decodePatch(patch string) string {
 	at := max(strings.Index(patch, "\n@@"), 0)
 	lines := charset.Decode([]byte(patch[at:]), s.Disk.Legacy)
-	if warning := lines.Charset.Warning(lines.UTF8); warning != "" {
+	if warning := lines.Loss(); warning != "" {
 		return patch[:at] + "\n(" + warning + ")" + string(lines.UTF8)
 	}
 	return patch[:at] + string(lines.UTF8)
-}
-
-// changedLines yields the trimmed text of a patch's telling lines with that mark.
-func changedLines(patch string, mark byte) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		_, hunks, _ := strings.Cut(patch, "\n@@")
-		for line := range strings.Lines(hunks) {
-			if text := strings.TrimSpace(line[1:]); line[0] == mark && len(text) >= minSecretLength && !yield(text) {
-				return
-			}
-		}
-	}
 }

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mentionls/mentionls/internal/places"
 )
 
 // Stdin is standard input, with whatever this package has read of it put back.
@@ -51,10 +53,11 @@ func suggest(root string) (lines string, ok bool) {
 		return "", false
 	}
 	quotedRoot, _ := json.Marshal(filepath.Clean(root)) // Strings always encode.
+	env, _ := json.Marshal(places.CallerEnv())
 	query, _ := json.Marshal(*input.Query)
-	_, err := fmt.Fprintf(daemon, `{"jsonrpc":"2.0","id":1,"method":"daemon/open","params":{"roots":[%s]}}
-{"jsonrpc":"2.0","id":2,"method":"mention/complete","params":{"query":%s,"limit":%d,"kinds":["file","directory"]}}
-`, quotedRoot, query, maxSuggestions)
+	_, err := fmt.Fprintf(daemon, `{"jsonrpc":"2.0","id":1,"method":"daemon/open","params":{"roots":[%s],"env":%s,"dir":%[1]s}}
+{"jsonrpc":"2.0","id":2,"method":"mention/complete","params":{"query":%[3]s,"limit":%d,"kinds":["file","directory"]}}
+`, quotedRoot, env, query, maxSuggestions)
 	if err != nil {
 		return "", false
 	}

@@ -2,9 +2,7 @@ package restrict
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -12,51 +10,107 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/gitignore"
 )
 
-// claudeSettingsOfUser lists the settings of Claude Code that apply in every project: the user's, and the administrator's.
-func claudeSettingsOfUser() []string {
-	managed := map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}[runtime.GOOS]
-	paths := []string{filepath.Join(cmp.Or(managed, "/etc/claude-code"), "managed-settings.json")}
-	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
-		return append(paths, filepath.Join(dir, "settings.json"))
+func claudeSources(c Caller) []userSource {
+	managed := bySystem("/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`)
+	return []userSource{
+		{managed, []string{"managed-settings.json"}, parseClaudeSettings},
+		{filepath.Join(managed, "managed-settings.d"), []string{"*.json"}, parseClaudeSettings},
+		// The second file is Claude Code's copy of what a company manages from its servers.
+		{c.path("CLAUDE_CONFIG_DIR", ".claude"), []string{"settings.json", "remote-settings.json"}, parseClaudeSettings},
 	}
-	if home, err := os.UserHomeDir(); err == nil {
-		return append(paths, filepath.Join(home, ".claude", "settings.json"))
-	}
-	return paths
 }
 
-// parseClaudeSettings reads the Read entries of permissions.deny.
+// parseClaudeSettings reads the Read entries of permissions.deny and permissions.ask.
 func parseClaudeSettings(f *ruleFile) (matchers []matcher, problems []string) {
-	var settings struct{ Permissions struct{ Deny []string } }
-	entries := &settings.Permissions.Deny
-	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(f.Text), "{}")), &settings); err != nil {
-		problems = []string{fmt.Sprintf("%s is not valid, so only the deny entries that can be made out apply: %v", f.Path, err)}
-		*entries = salvageDenied(f.Text)
+	var settings struct{ Permissions struct{ Deny, Ask []string } }
+	lists := &settings.Permissions
+	if err := decodeJSON(f.Text, &settings); err != nil {
+		problems = []string{fmt.Sprintf("%s is not valid, so only the entries that can be made out apply: %v", f.Path, err)}
+		lists.Deny, lists.Ask = salvageList(f.Text, "deny"), salvageList(f.Text, "ask")
 	}
-	for _, entry := range *entries {
-		written, isRead := strings.CutPrefix(strings.TrimSpace(entry), "Read(")
-		if entry == "Read" {
-			written, isRead = "*", true
-		}
-		if isRead {
-			base, pattern := claudePattern(f.dir, strings.TrimSuffix(written, ")"))
-			rules := gitignore.Parse(f.Path, norm.NFC.String(base), "", true)
-			rules.Add(f.Path, entry, norm.NFC.String(pattern))
-			matchers = append(matchers, matcherOf(rules))
-		}
+	for _, start := range f.starts {
+		matchers = append(matchers, f.claudeMatchers(start, lists.Deny, true)...)
+		matchers = append(matchers, f.claudeMatchers(start, lists.Ask, false)...)
 	}
 	return matchers, problems
 }
 
-// salvageDenied finds the strings of the deny list in text that is not JSON.
-func salvageDenied(text string) (entries []string) {
-	_, list, _ := strings.Cut(text, `"deny"`)
+// claudeMatchers reads one list. An entry that starts with "!" is an exception to the relative ones before it.
+func (f *ruleFile) claudeMatchers(start string, entries []string, denies bool) (matchers []matcher) {
+	relative := parseIgnoreRules(f.Path, start, "")
+	for _, entry := range entries {
+		written, isRead := strings.CutPrefix(strings.TrimSpace(entry), "Read(")
+		written = strings.TrimSuffix(written, ")")
+		// Whoever wants to confirm every read names no file, and Claude Code asks before each of our tools anyway.
+		isBlanket := entry == "Read" || isRead && (written == "" || written == "*")
+		if isBlanket {
+			written, isRead = "*", denies
+		}
+		if !isRead {
+			continue
+		}
+		rules, written := relative, disk.PatternOf(written)
+		if base, pattern, anchored := f.claudeAnchor(start, written); anchored {
+			rules, written = parseIgnoreRules(f.Path, base, ""), pattern
+			matchers = append(matchers, matcherOf(rules))
+		} else {
+			written = claudeRelative(written)
+		}
+		addRule(rules, f.Path, entry, written)
+	}
+	return append(matchers, matcherOf(relative))
+}
+
+// addRule adds a pattern that stands in no ignore file, so that "#" starts no comment.
+func addRule(rules *gitignore.File, source, entry, pattern string) {
+	if strings.HasPrefix(pattern, "#") {
+		pattern = `\` + pattern
+	}
+	rules.Add(source, entry, pattern)
+}
+
+// claudeRelative gives a relative pattern the syntax of .gitignore. Claude Code reads both "./a"
+// and "a/**" as "a", which matches at any depth, and below which nothing can be excepted.
+func claudeRelative(written string) string {
+	return cmp.Or(strings.TrimSuffix(strings.TrimPrefix(written, "./"), "/**"), "*")
+}
+
+// claudeAnchor returns the folder that "//a" (absolute), "~/a", "/a" (the project) or "../a" starts from, and the pattern below it.
+func (f *ruleFile) claudeAnchor(start, written string) (base, pattern string, anchored bool) {
+	var absolute string
+	switch {
+	case strings.HasPrefix(written, "~/"):
+		absolute = slashed(f.caller.Home()) + written[len("~/"):]
+	case strings.HasPrefix(written, "//") && runtime.GOOS == "windows":
+		// Claude Code writes C:\a as //c/a.
+		drive, rest, _ := strings.Cut(written[len("//"):], "/")
+		absolute = strings.ToUpper(drive) + ":/" + rest
+	case strings.HasPrefix(written, "//"):
+		absolute = written[len("/"):]
+	case strings.HasPrefix(written, "../"):
+		absolute = path.Join(start, written)
+	default:
+		return start, written, strings.HasPrefix(written, "/")
+	}
+	base, pattern = splitAbsolute(absolute)
+	return base, "/" + pattern, true
+}
+
+// splitAbsolute parts a pattern at its last slash before any wildcard.
+// Paths are judged with their symlinks followed, so the folder that the pattern spells must be too.
+func splitAbsolute(pattern string) (folder, rest string) {
+	folder, rest = doublestar.SplitPattern(strings.TrimSuffix(pattern, "/"))
+	return slashed(disk.RealPathAsFarAsExists(filepath.FromSlash(folder))), rest
+}
+
+// salvageList finds the strings of a named list in text that is not JSON.
+func salvageList(text, name string) (entries []string) {
+	_, list, _ := strings.Cut(text, `"`+name+`"`)
 	for _, quoted := range regexp.MustCompile(`"[^"\n]*"\s*:?`).FindAllString(list, -1) {
 		if strings.HasSuffix(quoted, ":") {
 			break // The next key has begun.
@@ -64,36 +118,4 @@ func salvageDenied(text string) (entries []string) {
 		entries = append(entries, strings.Trim(strings.TrimSpace(quoted), `"`))
 	}
 	return entries
-}
-
-// claudePattern returns the folder that a Read entry starts from, and its pattern in the syntax of .gitignore.
-// "//a" is absolute, "~/a" is in the home folder, and "/a" and "./a" are in the project. A bare name is at any depth.
-func claudePattern(project, written string) (base, pattern string) {
-	absolute, isAbsolute := strings.CutPrefix(written, "//")
-	if rest, ok := strings.CutPrefix(written, "~/"); ok {
-		home, _ := os.UserHomeDir()
-		absolute, isAbsolute = slashed(home)+rest, true
-	} else if isAbsolute && runtime.GOOS == "windows" {
-		// Claude Code writes C:\a as //c/a.
-		absolute = strings.Replace(strings.ToUpper(absolute[:min(1, len(absolute))])+absolute[min(1, len(absolute)):], "/", ":/", 1)
-	} else if isAbsolute {
-		absolute = "/" + absolute
-	} else if strings.HasPrefix(written, "../") {
-		absolute, isAbsolute = path.Join(project, written), true
-	}
-	if isAbsolute {
-		// Paths are judged with their symlinks followed, so the folder that the pattern spells must be too.
-		literal, rest := doublestar.SplitPattern(strings.TrimSuffix(absolute, "/"))
-		if resolved, err := disk.RealPath(literal); err == nil {
-			literal = resolved
-		}
-		return slashed(literal), "/" + rest
-	}
-	if folder, ok := strings.CutSuffix(written, "/**"); ok && folder != "." && folder != "" && !strings.Contains(folder, "/") {
-		return project, "**/" + written // As a deny entry, "secrets/**" closes a folder of that name at any depth.
-	}
-	if strings.HasPrefix(written, "./") {
-		return project, written[1:]
-	}
-	return project, written
 }

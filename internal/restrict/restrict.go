@@ -3,10 +3,14 @@
 // every folder from the top of the file system down counts, whichever root a file is reached from.
 //
 // A folder is looked at when a path in it is first judged. After [Rules.Expire] it is looked at once
-// more, which costs one system call unless it has changed. sources.go lists the kinds of rule file.
+// more, which costs one system call unless it has changed. sources.go lists the kinds of rule file, and
+// each agent has a file that reads its settings as the agent does. The user's own settings, and an agent's
+// defaults, depend on the [Caller].
 package restrict
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +30,9 @@ type Rules struct {
 	// root is absolute, with forward slashes and one at the end, as are the keys of folders.
 	root   string
 	agents bool
+	caller Caller
+	// home and start are the caller's home folder, and the folder at or below the root that it was started in.
+	home, start string
 	// epoch grows with each Expire, which happened last at the Unix nanosecond expired.
 	epoch   atomic.Uint64
 	expired atomic.Int64
@@ -35,6 +42,14 @@ type Rules struct {
 	folders map[string]*folder
 	ruled   []*folder
 	version uint64
+	// users holds the folders of the settings that apply in every project. Their files count as the root's.
+	users []userFolder
+}
+
+// userFolder is what was last seen of a folder of the user's settings.
+type userFolder struct {
+	userSource
+	stamp disk.Stamp
 }
 
 // folder is what was last seen of one folder.
@@ -50,11 +65,18 @@ type folder struct {
 	files []*ruleFile
 	// isGitFolder says that the folder is a git repository's own, under another name than .git.
 	isGitFolder bool
+	// isTop says that it is the top of a work tree.
+	isTop, belowRoot bool
 }
 
-// New returns the rules for an absolute root. agents says whether the agents' own files count.
-func New(root string, agents bool) *Rules {
-	r := &Rules{root: slashed(root), agents: agents, folders: map[string]*folder{}}
+// New returns the rules for an absolute root. agents says whether the agents' own settings count.
+func New(root string, agents bool, caller Caller) *Rules {
+	r := &Rules{root: slashed(root), agents: agents, caller: caller, home: slashed(caller.Home()), start: caller.start(root), folders: map[string]*folder{}}
+	if agents {
+		for _, s := range userSources(caller) {
+			r.users = append(r.users, userFolder{userSource: s})
+		}
+	}
 	r.Expire()
 	return r
 }
@@ -88,30 +110,42 @@ func (r *Rules) Recheck() uint64 {
 }
 
 // Restriction names the rule, and its file, that withholds the file at a path from the root, or returns "".
-func (r *Rules) Restriction(file string) string {
+func (r *Rules) Restriction(file string) string { return r.restriction(file, true) }
+
+// LinkRestriction is Restriction for the rules that also withhold the file that a link leads to. Those of ignore files do not.
+func (r *Rules) LinkRestriction(link string) string { return r.restriction(link, false) }
+
+func (r *Rules) restriction(file string, byIgnoreFiles bool) string {
 	abs := r.root + file
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for f := r.current(abs[:strings.LastIndexByte(abs, '/')+1]); f != nil; f = f.parent {
-		if rule := f.restriction(abs); rule != "" {
+	own := r.current(abs[:strings.LastIndexByte(abs, '/')+1])
+	for f := own; f != nil; f = f.parent {
+		if rule := f.restriction(abs, byIgnoreFiles); rule != "" {
 			return rule
 		}
 		// The main checkout may have rules that git does not track, such as .claude/settings.local.json.
 		if f.main != nil {
-			if rule := f.main.restriction(f.main.dir + abs[len(f.dir):]); rule != "" {
+			if rule := f.main.restriction(f.main.dir+abs[len(f.dir):], byIgnoreFiles); rule != "" {
 				return rule
 			}
 		}
 	}
+	if byIgnoreFiles && r.heedsGit() {
+		return own.ignoredByGit(abs)
+	}
 	return ""
 }
 
-func (f *folder) restriction(abs string) string {
+// heedsGit reports whether what git ignores may be closed to the caller.
+func (r *Rules) heedsGit() bool { return r.agents && r.caller.Agent == Gemini }
+
+func (f *folder) restriction(abs string, byIgnoreFiles bool) string {
 	if f.isGitFolder {
 		return disk.VersionControlRule
 	}
 	for _, file := range f.files {
-		if rule := file.match(abs); rule != "" {
+		if rule := file.match(abs); rule != "" && (byIgnoreFiles || !file.hidesNames) {
 			return rule
 		}
 	}
@@ -144,8 +178,11 @@ func (r *Rules) current(dir string) *folder {
 	known := f != nil
 	if !known {
 		own := strings.Clone(dir)
-		f = &folder{dir: own, native: filepath.Clean(own)}
+		f = &folder{dir: own, native: filepath.Clean(own), belowRoot: len(own) > len(r.root) && strings.HasPrefix(own, r.root)}
 		r.folders[f.dir] = f
+		if r.agents && f.dir == r.root {
+			r.addInline(f)
+		}
 	}
 	f.epoch = epoch
 	if above := strings.LastIndexByte(dir[:len(dir)-1], '/'); above >= 0 {
@@ -167,11 +204,13 @@ func (r *Rules) current(dir string) *folder {
 // look reads a folder's rule files again, and reports whether they have changed.
 func (r *Rules) look(f *folder) (changed bool) {
 	if stamp := disk.StampOf(f.native); stamp != f.stamp || stamp == (disk.Stamp{}) {
-		// A recent stamp may stay the same through another change, so it is not kept.
-		if f.stamp = stamp; stamp.IsRecent() {
-			f.stamp = disk.Stamp{}
+		f.stamp = lasting(stamp)
+		r.discover(f)
+	}
+	if f.dir == r.root {
+		for i := range r.users {
+			r.discoverOfUser(f, &r.users[i])
 		}
-		r.discover(f, f.native)
 	}
 	for _, file := range f.files {
 		changed = file.reload() || changed
@@ -179,35 +218,78 @@ func (r *Rules) look(f *folder) (changed bool) {
 	return changed
 }
 
-// discover adds the rule files that have appeared in a folder.
-func (r *Rules) discover(f *folder, native string) {
-	has := func(name string) bool { return disk.StampOf(filepath.Join(native, name)) != disk.Stamp{} }
-	track := func(path string, parse parser) {
-		if slices.ContainsFunc(f.files, func(file *ruleFile) bool { return file.Path == path }) {
-			return
-		}
-		if f.files == nil {
-			r.ruled = append(r.ruled, f)
-		}
-		f.files = append(f.files, &ruleFile{RuleFile: disk.RuleFile{Path: path}, dir: f.dir, parse: parse})
+// lasting returns a stamp, unless it is so recent that it may stay the same through another change.
+func lasting(stamp disk.Stamp) disk.Stamp {
+	if stamp.IsRecent() {
+		return disk.Stamp{}
 	}
+	return stamp
+}
+
+// track has a file's rules apply to a folder from now on, and returns it.
+func (r *Rules) track(f *folder, path string, parse parser) *ruleFile {
+	if at := slices.IndexFunc(f.files, func(file *ruleFile) bool { return file.Path == path }); at >= 0 {
+		return f.files[at]
+	}
+	if f.files == nil {
+		r.ruled = append(r.ruled, f)
+	}
+	file := &ruleFile{RuleFile: disk.RuleFile{Path: path}, dir: f.dir, starts: []string{f.dir}, caller: r.caller, parse: parse}
+	if r.start != f.dir && strings.HasPrefix(r.start, f.dir) {
+		file.starts = append(file.starts, r.start)
+	}
+	f.files = append(f.files, file)
+	return file
+}
+
+// addInline gives the root the rules of the caller's variables and defaults.
+func (r *Rules) addInline(root *folder) {
+	for _, settings := range slices.Concat(opencodeInline(r.caller), zedInline(r.caller)) {
+		file := r.track(root, settings.name, settings.parse)
+		file.inline, file.Exists, file.Text = true, true, settings.text
+		file.apply()
+	}
+}
+
+// discoverOfUser adds to the root the files that have appeared in a folder of the user's settings.
+func (r *Rules) discoverOfUser(root *folder, user *userFolder) {
+	stamp := disk.StampOf(user.dir)
+	if stamp == user.stamp {
+		return
+	}
+	user.stamp = lasting(stamp)
+	for _, pattern := range user.names {
+		names, _ := fs.Glob(os.DirFS(user.dir), pattern) // A folder that cannot be listed is closed to the agent too.
+		for _, name := range names {
+			r.track(root, filepath.Join(user.dir, name), user.parse)
+		}
+	}
+}
+
+// discover adds the rule files that have appeared in a folder.
+func (r *Rules) discover(f *folder) {
+	has := func(name string) bool { return disk.StampOf(filepath.Join(f.native, name)) != disk.Stamp{} }
 	for _, s := range sources {
-		if (r.agents || !s.ofAgent) && has(s.entry) {
+		// The agents' folders in the home folder are the user's settings, if they are the caller's at all.
+		isUsers := s.inside != nil && f.dir == r.home && f.dir != r.root
+		if (r.agents || s.entry == config.RootFile) && !isUsers && has(s.entry) {
 			for _, name := range s.files() {
-				track(filepath.Join(native, name), s.parse)
+				r.track(f, filepath.Join(f.native, name), s.parse)
 			}
 		}
 	}
-	if r.agents && f.dir == r.root {
-		for _, path := range claudeSettingsOfUser() {
-			track(path, parseClaudeSettings)
-		}
-	}
-	f.isGitFolder, f.main = has("HEAD") && has("objects") && has("refs"), nil
-	if has(".git") {
-		if own, common := disk.GitFolders(native); own != common && filepath.Base(common) == ".git" {
+	f.isGitFolder, f.isTop, f.main = has("HEAD") && has("objects") && has("refs"), has(".git"), nil
+	if f.isTop {
+		own, common := disk.GitFolders(f.native)
+		if own != common && filepath.Base(common) == ".git" {
 			f.main = r.current(slashed(filepath.Dir(common)))
 		}
+		if r.heedsGit() {
+			r.track(f, filepath.Join(common, "info", "exclude"), parseGitIgnore)
+		}
+	}
+	if r.heedsGit() && has(".gitignore") {
+		r.track(f, filepath.Join(f.native, ".gitignore"), parseGitIgnore)
 	}
 }
 

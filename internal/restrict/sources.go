@@ -1,54 +1,73 @@
 package restrict
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/mentionls/mentionls/internal/config"
-	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/internal/gitignore"
 )
 
-// sources is the table of rule files. A new kind is one row here, and one in docs/secrets.md.
+// sources is the table of the rule files in a project. A new kind is one row here, and one in docs/secrets.md.
+// A file that only saves an agent some indexing, such as .aiderignore, .augmentignore or .continueignore, is no restriction.
 var sources = []source{
 	{entry: config.RootFile, parse: parseConfig},
-	{entry: ".claude", ofAgent: true, inside: []string{"settings.json", "settings.local.json"}, parse: parseClaudeSettings},
-	{entry: ".cursorignore", ofAgent: true, parse: parseIgnoreFile},
-	{entry: ".geminiignore", ofAgent: true, parse: parseIgnoreFile},
-	{entry: ".rooignore", ofAgent: true, parse: parseIgnoreFile},
-	{entry: ".clineignore", ofAgent: true, parse: parseClineIgnore},
-	{entry: ".aiexclude", ofAgent: true, parse: parseAIExclude},
+	{entry: ".claude", inside: []string{"settings.json", "settings.local.json"}, parse: parseClaudeSettings},
+	{entry: ".codex", inside: []string{"config.toml"}, parse: parseCodexConfig},
+	{entry: ".gemini", inside: []string{"settings.json"}, parse: parseGeminiSettings},
+	{entry: ".opencode", inside: opencodeNames, parse: parseOpencodeConfig},
+	{entry: "opencode.json", parse: parseOpencodeConfig},
+	{entry: "opencode.jsonc", parse: parseOpencodeConfig},
+	{entry: ".zed", inside: []string{"settings.json"}, parse: parseZedSettings},
+	{entry: ".aiexclude", parse: parseAIExclude},
+	{entry: ".aiignore", parse: parseIgnoreFile},
+	{entry: ".clineignore", parse: parseClineIgnore},
+	{entry: ".codeiumignore", parse: parseIgnoreFile},
+	{entry: ".cursorignore", parse: parseIgnoreFile},
+	{entry: ".geminiignore", parse: parseGeminiIgnore},
+	{entry: ".kilocodeignore", parse: parseIgnoreFile},
+	{entry: ".kiroignore", parse: parseIgnoreFile},
+	{entry: ".qwenignore", parse: parseGeminiIgnore},
+	{entry: ".rooignore", parse: parseIgnoreFile},
 }
 
 // source is one kind of rule file.
 type source struct {
 	// entry is its name in a folder. If inside is set, the entry is a folder with those files.
-	entry   string
-	inside  []string
-	ofAgent bool
-	parse   parser
+	entry  string
+	inside []string
+	parse  parser
 }
 
-// parser returns the rules that a file states, and what is wrong with it.
-type parser func(file *ruleFile) (matchers []matcher, problems []string)
+// userSource is a folder of settings that apply in every project: the user's own, or an administrator's.
+type userSource struct {
+	dir string
+	// names are globs.
+	names []string
+	parse parser
+}
 
-// matcher names the rule that withholds the file at an absolute path, or returns "".
-type matcher func(abs string) string
+// fileSource returns the source that is one file, whose path may be "".
+func fileSource(file string, parse parser) userSource {
+	if file == "" {
+		return userSource{}
+	}
+	return userSource{filepath.Dir(file), []string{filepath.Base(file)}, parse}
+}
 
+func userSources(c Caller) []userSource {
+	all := slices.Concat(claudeSources(c), codexSources(c), geminiSources(c), opencodeSources(c), zedSources(c))
+	return slices.DeleteFunc(all, func(s userSource) bool { return s.dir == "" })
+}
+
+// files lists the paths, from the source's folder and with forward slashes, at which its files may be.
 func (s source) files() []string {
 	if s.inside == nil {
 		return []string{s.entry}
 	}
 	names := make([]string, len(s.inside))
 	for i, name := range s.inside {
-		names[i] = filepath.Join(s.entry, name)
+		names[i] = s.entry + "/" + name
 	}
 	return names
 }
@@ -56,12 +75,7 @@ func (s source) files() []string {
 // FileNames lists the paths, from any folder, at which a rule file may be.
 func FileNames() (names []string) {
 	for _, s := range sources {
-		if s.inside == nil {
-			names = append(names, s.entry)
-		}
-		for _, name := range s.inside {
-			names = append(names, s.entry+"/"+name)
-		}
+		names = append(names, s.files()...)
 	}
 	return names
 }
@@ -72,102 +86,4 @@ func IsRuleFile(file string) bool {
 	return slices.ContainsFunc(sources, func(s source) bool {
 		return name == s.entry || path.Base(dir) == s.entry && slices.Contains(s.inside, name)
 	})
-}
-
-// ruleFile is one file, and the rules that are in force because of it.
-type ruleFile struct {
-	disk.RuleFile
-	// dir is the folder that its rules start from.
-	dir   string
-	parse parser
-	// sound holds the rules of the last version that had no fault. They stay in force while it has one.
-	matchers, sound []matcher
-	problems        []string
-	// included holds the files that its rules take in.
-	included []*disk.RuleFile
-}
-
-func (f *ruleFile) isConfig() bool { return filepath.Base(f.Path) == config.RootFile }
-
-func (f *ruleFile) reload() bool {
-	changed := f.Reload()
-	for _, included := range f.included {
-		changed = included.Reload() || changed
-	}
-	switch {
-	case !changed:
-		return false
-	case !f.Exists || errors.Is(f.Err, disk.ErrNotRegular):
-		f.matchers, f.problems = nil, nil
-	case f.Err != nil:
-		rule := f.Path + ", which cannot be read"
-		f.matchers = []matcher{func(string) string { return rule }}
-		f.problems = []string{fmt.Sprintf("all content in %s is withheld until its rules can be read: %v", f.dir, f.Err)}
-	default:
-		f.matchers, f.problems = f.parse(f)
-	}
-	if f.problems == nil {
-		f.sound = f.matchers
-	} else {
-		f.matchers = slices.Concat(f.matchers, f.sound)
-	}
-	return true
-}
-
-func (f *ruleFile) match(abs string) string {
-	for _, match := range f.matchers {
-		if rule := match(abs); rule != "" {
-			return rule
-		}
-	}
-	return ""
-}
-
-func parseConfig(f *ruleFile) ([]matcher, []string) {
-	written, problems := config.Restrictions(f.Path, f.Text)
-	globs := disk.CompileGlobs(written)
-	return []matcher{func(abs string) string {
-		if glob, ok := globs.Match(abs[len(f.dir):]); ok {
-			return fmt.Sprintf("the restrict glob %s (%s)", glob, f.Path)
-		}
-		return ""
-	}}, problems
-}
-
-// matcherOf matches in any letter case and normal form, since some file systems do.
-func matcherOf(rules *gitignore.File) matcher {
-	return func(abs string) string {
-		if rule := rules.Excludes(norm.NFC.String(abs)); rule != nil {
-			return "the rule " + rule.String()
-		}
-		return ""
-	}
-}
-
-func (f *ruleFile) ignoreRules(text string) []matcher {
-	return []matcher{matcherOf(gitignore.Parse(f.Path, norm.NFC.String(f.dir), norm.NFC.String(text), true))}
-}
-
-func parseIgnoreFile(f *ruleFile) ([]matcher, []string) { return f.ignoreRules(f.Text), nil }
-
-// parseAIExclude follows Gemini Code Assist, for which an empty file closes its whole folder.
-func parseAIExclude(f *ruleFile) ([]matcher, []string) {
-	return f.ignoreRules(cmp.Or(f.Text, "*")), nil
-}
-
-// parseClineIgnore follows Cline, in which "!include FILE" stands for the lines of that file.
-func parseClineIgnore(f *ruleFile) (_ []matcher, problems []string) {
-	var text strings.Builder
-	f.included = nil
-	for line := range strings.Lines(f.Text) {
-		if name, ok := strings.CutPrefix(strings.TrimSpace(line), "!include "); ok {
-			included := &disk.RuleFile{Path: filepath.Join(f.dir, strings.TrimSpace(name))}
-			if included.Reload(); included.Err != nil {
-				problems = append(problems, fmt.Sprintf("%s includes a file whose rules are not known: %v", f.Path, included.Err))
-			}
-			f.included, line = append(f.included, included), included.Text+"\n"
-		}
-		text.WriteString(line)
-	}
-	return f.ignoreRules(text.String()), problems
 }

@@ -82,11 +82,45 @@ func keyEnd(text []byte, body, firstGap int) (end int, ok bool) {
 	return 0, false
 }
 
+// encodedMarkers are what "PRIVATE KEY--" becomes in base64, at each of the three places that it can have in a group of bytes.
+var encodedMarkers = [...]string{"UFJJVkFURSBLRVktL", "BSSVZBVEUgS0VZLS", "QUklWQVRFIEtFWS0t"}
+
+// encodedKey returns the whole of a private key block that was encoded once more, if a run of a text has its marker.
+func encodedKey(text []byte, run Span) (Span, bool) {
+	if run.End-run.Start < 2*minKeyLine {
+		return Span{}, false
+	}
+	for _, marker := range encodedMarkers {
+		found := bytes.Index(run.in(text), []byte(marker))
+		if found < 0 {
+			continue
+		}
+		at := run.Start + found
+		key := Span{base64Digits.runStart(text, at), base64.runEnd(text, at)}
+		// An encoder may wrap its lines. Only the last is short.
+		for full := true; full && text[key.End-1] != '='; {
+			start := lineGap.runEnd(text, key.End)
+			end := base64.runEnd(text, start)
+			if end == start || !bytes.ContainsAny(text[key.End:start], "\r\n") || inLine[byteAt(text, end)] {
+				break
+			}
+			key.End, full = end, end-start >= minKeyLine
+		}
+		return key, true
+	}
+	return Span{}, false
+}
+
+var (
+	base64Digits = alphabetOf(digits + upperLetters + lowerLetters + "+/")
+	lineGap      = alphabetOf(" \t\r\n")
+)
+
 // nextKeyLine finds a long run of base64 that starts within a gap after an offset.
 func nextKeyLine(text []byte, from, gap int) (Span, bool) {
 	for at := from; at <= from+gap && at < len(text); {
 		end := base64.runEnd(text, at)
-		if end-at >= minKeyLine && !isPlaceholder(text[at:min(end, at+Reach)], base64) {
+		if end-at >= minKeyLine && !isPlaceholder(text[at:min(end, at+maxJudged)], base64) {
 			return Span{at, end}, true
 		}
 		at = end + 1

@@ -2,7 +2,9 @@ package secret
 
 import (
 	"bytes"
+	encoding "encoding/base64"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -43,8 +45,9 @@ func TestEveryShapeIsMaskedWhereverItStands(t *testing.T) {
 			if len(token) < minTokenLength {
 				t.Errorf("%s is shorter than minTokenLength", prefix)
 			}
-			for _, place := range []string{"T", `key = "T"`, "KEY=T\n", "Use T.", `"a\nT"`, "?k%3DT&x", "鍵T", "https://T@host/"} {
-				got, count := MaskString(strings.Replace(place, "T", token, 1))
+			for _, place := range []string{"T", `key = "T"`, "KEY=T\n", "Use T.", `"a\nT"`, "?k%3DT&x", "鍵T", "https://T@host/",
+				"\x1b[1;32mT\x1b[0m", `"\u001b[32mT"`, `"k\u003dT"`} {
+				got, count := MaskString(strings.Replace(place, "T", token, 1), Source)
 				if want := strings.Replace(place, "T", stars(token), 1); got != want || count != 1 {
 					t.Errorf("%s in %q gives %q, %d", prefix, place, got, count)
 				}
@@ -61,7 +64,7 @@ func TestKeysAreMaskedHoweverTheyAreQuoted(t *testing.T) {
 					continue
 				}
 				key := strings.ReplaceAll(madeUpKey(label, lines), "\n", lineEnd)
-				if got, count := MaskString("a: " + key + "\nb: 1"); got != "a: "+stars(key)+"\nb: 1" || count != 1 {
+				if got, count := MaskString("a: "+key+"\nb: 1", Source); got != "a: "+stars(key)+"\nb: 1" || count != 1 {
 					t.Errorf("%s of %d lines ending in %q gives %q, %d", label, lines, lineEnd, got, count)
 				}
 			}
@@ -69,16 +72,16 @@ func TestKeysAreMaskedHoweverTheyAreQuoted(t *testing.T) {
 	}
 	cut, _, _ := strings.Cut(madeUpKey("PRIVATE KEY", 3), "==")
 	cut = cut[:strings.LastIndexByte(cut, '\n')]
-	if got, _ := MaskString(cut + "\nmore text"); got != stars(cut)+"\nmore text" {
+	if got, _ := MaskString(cut+"\nmore text", Source); got != stars(cut)+"\nmore text" {
 		t.Errorf("a key without its end gives %q", got)
 	}
 }
 
 func TestPasswords(t *testing.T) {
-	for _, password := range []string{"sesame", "p@ss:w0rd", "123456", "a%2Fb#c", "$3cret!", "sésame"} {
-		for _, user := range []string{"app", "", "me@example.com", "${USER}"} {
+	for _, password := range []string{"sesame", "p@ss:w0rd", "123456", "a%2Fb#c", "$3cret!", "sésame", "$ecret9", "$ecret", "ab/Cd+9", "2024#Winter", "12/ab"} {
+		for _, user := range []string{"app", "a", "", "me@example.com", "${USER}"} {
 			before, after := "url = 'db://"+user+":", "@db.internal:5432/shop'"
-			if got, count := MaskString(before + password + after); got != before+stars(password)+after || count != 1 {
+			if got, count := MaskString(before+password+after, Source); got != before+stars(password)+after || count != 1 {
 				t.Errorf("got %q, %d", got, count)
 			}
 		}
@@ -96,8 +99,10 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"http://host:8080?to=me@example.com", "ssh://git@host:22/a", "http://host:80/a@b", "http://[::1]:80@x",
 		"db://user:password@host", "db://u:${PASS}@h", "db://u:$PASS@h", "db://%s:%s@h", "db://u:{pw}@h", "db://u:<pw>@h",
 		"db://postgres:postgres@localhost", "db://u:DB_PASSWORD@h", "db://u:****@h", "db://u:@h",
+		"docker://alpine:3.19@sha256:c5b1", "db://u:$DB2_PASSWORD@h", "db://u:$dbPassword@h", "db://u:%env(DB_PW)%@h", "file://C:/Users/me@work",
+		"http://localhost:${PORT}/@vite/client", "https://a.io:8443/u/me@b.io", "mongodb://a:27017,b:27017/db?user=me@b.io", "webpack://app:src/pkg@1.2/a.js",
 	} {
-		if got, count := MaskString(text); got != text || count != 0 {
+		if got, count := MaskString(text, Settings); got != text || count != 0 {
 			t.Errorf("%q gives %q", text, got)
 		}
 	}
@@ -131,24 +136,47 @@ func TestAHunkShowsNoPartOfASecret(t *testing.T) {
 		if c.want == "" {
 			c.want = c.patch
 		}
-		if got, count := MaskPatch("+++ b/a\n" + c.patch); got != "+++ b/a\n"+c.want || (count == 0) != (c.want == c.patch) {
+		if got, count := MaskPatch("+++ b/a\n"+c.patch, "", Source); got != "+++ b/a\n"+c.want || (count == 0) != (c.want == c.patch) {
 			t.Errorf("%s: %d masked in\n%s", name, count, got)
 		}
+	}
+}
+
+func TestAKeyIsMaskedInBase64(t *testing.T) {
+	for _, before := range []string{"", "a", `{"private_key": "`} {
+		encoded := encoding.StdEncoding.EncodeToString([]byte(before + madeUpKey("RSA PRIVATE KEY", 4)))
+		wrapped := string(bytes.Join(slices.Collect(slices.Chunk([]byte(encoded), 76)), []byte("\n")))
+		for _, key := range []string{encoded, wrapped} {
+			if got, count := MaskString("blob: "+key+"\nnext: 1", Prose); got != "blob: "+stars(key)+"\nnext: 1" || count != 1 {
+				t.Errorf("after %q it gives %q, %d", before, got, count)
+			}
+		}
+	}
+	certificate := encoding.StdEncoding.EncodeToString([]byte(madeUpKey("CERTIFICATE", 4)))
+	if got, _ := MaskString("ca: "+certificate, Settings); got != "ca: "+certificate {
+		t.Errorf("a certificate gives %q", got)
 	}
 }
 
 // FuzzMask holds that masking changes nothing but bytes into stars, and never a line end.
 func FuzzMask(f *testing.F) {
 	f.Add("@@ -3 +3 @@ a\n " + madeUpKey("PRIVATE KEY", 1) + " db://a:" + "sesame@h ghp_" + strings.Repeat("a1", 18))
+	for _, c := range labelled {
+		text, _ := withoutMarks(c.text)
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, mask := range []func(string) (string, int){MaskString, MaskPatch} {
-			masked, _ := mask(text)
-			if len(masked) != len(text) {
-				t.Fatalf("%q became %q", text, masked)
-			}
-			for i := range len(text) {
-				if masked[i] != text[i] && (masked[i] != '*' || text[i] == '\n') {
+		for syntax := range Store + 1 {
+			plain, _ := MaskString(text, syntax)
+			patch, _ := MaskPatch(text, text, syntax)
+			for _, masked := range []string{plain, patch} {
+				if len(masked) != len(text) {
 					t.Fatalf("%q became %q", text, masked)
+				}
+				for i := range len(text) {
+					if masked[i] != text[i] && (masked[i] != '*' || text[i] == '\n') {
+						t.Fatalf("%q became %q", text, masked)
+					}
 				}
 			}
 		}
@@ -159,6 +187,6 @@ func BenchmarkFind(b *testing.B) {
 	text := bytes.Repeat([]byte("\tif err := walker.RefreshEverything(ctx, changes); err != nil { // see https://example.com/a\n"), 1000)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		Find(text)
+		Find(text, Source)
 	}
 }

@@ -101,6 +101,9 @@ func findTokens(text []byte, spans []Span) []Span {
 		}
 		end := tokenBytes.runEnd(text, start+minTokenLength)
 		spans = table.findInRun(text[:end], start, spans)
+		if key, ok := encodedKey(text, Span{start, end}); ok {
+			spans, end = append(spans, key), max(end, key.End)
+		}
 		start = end + 1
 	}
 	return spans
@@ -139,8 +142,8 @@ func (p prefix) match(text []byte, at int) (end int, ok bool) {
 	}
 	s := p.shape
 	// Whether a body fits is judged by its first bytes, so that a text full of prefixes takes linear time.
-	body := text[start:s.alphabet.runEnd(text[:min(len(text), start+Reach)], start)]
-	if len(body) < Reach {
+	body := text[start:s.alphabet.runEnd(text[:min(len(text), start+maxJudged)], start)]
+	if len(body) < maxJudged {
 		// A full stop at the end belongs to the sentence.
 		body = bytes.TrimRight(body, ".")
 	}
@@ -149,7 +152,7 @@ func (p prefix) match(text []byte, at int) (end int, ok bool) {
 	if !fits || !bytes.Contains(body, []byte(s.holds)) || isPlaceholder(body, s.alphabet) {
 		return 0, false
 	}
-	if len(body) == Reach {
+	if len(body) == maxJudged {
 		end = s.alphabet.runEnd(text, end)
 	}
 	return end, true

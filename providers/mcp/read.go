@@ -12,6 +12,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/paging"
+	"github.com/mentionls/mentionls/internal/secret"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -39,7 +42,7 @@ func (s *Source) Read(ctx context.Context, id string, window capabilities.Window
 	if err != nil || read == nil {
 		return capabilities.ReadResult{}, err
 	}
-	result := providers.ReadBytes(read.data, window)
+	result := paging.MaskedWindow(read.data, secret.SyntaxOf(pathOf(id)), window)
 	result.Mime = read.mime
 	return result, nil
 }
@@ -62,6 +65,9 @@ func (s *Source) Prepare(ctx context.Context, id string) (providers.Prepared, er
 		if read == nil {
 			return providers.Prepared{}, s.notFound(id)
 		}
+		if !read.binary {
+			secret.Mask(read.data, secret.SyntaxOf(pathOf(id)))
+		}
 		uri, discard, err := s.spool.keep(read)
 		if err != nil {
 			return providers.Prepared{}, capabilities.Errorf(capabilities.SourceFailed, "keeping a copy of %.200q: %v", id, err)
@@ -76,6 +82,9 @@ func (l *link) read(ctx context.Context, uri string) (*content, error) {
 	if !mentionable(uri) {
 		return nil, nil
 	}
+	if what := secret.KindOfFile(pathOf(uri)); what != "" {
+		return nil, capabilities.Errorf(capabilities.Restricted, "%.200q is withheld by the built-in rule for %s", uri, what)
+	}
 	reply, err := call(ctx, l, func(ctx context.Context) (*sdk.ReadResourceResult, error) {
 		return l.session.ReadResource(ctx, &sdk.ReadResourceParams{URI: uri})
 	})
@@ -86,6 +95,13 @@ func (l *link) read(ctx context.Context, uri string) (*content, error) {
 		return nil, fmt.Errorf("reading %.200s: %w", uri, err)
 	}
 	return join(slices.DeleteFunc(slices.Clone(reply.Contents), func(part *sdk.ResourceContents) bool { return part == nil })), nil
+}
+
+// pathOf returns, in lower case, the part of a resource's URI that may be the path of a file.
+func pathOf(uri string) string {
+	uri, _, _ = strings.Cut(uri, "?")
+	_, rest, _ := strings.Cut(uri, ":")
+	return strings.ToLower(mention.PathOfURI(rest))
 }
 
 // saysNotFound reports whether a server refused a read because it has no such resource.
@@ -120,7 +136,7 @@ func contentOf(part *sdk.ResourceContents) *content {
 		c.data = []byte(part.Text)
 	}
 	// Servers send text as a blob too, when they do not look inside a file.
-	c.binary = providers.ReadBytes(c.data, capabilities.Window{Limit: new(1)}).Binary
+	c.binary = paging.Window(c.data, capabilities.Window{Limit: new(1)}).Binary
 	if !c.binary {
 		c.data = bytes.TrimPrefix(c.data, []byte("\ufeff"))
 	}

@@ -3,6 +3,7 @@ package mcp
 import (
 	"errors"
 	"io/fs"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -11,7 +12,10 @@ import (
 	"testing"
 	"time"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/providertest"
 )
@@ -160,5 +164,26 @@ func TestServerStartsLazilyInItsOwnFolder(t *testing.T) {
 	must(t, err)
 	if dir, _ = filepath.EvalSymlinks(dir); dir != filepath.Join(want, workFolder) {
 		t.Errorf("the server runs in %s", dir)
+	}
+}
+
+func TestAResourceIsJudgedByItsName(t *testing.T) {
+	server := sdk.NewServer(&sdk.Implementation{Name: "files"}, nil)
+	addText(server, "file:///app/.env", ".env", "WORD=sesame")
+	addText(server, "file:///app/db.yml", "db.yml", "password: sesame")
+	web := httptest.NewServer(handlerOf(server, nil))
+	t.Cleanup(web.Close)
+	source := open(t, Config{URL: web.URL})
+	if text, err := read(t, source, "file:///app/.env"); capabilities.CodeOf(err) != capabilities.Restricted {
+		t.Errorf("got %q, %v", text, err)
+	}
+	prepared, err := source.Prepare(t.Context(), "file:///app/db.yml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer prepared.Discard()
+	copied, _ := os.ReadFile(mention.PathOfURI(prepared.Reference.URI))
+	if text, err := read(t, source, "file:///app/db.yml"); text != "password: ******" || string(copied) != text {
+		t.Errorf("got %q, and the copy %q: %v", text, copied, err)
 	}
 }

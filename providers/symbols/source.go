@@ -12,6 +12,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/view"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -108,6 +109,9 @@ func (s source) Resolve(ctx context.Context, name string) (capabilities.Resoluti
 		noWait := *s.view
 		noWait.Wait = false
 		resolution.Status = capabilities.StatusMissing
+		if slices.ContainsFunc(s.view.Current().Withheld(), func(file string) bool { return filetype.Of(file).Kind == filetype.Code }) {
+			resolution.Reason = "no readable file defines it; restricted files were left out"
+		}
 		found, _, err = source{&noWait}.find(ctx, name, false, maxNearest)
 	}
 	for _, d := range found {

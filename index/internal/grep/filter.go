@@ -53,6 +53,9 @@ func Checksum(text []byte) uint32 { return crc32.ChecksumIEEE(text) }
 // HasText is false for a binary file and an empty one.
 func (f *Filter) HasText() bool { return len(f.groups) > 0 }
 
+// IsClean reports whether the file had no secret.
+func (f *Filter) IsClean() bool { return f.format.clean }
+
 // MayMatch is false if no line of the file matches p.
 func (f *Filter) MayMatch(p *Pattern) bool {
 	for i := range f.groups {

@@ -2,6 +2,7 @@ package grep
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -83,7 +84,7 @@ func (r *reader) open(ctx context.Context, file *disk.File) (int64, error) {
 // resume starts on a file whose format is known.
 func (r *reader) resume(file *disk.File, f format) {
 	r.file, r.format, r.from, r.to, r.ahead = file, f, 0, 0, false
-	r.charset = file.Legacy()
+	r.charset = cmp.Or(file.Legacy(), charset.UTF8)
 	if f.charset < legacy {
 		r.charset = charsets[f.charset]
 	}

@@ -96,6 +96,9 @@ func (w *writer) dropRemoved(ctx context.Context, b *backlog) bool {
 	// restricted would stay on disk. The store is made anew instead.
 	if restricted := slices.DeleteFunc(slices.Clone(removed), w.isReadable); len(restricted) > 0 && holdsAny(b.target, restricted) {
 		w.cache.erase(b.stage)
+		if w.options.OnErase != nil {
+			w.options.OnErase()
+		}
 		return false
 	}
 	return w.check(ctx, b, b.target.Remove(ctx, removed))

@@ -48,6 +48,8 @@ type Options struct {
 	Log  *zap.Logger
 	// OnChange is called, with no lock held, when the status has changed. It must be quick.
 	OnChange func()
+	// OnErase, if set, is called when a store is erased because it held a file that is now restricted.
+	OnErase func()
 }
 
 // Indexer keeps one workspace's indexes current. It is safe for concurrent use.

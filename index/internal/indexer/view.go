@@ -91,6 +91,23 @@ func (x *Indexer) Size(path string) (size int64, known bool) {
 	return 0, false
 }
 
+// Holds returns a test of whether a file is in the index. While that is being compared with the disk, none is.
+func (x *Indexer) Holds() func(path string) bool {
+	x.mu.Lock()
+	table, current := x.table, x.updates > 0 && x.relist == 0
+	x.mu.Unlock()
+	return func(path string) bool { return current && table.Get(path) != nil }
+}
+
+// IsClean reports whether the file with that stamp was read for its filter, and had no secret.
+func (x *Indexer) IsClean(path string, stamp disk.Stamp) bool {
+	x.mu.Lock()
+	table := x.table
+	x.mu.Unlock()
+	f := table.Get(path)
+	return f != nil && f.Known && f.Stamp == stamp && f.Filter.IsClean()
+}
+
 // Present returns those of paths that are in the latest set of files. A store
 // lags behind that set, and this checks its answer at less cost than a view.
 func (x *Indexer) Present(paths []string) map[string]bool {

@@ -20,7 +20,7 @@ func (e *Searcher) def(ctx context.Context, q Query) (*listing, error) {
 	}
 	return &listing{searcher: e, extend: s.extend, relate: e.relater(v), about: capabilities.SearchResult{
 		Freshness: e.index.Progress(indexer.Filters).Freshness(),
-		Hint:      "Nothing is defined under exactly that name: try mode sym for similar names, or find for the text.",
+		Hint:      "No file that was searched defines exactly that name: try mode sym for similar names, or find for the text.",
 	}}, nil
 }
 

@@ -184,7 +184,7 @@ func (l *listing) finish(ctx context.Context, matches []*match) ([]*match, error
 		for h := range m.hits {
 			// A file that was known to be clean may have been written while it was read.
 			if !l.searcher.disk.Allowed(m.file.Path) {
-				m.hits[h].Text, _ = secret.MaskString(m.hits[h].Text)
+				m.hits[h].Text, _ = secret.MaskString(m.hits[h].Text, secret.Source)
 			}
 			m.hits[h].shorten()
 		}
@@ -208,8 +208,8 @@ func candidatesOf(matches []*match) (places []string) {
 func rounded(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
 func joinNotes(first, second string) string {
-	if first == "" {
-		return second
+	if first == "" || second == "" {
+		return first + second
 	}
 	return first + "; " + second
 }

@@ -14,6 +14,7 @@ package query
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/cores"
@@ -51,6 +52,8 @@ type Query struct {
 	Ignored indexer.Paths
 	// Names is needed by mode files. Mode q can do without it.
 	Names Names
+	// Withheld, if set, lists the restricted files, which no search covers.
+	Withheld func() []string
 	// Incomplete says that the path table is still being built.
 	Incomplete bool
 
@@ -112,5 +115,26 @@ func (e *Searcher) Search(ctx context.Context, q Query) (Page, error) {
 	if q.Incomplete {
 		found.about.Freshness.State, found.about.Partial = capabilities.Building, true
 	}
-	return found.page(ctx, 0, q.limit())
+	page, err := found.page(ctx, 0, q.limit())
+	if err == nil && len(page.Result.Groups) == 0 && q.Withheld != nil {
+		page.Result.Note = joinNotes(page.Result.Note, q.withheldNote())
+	}
+	return page, err
+}
+
+// withheldNote says how many files were left out. It is the same whatever they hold, so it tells nothing of that.
+func (q Query) withheldNote() string {
+	count := 0
+	for _, path := range q.Withheld() {
+		if q.include == nil || q.include(path) {
+			count++
+		}
+	}
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return "1 restricted file was left out, as its content is withheld"
+	}
+	return fmt.Sprintf("%d restricted files were left out, as their content is withheld", count)
 }

@@ -22,6 +22,7 @@ type listed struct {
 	entries    []paths.Entry
 	scope      *ignore.Scope
 	problems   []string
+	partials   []string
 	unfinished bool
 	// linked says that the folder is a linked git worktree.
 	linked bool
@@ -38,8 +39,12 @@ func (w *Walker) list(ctx context.Context, t task) listed {
 	if err != nil {
 		return listed{err: err}
 	}
+	var result listed
 	hasGit := false
 	for _, e := range found {
+		if e.Type == disk.Directory && strings.HasPrefix(e.Name, disk.PartialPrefix) {
+			result.partials = append(result.partials, paths.Join(t.dir, e.Name))
+		}
 		if hasGit = hasGit || e.Name == ".git"; ignore.IsRuleFile(e.Name) {
 			w.watcher.AddRules(t.dir, e.Name)
 		}
@@ -47,7 +52,6 @@ func (w *Walker) list(ctx context.Context, t task) listed {
 	if hasGit {
 		w.watcher.Follow(filepath.Join(w.disk.Abs(t.dir), ".git", "HEAD"))
 	}
-	var result listed
 	result.scope, result.problems = t.parent.Enter(ctx, t.dir, found)
 	if repo, _ := result.scope.Repo(); hasGit && repo.Top != w.disk.Abs(t.dir) {
 		result.unfinished = true
@@ -85,7 +89,7 @@ func (w *Walker) amend(ctx context.Context, t task) (listed, bool) {
 	if t.only == nil || t.deep || count < minEntries || len(t.only) > maxNames || w.unfinished[t.dir] || slices.ContainsFunc(t.only, isUnusual) {
 		return listed{}, false
 	}
-	result := listed{scope: cmp.Or(w.scopes[t.dir], t.parent).In(t.dir), problems: w.problems[t.dir]}
+	result := listed{scope: cmp.Or(w.scopes[t.dir], t.parent).In(t.dir), problems: w.problems[t.dir], partials: w.partials[t.dir]}
 	result.entries, _ = w.table.List(t.dir)
 	for _, name := range t.only {
 		at, found := slices.BinarySearchFunc(result.entries, name, func(e paths.Entry, name string) int { return strings.Compare(e.Name, name) })
@@ -139,6 +143,10 @@ func (r *refresh) take(t task, result listed) {
 	if delete(r.unfinished, t.dir); result.unfinished {
 		r.unfinished[t.dir] = true
 	}
+	if delete(r.partials, t.dir); result.partials != nil {
+		r.partials[t.dir] = result.partials
+	}
+	delete(r.links, t.dir)
 	r.foundLinked = r.foundLinked || result.linked
 	deep := r.takeScope(t, result.scope) || t.deep
 	before, wasListed := r.table.List(t.dir)
@@ -149,6 +157,9 @@ func (r *refresh) take(t task, result listed) {
 		r.compare(t.dir, before, result.entries)
 	}
 	for _, e := range result.entries {
+		if e.Flags&paths.Symlink != 0 {
+			r.links[t.dir] = append(r.links[t.dir], paths.Join(t.dir, e.Name))
+		}
 		if e.Flags != paths.Directory {
 			continue
 		}
@@ -217,6 +228,8 @@ func (r *refresh) dropListings(top string) {
 		r.dropped[dir], r.entries, r.Sweeping = true, r.entries-count, true
 		delete(r.scopes, dir)
 		delete(r.unfinished, dir)
+		delete(r.links, dir)
+		delete(r.partials, dir)
 	}
 	for dir := range r.problems {
 		if dir == top || top == "" || strings.HasPrefix(dir, top+"/") {

@@ -40,7 +40,9 @@ type Walker struct {
 	problems map[string][]string
 	// unfinished holds the folders that have a .git which is not yet a repository.
 	unfinished map[string]bool
-	full       bool
+	// links and partials hold, by folder, the paths of the symlinks and of the folders that copies are made in.
+	links, partials map[string][]string
+	full            bool
 }
 
 // New returns a walker with an empty table, which stops after so many entries.
@@ -48,11 +50,24 @@ func New(d *disk.Disk, ignoreGlobs []string, watcher watch.Watcher, maxEntries i
 	return &Walker{
 		disk: d, rules: ignore.New(d, ignoreGlobs, watcher.Follow), watcher: watcher, maxEntries: maxEntries,
 		table: &paths.Table{}, scopes: map[string]*ignore.Scope{}, problems: map[string][]string{}, unfinished: map[string]bool{},
+		links: map[string][]string{}, partials: map[string][]string{},
 	}
 }
 
 // Table returns the tree as last seen.
 func (w *Walker) Table() *paths.Table { return w.table }
+
+// Links returns the paths of the tree's symlinks, in order.
+func (w *Walker) Links() []string { return sortedValues(w.links) }
+
+// Partials returns the paths of the folders in which a copy is being made, or was when its process was killed.
+func (w *Walker) Partials() []string { return sortedValues(w.partials) }
+
+func sortedValues(byFolder map[string][]string) []string {
+	all := slices.Concat(slices.Collect(maps.Values(byFolder))...)
+	slices.Sort(all)
+	return all
+}
 
 // Repo returns the work tree whose rules apply at the root.
 func (w *Walker) Repo() (gitrepo.Repo, bool) {

@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/server/internal/daemon"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
@@ -53,9 +54,11 @@ func (c *connection) options() (session.Options, error) {
 	}
 	options := session.Options{Sources: c.sources, Dialect: c.dialect, Poll: watch == "poll", Writable: c.writable, AllowInstall: c.allowInstall}
 	// The PATH tells which package managers there are. The rest is passed on only if one may be run.
-	if options.Env = []string{"PATH=" + os.Getenv("PATH")}; c.allowInstall {
-		options.Env = os.Environ()
+	options.Env = append(places.CallerEnv(), "PATH="+os.Getenv("PATH"))
+	if c.allowInstall {
+		options.Env = append(os.Environ(), places.CallerEnv()...)
 	}
+	options.Dir, _ = os.Getwd() // It only counts for an agent, and for a variable with a relative path.
 	for _, given := range c.roots {
 		root, err := absoluteFolder(given)
 		if err != nil {

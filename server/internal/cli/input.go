@@ -64,8 +64,7 @@ func (a *app) decodeText(in io.Reader, name string) (string, error) {
 		return "", fmt.Errorf("it is over %s", byteSize(maxInput))
 	}
 	legacy := a.legacyCharset()
-	decoded := charset.Decode(raw, legacy)
-	warning := decoded.Charset.Warning(decoded.UTF8)
+	warning := charset.Decode(raw, legacy).Loss()
 	text, err := disk.Decode(raw, legacy)
 	if err != nil {
 		return "", errors.New("it holds NUL bytes, so it is not text, or is UTF-16 without a byte order mark")

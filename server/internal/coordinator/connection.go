@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/config"
 	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/server/internal/service"
@@ -22,6 +23,7 @@ type connection struct {
 	*service.Service
 	coordinator *Coordinator
 	poll        bool
+	caller      index.Caller
 	done        chan struct{}
 	notifying   sync.WaitGroup
 	close       func() error
@@ -36,6 +38,7 @@ func (c *Coordinator) Open(_ context.Context, options session.Options) (session.
 		return nil, capabilities.Errorf(capabilities.InvalidParams, "a connection needs a root")
 	}
 	conn := &connection{coordinator: c, poll: options.Poll, done: make(chan struct{}), leases: map[key]*entry{}}
+	conn.caller = index.Caller{Agent: options.Agent, Dir: options.Dir, Env: options.Env}
 	conn.close = sync.OnceValue(conn.shutDown)
 	roots, err := conn.openRoots(options.Roots)
 	if err == nil {
@@ -85,13 +88,14 @@ func (c *connection) openRoots(paths []string) ([]root, error) {
 }
 
 func (c *connection) root(path string, k key) (root, error) {
+	k.home, k.variant = c.caller.Home(), c.caller.Key(k.root)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.leases == nil {
 		return root{}, errClosed
 	}
 	if c.leases[k] == nil {
-		e, err := c.coordinator.lease(k)
+		e, err := c.coordinator.lease(k, c.caller)
 		if err != nil {
 			return root{}, err
 		}

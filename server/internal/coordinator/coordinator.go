@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -28,10 +29,12 @@ type Config struct {
 	HistoryDir string
 	// SpoolDir takes the local copies that are made of outside resources.
 	SpoolDir string
-	// Cache lends a root's cache folder until release is called. With none, nothing is cached.
-	Cache func(root string) (dir string, release func(), err error)
+	// Cache lends a root's cache folder until release is called. Callers under other rules have another variant. With none, nothing is cached.
+	Cache func(root, variant string) (dir string, release func(), err error)
 	// CachesOf returns the cache folders that some roots have already, the best first.
 	CachesOf func(roots []string) []string
+	// DiscardCaches removes the caches of the roots that a test accepts, except one folder. One that is lent goes when it is released.
+	DiscardCaches func(of func(root string) bool, except string)
 	// ModelsDir holds the models that the user has installed.
 	ModelsDir string
 	// Private lists the server's own files and folders, which are never indexed or read.
@@ -44,8 +47,13 @@ type Config struct {
 	Sources []providers.Source
 }
 
-// key identifies a workspace: a real root and, for a scope's checkout, the root whose rules it also obeys.
-type key struct{ root, base string }
+// key identifies a workspace.
+type key struct {
+	// root has no symlink in it. For a scope's checkout, base is the root whose rules it also obeys.
+	root, base string
+	// home and variant are the same for callers whom the same rules bind. Others share nothing that was read.
+	home, variant string
+}
 
 // Coordinator is safe for concurrent use.
 type Coordinator struct {
@@ -105,7 +113,7 @@ func realFolder(path string) (string, error) {
 }
 
 // lease returns the workspace with a key, loaded once however many hold it.
-func (c *Coordinator) lease(k key) (*entry, error) {
+func (c *Coordinator) lease(k key, caller index.Caller) (*entry, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closed {
@@ -113,7 +121,7 @@ func (c *Coordinator) lease(k key) (*entry, error) {
 	}
 	e := c.entries[k]
 	if e == nil {
-		e = newEntry(&c.config, k, c.disposing[k])
+		e = newEntry(c, k, caller, c.disposing[k])
 		c.entries[k] = e
 	}
 	if e.leases++; e.lingering != nil {
@@ -135,6 +143,17 @@ func (c *Coordinator) release(e *entry) error {
 	}
 	c.mu.Unlock()
 	return dispose()
+}
+
+// unloadIdle ends at once the lingering of the workspaces whose roots a test accepts, except one.
+func (c *Coordinator) unloadIdle(of func(root string) bool, except *entry) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, e := range c.entries {
+		if e != except && e.lingering != nil && of(e.key.root) {
+			e.lingering.Reset(0)
+		}
+	}
 }
 
 func (c *Coordinator) expire(e *entry) {

@@ -50,7 +50,7 @@ func TestTwoSpellingsLeaseOneWorkspace(t *testing.T) {
 	root, door := t.TempDir(), filepath.Join(t.TempDir(), "door")
 	must(t, os.Symlink(root, door))
 	var held atomic.Int32
-	c := start(t, Config{Cache: func(string) (string, func(), error) {
+	c := start(t, Config{Cache: func(_, _ string) (string, func(), error) {
 		held.Add(1)
 		return "", func() { held.Add(-1) }, nil
 	}})
@@ -70,7 +70,7 @@ func TestTwoSpellingsLeaseOneWorkspace(t *testing.T) {
 func TestAWorkspaceLingersAndThenGoes(t *testing.T) {
 	for linger, stays := range map[time.Duration]bool{time.Hour: true, time.Millisecond: false} {
 		gone := make(chan struct{})
-		c := start(t, Config{Linger: linger, Cache: func(string) (string, func(), error) { return "", func() { close(gone) }, nil }})
+		c := start(t, Config{Linger: linger, Cache: func(_, _ string) (string, func(), error) { return "", func() { close(gone) }, nil }})
 		if must(t, open(t, c, session.Options{Roots: []string{t.TempDir()}}).Close()); !stays {
 			<-gone
 		}

@@ -20,8 +20,10 @@ import (
 
 // entry is one root, under whatever rules its config files now give.
 type entry struct {
-	config *Config
-	key    key
+	coordinator *Coordinator
+	config      *Config
+	key         key
+	caller      index.Caller
 	// predecessor, if set, is closed when an earlier entry has let go of the root's cache.
 	predecessor <-chan struct{}
 	// These are guarded by the coordinator's mu.
@@ -42,8 +44,12 @@ type entry struct {
 	listeners   map[chan<- struct{}]bool // guarded by listenersMu
 }
 
-func newEntry(c *Config, k key, predecessor <-chan struct{}) *entry {
-	e := &entry{config: c, key: k, predecessor: predecessor, files: []*config.File{config.User(c.UserConfig)}, listeners: map[chan<- struct{}]bool{}}
+func newEntry(coordinator *Coordinator, k key, caller index.Caller, predecessor <-chan struct{}) *entry {
+	c := &coordinator.config
+	e := &entry{
+		coordinator: coordinator, config: c, key: k, caller: caller, predecessor: predecessor,
+		files: []*config.File{config.User(c.UserConfig)}, listeners: map[chan<- struct{}]bool{},
+	}
 	if c.ModelsDir != "" {
 		e.models.Path = model.Folder(c.ModelsDir).ListFile()
 	}
@@ -102,35 +108,63 @@ func (e *entry) prepare() {
 	}
 	c := e.config
 	e.options = project.Options{
-		Options:    index.Options{Root: e.key.root, ModelsDir: c.ModelsDir, OneShot: c.OneShot, Log: c.Log.With(zap.String("root", e.key.root)), OnChange: e.notify},
+		Options: index.Options{
+			Root: e.key.root, Caller: e.caller, ModelsDir: c.ModelsDir, OneShot: c.OneShot,
+			Log: c.Log.With(zap.String("root", e.key.root)), OnChange: e.notify,
+		},
 		HistoryDir: c.HistoryDir, HistoryOf: e.key.base,
 	}
 	if c.Cache == nil {
 		return
 	}
-	dir, release, err := c.Cache(e.key.root)
+	dir, release, err := c.Cache(e.key.root, e.key.variant)
 	if err != nil {
 		e.cacheProblem = []string{"there is no cache, so no content index: " + err.Error()}
 		return
 	}
-	e.options.CacheDir, e.options.SiblingCaches, e.releaseCache = dir, e.siblingCaches, release
+	e.options.CacheDir, e.releaseCache = dir, release
+	e.options.SiblingCaches, e.options.OnErase = func() []string { return e.siblingCaches(dir) }, func() { e.discardSiblings(dir) }
 }
 
-// siblingCaches lists the caches of the same folder in the repository's other work trees.
-func (e *entry) siblingCaches() []string {
+// worktrees returns the top of the work tree around the root, and the tops of all the repository's work trees.
+// Outside a repository the root stands for both.
+func (e *entry) worktrees() (own string, all []string) {
 	top, _ := disk.TopAround(e.key.root)
 	repo, found := gitrepo.At(top)
-	below, err := filepath.Rel(repo.Top, e.key.root)
-	if !found || err != nil || e.config.CachesOf == nil {
+	if !found {
+		return e.key.root, []string{e.key.root}
+	}
+	return repo.Top, append(repo.LinkedTops(), repo.Top, disk.RealPathAsFarAsExists(filepath.Dir(repo.Common)))
+}
+
+// siblingCaches lists the other caches of the same folder: those in the repository's other work trees, and those of other callers.
+func (e *entry) siblingCaches(own string) []string {
+	top, tops := e.worktrees()
+	below, err := filepath.Rel(top, e.key.root)
+	if err != nil || e.config.CachesOf == nil {
 		return nil
 	}
-	var roots []string
-	for _, top := range append(repo.LinkedTops(), disk.RealPathAsFarAsExists(filepath.Dir(repo.Common))) {
-		if top != repo.Top {
-			roots = append(roots, filepath.Join(top, below))
-		}
+	for i := range tops {
+		tops[i] = filepath.Join(tops[i], below)
 	}
-	return e.config.CachesOf(roots)
+	return slices.DeleteFunc(e.config.CachesOf(tops), func(dir string) bool { return dir == own })
+}
+
+// discardSiblings removes the other caches that may hold a file which has become restricted here. Nobody may ever open them again.
+func (e *entry) discardSiblings(own string) {
+	_, tops := e.worktrees()
+	overlaps := func(root string) bool {
+		return slices.ContainsFunc(tops, func(top string) bool { return isWithin(top, root) || isWithin(root, top) })
+	}
+	if e.config.DiscardCaches != nil {
+		e.config.DiscardCaches(overlaps, own)
+	}
+	e.coordinator.unloadIdle(overlaps, e)
+}
+
+func isWithin(folder, abs string) bool {
+	below, err := filepath.Rel(folder, abs)
+	return err == nil && filepath.IsLocal(below)
 }
 
 // replace closes the old workspace first, as the content index takes one holder at a time.

@@ -167,6 +167,6 @@ func (t *tail) text() string {
 		_, kept, _ = bytes.Cut(kept, []byte("\n"))
 	}
 
-	masked, _ := secret.MaskString(strings.ToValidUTF8(string(bytes.TrimSpace(kept)), "\uFFFD"))
+	masked, _ := secret.MaskString(strings.ToValidUTF8(string(bytes.TrimSpace(kept)), "\uFFFD"), secret.Prose)
 	return masked
 }

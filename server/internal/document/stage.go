@@ -14,6 +14,7 @@ import (
 	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/gitrepo"
+	"github.com/mentionls/mentionls/internal/secret"
 )
 
 // checkout converts between a root's absolute paths and git's, which count from the top of the work tree.
@@ -125,7 +126,8 @@ func (w *Workspace) asStaged(ctx context.Context, doc Document, onDisk bool) (Do
 		return Document{}, err
 	}
 	legacy, err := charset.Named(doc.encoding)
-	doc.Text = NewText(string(charset.Decode(raw, legacy).UTF8))
+	text, _ := secret.MaskString(string(charset.Decode(raw, legacy).UTF8), secret.SyntaxOf(staged.gitPath(file)))
+	doc.Text = NewText(text)
 	return doc, err
 }
 

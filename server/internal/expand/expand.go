@@ -238,7 +238,7 @@ func (p *part) readFrom(ctx context.Context, source providers.Source, id string)
 		return nil
 	}
 	// A program's own source may not have masked its text.
-	text, masked := secret.MaskString(read.Content)
+	text, masked := secret.MaskString(read.Content, secret.SyntaxOf(id))
 	p.wants = capabilities.EstimateTokens(read.Size)
 	p.fill = func(_ context.Context, limit int) (content, error) {
 		shown := passage{text: text, first: 1, unfinished: read.Bytes < read.Size}.fit(limit, nil)

@@ -59,10 +59,10 @@ func fillNotebook(file *disk.Content, limit int) (content, error) {
 		return content{}, errors.New("it has no list of cells")
 	}
 	// JSON's escapes may have hidden a secret from the file's own masking.
-	cells, masked := secret.MaskString(book.text(true))
+	cells, masked := secret.MaskString(book.text(true), secret.Source)
 	shown := content{status: capabilities.StatusFull, text: cells, note: "shown as its cells, with short outputs and no images"}
 	if !fits(cells, limit) {
-		cells, masked = secret.MaskString(book.text(false))
+		cells, masked = secret.MaskString(book.text(false), secret.Source)
 		shown = passage{text: cells, first: 1}.fit(limit, nil)
 		if shown.note = "shown as its cells, with no outputs"; shown.cut {
 			shown.note += fmt.Sprintf("; only the first %d of its %d fit the budget", strings.Count(shown.text, "# %% cell "), len(book.Cells))

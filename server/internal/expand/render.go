@@ -78,7 +78,8 @@ func printable(name string) string {
 	return quoted[1 : len(quoted)-1]
 }
 
-// blocks returns the prompt, a resource for each part with content, and a link for each that an agent may read itself.
+// blocks returns the prompt, a resource for each part with content, and a link for each binary one.
+// Text is never linked, because an agent would read it for itself, past the masks and the budget.
 // With onlyText, a part's element stands in for its resource.
 func (e *expander) blocks(prompt string, onlyText bool) ([]json.RawMessage, error) {
 	all := []acp.ContentBlock{acp.TextBlock(prompt)}
@@ -97,7 +98,7 @@ func (e *expander) blocks(prompt string, onlyText bool) ([]json.RawMessage, erro
 				text += "\n[" + string(p.Status) + ": " + p.Reason + "]\n"
 			}
 			all = append(all, acp.ResourceBlock(acp.EmbeddedResourceResource{TextResourceContents: &acp.TextResourceContents{Uri: uri, Text: text}}))
-		case uri != "" && (p.Status == capabilities.StatusBinary || p.Status == capabilities.StatusOmitted):
+		case uri != "" && p.Status == capabilities.StatusBinary:
 			all = append(all, acp.ResourceLinkBlock(path.Base(cmp.Or(p.Path, p.Mention)), uri))
 		}
 	}

@@ -2,7 +2,6 @@ package fileops
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -10,10 +9,9 @@ import (
 	"os"
 	"syscall"
 	"time"
-)
 
-// stagingPrefix starts the name of the folder in which a copy is made before it gets its own name.
-const stagingPrefix = ".mentionls-partial-"
+	"github.com/mentionls/mentionls/internal/disk"
+)
 
 // ErrSpecial says that a socket, a pipe or a device stands in the way of a copy.
 var ErrSpecial = errors.New("a socket, pipe or device cannot be copied")
@@ -36,22 +34,15 @@ type copier struct {
 }
 
 // stageAndPublish copies beside the destination, and then renames the copy into place.
-// The copy is made below a folder named .git, which no index or reader enters. Otherwise
-// a file that is restricted by its path could be read under the temporary one.
 func (c *copier) stageAndPublish(ctx context.Context, from, to *Entry) error {
 	if _, err := to.folder.Lstat(to.name); err == nil {
 		return fs.ErrExist
 	}
-	staging := stagingPrefix + rand.Text()
-	if err := to.folder.MkdirAll(staging+"/.git", 0o700); err != nil {
-		return err
-	}
-	defer func() { _ = RemoveAll(to.folder, staging) }() // What is left there is only ever a copy.
-	folder, err := to.folder.OpenRoot(staging + "/.git")
+	folder, end, err := beginPartial(to.folder)
 	if err != nil {
 		return err
 	}
-	defer folder.Close()
+	defer end()
 	original, err := c.copy(ctx, from.folder, from.name, folder, to.name, "")
 	if err == nil {
 		err = rename(&Entry{folder: folder, name: to.name}, to)
@@ -60,7 +51,7 @@ func (c *copier) stageAndPublish(ctx context.Context, from, to *Entry) error {
 		return err
 	}
 	// A read-only folder cannot be moved to another parent, so it gets its permissions last.
-	keepAttributes(to.folder, to.name, original)
+	c.keepAttributes(to.folder, to.name, original)
 	if c.durable {
 		syncFolder(to.folder)
 	}
@@ -109,7 +100,7 @@ func (c *copier) copyFolder(ctx context.Context, from *os.Root, name string, to 
 	err = eachChild(from, name, func(folder *os.Root, child string) error {
 		original, err := c.copy(ctx, folder, child, made, child, path+"/"+child)
 		if err == nil {
-			keepAttributes(made, child, original)
+			c.keepAttributes(made, child, original)
 		}
 		return err
 	})
@@ -149,10 +140,23 @@ func (c *copier) copyFile(ctx context.Context, from *os.Root, name string, to *o
 }
 
 // keepAttributes gives a copy the permissions and time of its original, on file systems that have them.
-func keepAttributes(folder *os.Root, name string, original fs.FileInfo) {
+// A copy that is to replace its original also gets its owner, and the bits that depend on that.
+func (c *copier) keepAttributes(folder *os.Root, name string, original fs.FileInfo) {
+	mode := original.Mode().Perm()
+	if c.durable {
+		mode |= original.Mode() & fs.ModeSticky
+		// Only root may give a file away, but anyone may give it one of their own groups.
+		user, group, known := disk.OwnerOf(original)
+		if known && folder.Lchown(name, -1, group) == nil {
+			mode |= original.Mode() & fs.ModeSetgid
+		}
+		if known && folder.Lchown(name, user, -1) == nil {
+			mode |= original.Mode() & fs.ModeSetuid
+		}
+	}
 	if original.Mode()&fs.ModeSymlink == 0 {
 		_ = folder.Chtimes(name, time.Time{}, original.ModTime())
-		_ = folder.Chmod(name, original.Mode().Perm())
+		_ = folder.Chmod(name, mode)
 	}
 }
 

@@ -96,6 +96,7 @@ func (e *Entry) Close() {
 
 // Walk calls visit for the entry and for everything below it, each folder before its
 // entries. The path is "" for the entry itself, and otherwise starts with a slash.
+// On its way it removes what a killed copy has left below the entry, which is no part of it.
 func (e *Entry) Walk(visit func(path string, info fs.FileInfo) error) error {
 	return walk(e.folder, e.name, "", visit)
 }
@@ -109,6 +110,9 @@ func walk(parent *os.Root, name, path string, visit func(string, fs.FileInfo) er
 		return err
 	}
 	return eachChild(parent, name, func(folder *os.Root, child string) error {
+		if isPartial(child) && sweepPartial(folder, child) {
+			return nil
+		}
 		return walk(folder, child, path+"/"+child, visit)
 	})
 }

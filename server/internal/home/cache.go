@@ -19,8 +19,10 @@ import (
 const (
 	markerName = "root"
 	indexName  = "index"
-	lockSuffix = ".lock"
-	keyBytes   = 12
+	// discardedName marks a folder that is to go as soon as nobody uses it.
+	discardedName = "discarded"
+	lockSuffix    = ".lock"
+	keyBytes      = 12
 	// removalWait is how long a borrower waits for a sweep that is removing its folder.
 	removalWait = 2 * time.Second
 )
@@ -51,9 +53,9 @@ func NewCaches(dir string, log *zap.Logger) *Caches {
 	return &Caches{dir: dir, log: log, budget: 4 << 30, maxAge: 30 * 24 * time.Hour}
 }
 
-// Acquire returns root's folder, which no sweep removes until release is called.
-func (s *Caches) Acquire(root string) (dir string, release func(), err error) {
-	folder := s.folderOf(root)
+// Acquire returns root's folder, which no sweep removes until release is called. Each variant has another, and most roots have only "".
+func (s *Caches) Acquire(root, variant string) (dir string, release func(), err error) {
+	folder := s.folderOf(root + variant)
 	lock, err := s.borrow(folder)
 	if err != nil {
 		return "", nil, fmt.Errorf("opening the cache: %w", err)
@@ -83,14 +85,31 @@ func (s *Caches) folderOf(root string) string {
 // Existing returns the folders that some roots have already, the fullest first. They are not lent, so a sweep may remove them.
 func (s *Caches) Existing(roots []string) (dirs []string) {
 	sizes := map[string]int64{}
-	for _, root := range roots {
-		dir := filepath.Join(s.folderOf(root), indexName)
+	for _, e := range s.list() {
+		if !slices.Contains(roots, e.root) || e.discarded {
+			continue
+		}
+		dir := filepath.Join(e.folder, indexName)
 		if sizes[dir] = sizeOf(dir, map[fileKey]bool{}); sizes[dir] > 0 {
 			dirs = append(dirs, dir)
 		}
 	}
 	slices.SortStableFunc(dirs, func(a, b string) int { return cmp.Compare(sizes[b], sizes[a]) })
 	return dirs
+}
+
+// Discard has the folders of the roots that a test accepts removed, except the one that was lent as dir.
+// It does not wait. A folder that is in use goes when it is released.
+func (s *Caches) Discard(of func(root string) bool, dir string) {
+	for _, e := range s.list() {
+		mark := filepath.Join(e.folder, discardedName)
+		if e.folder == filepath.Dir(dir) {
+			_ = os.Remove(mark) // Most have none.
+		} else if of(e.root) {
+			_ = os.WriteFile(mark, nil, 0o600) // This fails if the folder has just been removed.
+		}
+	}
+	s.sweepSoon()
 }
 
 // Close waits for the clean-up in progress. Every folder must have been released.

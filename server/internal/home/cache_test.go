@@ -26,7 +26,7 @@ func newCaches(t *testing.T) *Caches {
 // fill gives root an index of 1,000 bytes that was last used age ago.
 func fill(t *testing.T, s *Caches, root string, age time.Duration) (dir string) {
 	t.Helper()
-	dir, release, err := s.Acquire(root)
+	dir, release, err := s.Acquire(root, "")
 	must(t, err)
 	must(t, os.WriteFile(filepath.Join(dir, "data"), make([]byte, 1000), 0o600))
 	release()
@@ -55,7 +55,7 @@ func TestARootKeepsItsFolder(t *testing.T) {
 func TestUseRenewsAFolder(t *testing.T) {
 	s, root := newCaches(t), t.TempDir()
 	dir := fill(t, s, root, s.maxAge+time.Hour)
-	_, release, err := s.Acquire(root)
+	_, release, err := s.Acquire(root, "")
 	must(t, err)
 	release()
 	s.Close()
@@ -96,7 +96,7 @@ func TestAFolderInUseOutlastsEverySweep(t *testing.T) {
 		users.Go(func() {
 			defer store.Close()
 			for range 50 {
-				dir, release, err := store.Acquire(root)
+				dir, release, err := store.Acquire(root, "")
 				if err != nil {
 					t.Error(err)
 					return

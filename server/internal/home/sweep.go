@@ -17,9 +17,10 @@ import (
 type entry struct {
 	folder string
 	// root is empty when the marker is lost.
-	root  string
-	used  time.Time
-	bytes int64
+	root      string
+	used      time.Time
+	bytes     int64
+	discarded bool
 }
 
 // sweepSoon sweeps in the background. Requests that come before it starts share it.
@@ -62,6 +63,9 @@ func (s *Caches) obsolete(e entry) string {
 	if !filepath.IsAbs(e.root) {
 		return "its marker is damaged"
 	}
+	if e.discarded {
+		return "it may hold a file that is now restricted"
+	}
 	if _, err := os.Stat(e.root); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return "its root is gone"
 	}
@@ -91,6 +95,8 @@ func describe(folder string) entry {
 		root, _ := os.ReadFile(marker)
 		e.root, e.used = string(root), info.ModTime()
 	}
+	_, err := os.Stat(filepath.Join(folder, discardedName))
+	e.discarded = err == nil
 	return e
 }
 

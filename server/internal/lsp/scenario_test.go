@@ -232,7 +232,7 @@ func (s *scenario) initialize(overrides string) any {
 	home := s.TempDir()
 	host := coordinator.New(coordinator.Config{
 		Log: zap.NewNop(), UserConfig: filepath.Join(home, "config.toml"), HistoryDir: filepath.Join(home, "history"), SpoolDir: filepath.Join(home, "spool"),
-		Cache: func(string) (string, func(), error) {
+		Cache: func(_, _ string) (string, func(), error) {
 			dir, err := os.MkdirTemp(home, "cache")
 			return dir, func() {}, err
 		},

@@ -52,7 +52,7 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 		// A workspace's files are the user's own, so no shared cache may keep them.
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = privateCache },
 	})
-	server.AddReceivingMiddleware(guard(ctx, config.Log), textForModels, w.listResources)
+	server.AddReceivingMiddleware(guard(ctx, config.Log), w.noteAgent, textForModels, w.listResources)
 	addTools(server, w)
 	addResources(server, w)
 

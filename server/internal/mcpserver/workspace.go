@@ -29,6 +29,7 @@ type workspace struct {
 
 	mu          sync.Mutex
 	clientRoots []string // guarded by mu
+	agent       string   // guarded by mu
 	current     *lease   // guarded by mu
 }
 
@@ -36,6 +37,7 @@ type workspace struct {
 type lease struct {
 	session.Session
 	roots []string
+	agent string
 	users int // guarded by workspace.mu; being current counts as one
 }
 
@@ -50,16 +52,17 @@ func (w *workspace) acquire(ctx context.Context) (v view, release func(), err er
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	options := w.config.Defaults
+	options.Agent = w.agent
 	if options.Roots, err = w.roots(); err != nil {
 		return view{}, nil, err
 	}
-	if w.current == nil || !slices.Equal(w.current.roots, options.Roots) {
+	if w.current == nil || w.current.agent != options.Agent || !slices.Equal(w.current.roots, options.Roots) {
 		opened, err := w.config.Open(ctx, options)
 		if err != nil {
 			return view{}, nil, err
 		}
 		w.drop(w.current)
-		w.current = &lease{Session: opened, roots: options.Roots, users: 1}
+		w.current = &lease{Session: opened, roots: options.Roots, agent: options.Agent, users: 1}
 	}
 	held := w.current
 	held.users++

@@ -24,8 +24,11 @@ type Options struct {
 	// Writable allows the methods that change files, and AllowInstall allows mention/install.
 	Writable     bool `json:"writable,omitempty"`
 	AllowInstall bool `json:"allowInstall,omitempty"`
-	// Env is the client's environment, in which package managers are found and run. The daemon's own may differ.
+	// Env is the client's environment, which says where its rules are, and in which package managers are found and run.
 	Env []string `json:"env,omitempty"`
+	// Agent names the coding agent that is calling, if one is, and Dir is the client's current directory.
+	Agent string `json:"agent,omitempty"`
+	Dir   string `json:"dir,omitempty"`
 	// OnChange, if set, hears of changes to the roots, a few times a second at
 	// most, one call at a time. A slow one only misses intermediate states.
 	OnChange func(capabilities.IndexChange) `json:"-"`

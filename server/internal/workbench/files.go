@@ -29,7 +29,17 @@ func (s *Session) write(ctx context.Context, params interface{ Validate() error 
 	if err != nil {
 		return err
 	}
+	sweepPartials(v)
 	return aggregate.Coded(change(v))
+}
+
+// sweepPartials removes what killed copies have left in the roots.
+func sweepPartials(v *view.View) {
+	for _, root := range v.Roots {
+		for _, path := range root.Partials() {
+			fileops.SweepPartial(root.Root(), path)
+		}
+	}
 }
 
 // refusal explains why something could not be done with a target. The verb completes "cannot be".

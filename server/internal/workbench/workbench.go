@@ -66,17 +66,33 @@ type Session struct {
 	host    *Host
 	options session.Options
 	watches *watches
+
+	stopSweeping context.CancelFunc
+	sweeping     sync.WaitGroup
 }
 
 var _ capabilities.Workbench = (*Session)(nil)
 
 // Extend adds the methods for agent IDEs to a session, which it owns from now on.
 func (h *Host) Extend(base Base, options session.Options) *Session {
-	return &Session{Base: base, host: h, options: options, watches: newWatches()}
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Session{Base: base, host: h, options: options, watches: newWatches(), stopSweeping: stop}
+	if options.Writable {
+		s.sweeping.Go(func() {
+			// Each change sweeps too, so a failure here loses nothing.
+			if v, err := s.currentView(ctx, capabilities.Common{}); err == nil && h.writing.Acquire(ctx, 1) == nil {
+				defer h.writing.Release(1)
+				sweepPartials(v)
+			}
+		})
+	}
+	return s
 }
 
 // Close implements [session.Session].
 func (s *Session) Close() error {
+	s.stopSweeping()
+	s.sweeping.Wait()
 	s.watches.close()
 	return s.Base.Close()
 }

@@ -1,8 +1,6 @@
-package disk
+package secret
 
 import (
-	"bytes"
-	"encoding/pem"
 	"path"
 	"strings"
 	"sync"
@@ -19,13 +17,15 @@ var secretNames = []struct{ what, names string }{
 	{"keystores", "*.jks *.keystore *.jceks *.bks *.kdbx *.keychain *.keychain-db key.properties keystore.properties"},
 	{"Terraform's state and variables", "*.tfstate *.tfvars *.tfvars.json .terraformrc terraform.rc credentials.tfrc.json"},
 	{"cloud and cluster logins", "kubeconfig kubeconfig.yaml kubeconfig.yml *.kubeconfig .kube/config .docker/config.json .dockercfg .dockerconfigjson " +
-		".aws/credentials .aws/config .boto .s3cfg .passwd-s3fs rclone.conf .databrickscfg .oci/config .azure/* gcloud/* doctl/config.yaml " +
+		".aws/credentials .aws/config .boto .s3cfg .passwd-s3fs rclone.conf .databrickscfg .oci/config doctl/config.yaml " +
+		".azure/accesstokens.json .azure/msal_* .azure/service_principal_entries.* .azure/credentials .azure/azurermcontext.json .azure/tokencache.dat " +
+		".config/gcloud/* gcloud/credentials gcloud/credentials.db gcloud/access_tokens.db adc.json " +
 		"credentials.json .credentials.json application_default_credentials.json client_secret*.json service-account*.json service_account*.json " +
 		"serviceaccount*.json *-service-account.json *-firebase-adminsdk-* *.publishsettings *.ovpn"},
 	{"credential files", ".netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .my.cnf .mylogin.cnf .git-credentials .htpasswd .htdigest .authinfo .msmtprc " +
 		".vault-token .vault_pass .vault_pass.txt .vault-pass .vault_password .sentryclirc .streamlit/secrets.toml .gem/credentials .cargo/credentials " +
 		".cargo/credentials.toml .m2/settings.xml .m2/settings-security.xml gh/hosts.yml .composer/auth.json .codex/auth.json .gemini/oauth_creds.json " +
-		"huggingface/token .kaggle/kaggle.json .bash_history .zsh_history .psql_history .mysql_history"},
+		".claude.json .claude.json.* .claude/.config.json opencode/auth.json huggingface/token .kaggle/kaggle.json .bash_history .zsh_history .psql_history .mysql_history"},
 }
 
 // secretName is one name of the table, cut at its stars.
@@ -52,7 +52,7 @@ var secretNameIndex = sync.OnceValue(func() *[256][]secretName {
 
 func (s secretName) matches(folder, name string) bool {
 	rest, ok := strings.CutPrefix(name, s.parts[0])
-	if !ok || !strings.HasSuffix(folder, s.folder) {
+	if !ok || !endsInFolder(folder, s.folder) {
 		return false
 	}
 	if len(s.parts) == 1 {
@@ -66,13 +66,22 @@ func (s secretName) matches(folder, name string) bool {
 	return strings.HasSuffix(rest, s.parts[len(s.parts)-1])
 }
 
-// secretKind says what kind of secret a path in lower case names, or returns "".
+// endsInFolder reports whether the last names of a folder's path are those of another, which may be "".
+func endsInFolder(folder, last string) bool {
+	above, ok := strings.CutSuffix(folder, last)
+	return ok && (above == "" || strings.HasSuffix(above, "/"))
+}
+
+// KindOfFile says what kind of secret a path in lower case names, or returns "".
 // An editor's or a person's copy holds the same secret as its original.
-func secretKind(file string) string {
+func KindOfFile(file string) string {
 	folder, name := path.Split(file)
-	name = plainName(name)
 	for copied := false; name != ""; copied = true {
 		if what := kindOfName(folder, name, copied); what != "" {
+			// A program's messages about credentials may be in a file of that name.
+			if path.Ext(name) == ".json" && filetype.IsTranslation(file) {
+				return ""
+			}
 			return what
 		}
 		original := originalOf(name)
@@ -135,8 +144,10 @@ func isTemplate(name string) bool {
 
 // isSSHKey accepts id_rsa, id_ed25519_work and .ssh/deploy, but neither id_rsa.pub nor id_rsa_test.go.
 func isSSHKey(folder, name string) bool {
-	if strings.HasSuffix(folder, ".ssh/") {
-		return !strings.HasSuffix(name, ".pub") && !strings.HasPrefix(name, "known_hosts") && name != "authorized_keys" && name != "config"
+	if endsInFolder(folder, ".ssh/") {
+		kind := filetype.Of(name)
+		isSource := filetype.HasCommonExtension(name) && kind.Language != "" && kind.Kind != filetype.Data
+		return !isSource && !strings.HasSuffix(name, ".pub") && !strings.HasPrefix(name, "known_hosts") && name != "authorized_keys" && name != "config"
 	}
 	name = strings.TrimPrefix(name, ".")
 	if strings.Contains(name, ".") {
@@ -148,34 +159,4 @@ func isSSHKey(folder, name string) bool {
 		}
 	}
 	return strings.HasSuffix(name, "_rsa") || strings.HasSuffix(name, "_ed25519")
-}
-
-// isPublic reports whether a file that is named like a private key is something else:
-// certificates and public keys in a .pem file, or a slide deck in a .key file.
-func (d *Disk) isPublic(name string) bool {
-	const maxBundleBytes = 1 << 20
-	extension := strings.ToLower(path.Ext(name))
-	if extension != ".pem" && extension != ".key" {
-		return false
-	}
-	file, err := d.openRegular(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	if extension == ".key" {
-		head := make([]byte, 4)
-		_, err := file.raw.ReadAt(head, 0)
-		return err == nil && string(head) == "PK\x03\x04"
-	}
-	text, err := file.ReadText(maxBundleBytes, nil)
-	blocks := bytes.Count(text, []byte("-----BEGIN "))
-	public := 0
-	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
-		if strings.Contains(block.Type, "CERTIFICATE") || strings.HasSuffix(block.Type, "PUBLIC KEY") || block.Type == "X509 CRL" {
-			public++
-		}
-	}
-	// Text outside the blocks may spell out a key, as that of "openssl rsa -text" does.
-	return err == nil && public > 0 && public == blocks && !bytes.Contains(bytes.ToLower(text), []byte("private"))
 }
