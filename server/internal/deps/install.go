@@ -166,7 +166,6 @@ func (t *tail) text() string {
 	if t.cut {
 		_, kept, _ = bytes.Cut(kept, []byte("\n"))
 	}
-
 	masked, _ := secret.MaskString(strings.ToValidUTF8(string(bytes.TrimSpace(kept)), "\uFFFD"), secret.Prose)
 	return masked
 }

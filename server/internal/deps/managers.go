@@ -41,7 +41,8 @@ var nodeManagers = []manager{
 }
 
 var pythonManagers = []manager{
-	{name: "uv", lockFiles: []string{"uv.lock"}, steps: [][]string{{"uv", "sync"}}, env: []string{"UV_PROJECT_ENVIRONMENT=" + virtualEnv}},
+	// Without --inexact, uv removes the packages of the extras and groups that the user installed.
+	{name: "uv", lockFiles: []string{"uv.lock"}, steps: [][]string{{"uv", "sync", "--inexact"}}, env: []string{"UV_PROJECT_ENVIRONMENT=" + virtualEnv}},
 	{name: "poetry", lockFiles: []string{"poetry.lock"}, steps: [][]string{{"poetry", "install"}}, env: []string{"POETRY_VIRTUALENVS_IN_PROJECT=true"}},
 	{name: "pdm", lockFiles: []string{"pdm.lock"}, steps: [][]string{{"pdm", "install"}}, env: []string{"PDM_VENV_IN_PROJECT=true"}},
 	{name: "pipenv", lockFiles: []string{"Pipfile.lock", "Pipfile"}, steps: [][]string{{"pipenv", "install"}}, env: []string{"PIPENV_VENV_IN_PROJECT=1"}},
@@ -62,6 +63,12 @@ func managerNamed(managers []manager, name string) (manager, bool) {
 		return manager{}, false
 	}
 	return managers[at], true
+}
+
+// with returns the manager with one more argument to its only command.
+func (m manager) with(argument string) manager {
+	m.steps = [][]string{append(slices.Clone(m.steps[0]), argument)}
+	return m
 }
 
 // command writes the steps as a person would type them.

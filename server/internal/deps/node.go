@@ -1,12 +1,15 @@
 package deps
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/project"
 )
 
 // packageJSON is what matters here of a package.json.
@@ -17,76 +20,119 @@ type packageJSON struct {
 	Workspaces json.RawMessage
 }
 
-// nodePackage is a folder with a package.json.
+// nodePackage is a folder with a package.json, or with a pnpm-workspace.yaml alone.
 type nodePackage struct {
 	folder
 	manifest packageJSON
 	fault    error
-	// members are the packages that are installed with this one, itself included.
+	// globs name the members of the workspace whose top it is.
+	globs []string
+	// top is the package that it is installed from, which may be itself, and may lie above the root.
+	top *nodePackage
+	// strays says that it lies inside a pnpm workspace, and is no member.
+	strays bool
+	// members are the packages of the root that are installed with this one, itself included.
 	members []*nodePackage
 }
 
-// nodeProjects finds the Node projects among dirs, which are sorted. The members
-// of a workspace are installed from its top, so they count as part of that project.
-func nodeProjects(snapshot *project.Snapshot, dirs []string) []Project {
-	tops := map[string]*nodePackage{}
-	for _, dir := range dirs {
-		p := &nodePackage{folder: folder{snapshot, dir}}
-		if !p.has("package.json") {
+const pnpmWorkspace = "pnpm-workspace.yaml"
+
+// nodePackages reads each folder's package once. It holds nil for a folder that has none.
+type nodePackages map[string]*nodePackage
+
+func (all nodePackages) at(f folder) *nodePackage {
+	p, known := all[f.abs]
+	if known {
+		return p
+	}
+	if f.has("package.json") || f.has(pnpmWorkspace) {
+		p = &nodePackage{folder: f}
+		p.read()
+		p.findTop(all)
+	}
+	all[f.abs] = p
+	return p
+}
+
+func (p *nodePackage) read() {
+	if p.has("package.json") {
+		p.fault = p.decode("package.json", func(text []byte) error { return json.Unmarshal(text, &p.manifest) })
+	}
+	var workspace struct{ Packages []string }
+	if p.has(pnpmWorkspace) {
+		p.fault = cmp.Or(p.fault, p.decode(pnpmWorkspace, func(text []byte) error { return yaml.Unmarshal(text, &workspace) }))
+	} else if json.Unmarshal(p.manifest.Workspaces, &workspace.Packages) != nil {
+		_ = json.Unmarshal(p.manifest.Workspaces, &workspace) // Any other form names no member.
+	}
+	p.globs = workspace.Packages
+}
+
+// findTop looks for the workspace that names the package as a member.
+func (p *nodePackage) findTop(all nodePackages) {
+	p.top = p
+	_, _, locked := p.lockFile(nodeManagers)
+	for f := range p.above() {
+		above := all.at(f)
+		if above == nil {
 			continue
 		}
-		p.fault = p.decode("package.json", func(text []byte) error { return json.Unmarshal(text, &p.manifest) })
-		top := p.workspaceTop(tops)
-		top.members, tops[top.dir] = append(top.members, p), top
+		if above.names(above.globs, p.folder) {
+			if !locked {
+				p.top = above.top
+			}
+			return
+		}
+		p.strays = p.strays || above.has(pnpmWorkspace) && !p.has(pnpmWorkspace)
 	}
-	var projects []Project
-	for _, top := range tops {
-		projects = append(projects, top.project())
+}
+
+// nodeProjects finds the Node projects among folders, which are sorted. The members of a workspace count as part of
+// the project at its top. Where that lies above the root, each member is a project, and has the workspace's manager.
+func nodeProjects(folders []folder) (projects []Project) {
+	all := nodePackages{}
+	var installed []*nodePackage
+	for _, f := range folders {
+		if !f.has("package.json") {
+			continue
+		}
+		p := all.at(f)
+		from := p.top
+		if _, inside := from.dir(); !inside {
+			from = p
+		}
+		if from.members == nil {
+			installed = append(installed, from)
+		}
+		from.members = append(from.members, p)
+	}
+	for _, p := range installed {
+		projects = append(projects, p.project())
 	}
 	return projects
 }
 
-// workspaceTop returns the package whose workspace holds p, or else p.
-func (p *nodePackage) workspaceTop(tops map[string]*nodePackage) *nodePackage {
-	if _, _, locked := p.lockFile(nodeManagers); locked {
-		return p
-	}
-	for above := p.folder; above.dir != ""; {
-		above = above.parent()
-		// pnpm lists its members in YAML. A package below its top with no lock file of its own is taken for one.
-		if top := tops[above.dir]; top != nil && (top.has("pnpm-workspace.yaml") || matchesAny(top.workspaceGlobs(), top.dir, p.dir)) {
-			return top
-		}
-	}
-	return p
-}
-
-func (p *nodePackage) workspaceGlobs() []string {
-	var object struct{ Packages []string }
-	if json.Unmarshal(p.manifest.Workspaces, &object.Packages) != nil {
-		_ = json.Unmarshal(p.manifest.Workspaces, &object) // Any other form names no member.
-	}
-	return object.Packages
-}
-
 func (p *nodePackage) project() Project {
-	result := Project{Project: capabilities.Project{Dir: p.dir, Ecosystem: node, Evidence: "package.json"}}
-	name, _, _ := strings.Cut(p.manifest.PackageManager, "@")
+	dir, _ := p.dir()
+	result := Project{Project: capabilities.Project{Dir: dir, Ecosystem: node, Evidence: p.path(p.top.folder, "package.json")}}
+	name, _, _ := strings.Cut(p.top.manifest.PackageManager, "@")
 	if declared, ok := managerNamed(nodeManagers, name); ok {
 		result.manager = declared
-	} else if locked, lockFile, ok := p.lockFile(nodeManagers); ok {
-		result.manager, result.Evidence = locked, lockFile
+	} else if locked, lockFile, ok := p.top.lockFile(nodeManagers); ok {
+		result.manager, result.Evidence = locked, p.path(p.top.folder, lockFile)
 	} else {
 		result.manager, _ = managerNamed(nodeManagers, "npm")
 	}
+	if result.manager.name == "pnpm" && p.top.strays {
+		result.manager = result.manager.with("--ignore-workspace") // Otherwise pnpm installs the workspace in its place.
+	}
 	missing := map[string]bool{}
 	// Yarn's Plug'n'Play keeps no folder for each package.
-	if !p.has(".pnp.cjs") {
+	if !p.top.has(".pnp.cjs") {
 		for _, member := range p.members {
 			member.findMissing(missing)
 		}
 	}
-	result.settle(p.has("node_modules"), len(missing), p.fault)
+	result.settle(p.top.has("node_modules"), len(missing), p.fault)
 	return result
 }
 
@@ -101,13 +147,15 @@ func (p *nodePackage) findMissing(missing map[string]bool) {
 	}
 }
 
+// finds looks for a package from this folder up to the root, or up to the top of its workspace if that is higher.
 func (p *nodePackage) finds(name string) bool {
-	for at := p.folder; ; at = at.parent() {
+	for _, at := range slices.AppendSeq([]folder{p.folder}, p.above()) {
+		if _, inside := at.dir(); !inside && len(at.abs) < len(p.top.abs) {
+			break
+		}
 		if at.has(path.Join("node_modules", name)) {
 			return true
 		}
-		if at.dir == "" {
-			return false
-		}
 	}
+	return false
 }

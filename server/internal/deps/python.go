@@ -1,6 +1,7 @@
 package deps
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -9,13 +10,16 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/lazy"
-	"github.com/mentionls/mentionls/internal/project"
 )
 
 // pyproject is what matters here of a pyproject.toml.
 type pyproject struct {
-	Project *struct{ Dependencies []string }
-	Tool    struct {
+	Project *struct {
+		Name         string
+		Dependencies []string
+	}
+	BuildSystem map[string]any `toml:"build-system"`
+	Tool        struct {
 		Poetry *struct{ Dependencies map[string]any }
 		UV     *struct {
 			Workspace struct{ Members, Exclude []string }
@@ -27,51 +31,68 @@ type pyproject struct {
 type pythonPackage struct {
 	folder
 	pyproject pyproject
+	fault     error
+	// top is the top of its uv workspace, which may lie above the root, or else its own folder. The environment is there.
+	top folder
+	// members are the other packages of the workspace whose top it is.
+	members []*pythonPackage
 	// declared holds the normalized names of the distributions that it needs on every platform.
 	declared map[string]bool
 }
 
-// pythonProjects finds the Python projects among dirs, which are sorted.
-// The members of a uv workspace are installed from its top, and are left out.
-func pythonProjects(snapshot *project.Snapshot, dirs []string) []Project {
-	var projects []Project
-	workspaces := map[string][]string{}
-	for _, dir := range dirs {
-		if isMember(workspaces, dir) {
+func readPythonPackage(f folder) *pythonPackage {
+	p := &pythonPackage{folder: f, top: f, declared: map[string]bool{}}
+	if p.has("pyproject.toml") {
+		p.fault = p.decode("pyproject.toml", func(text []byte) error { return toml.Unmarshal(text, &p.pyproject) })
+	}
+	return p
+}
+
+// pythonProjects finds the Python projects among folders, which are sorted. The members of a uv workspace
+// count as part of the project at its top. Where that lies above the root, each member is a project.
+func pythonProjects(folders []folder) (projects []Project) {
+	read := map[string]*pythonPackage{}
+	at := func(f folder) *pythonPackage {
+		if read[f.abs] == nil {
+			read[f.abs] = readPythonPackage(f)
+		}
+		return read[f.abs]
+	}
+	for _, f := range folders {
+		for above := range f.above() {
+			if top := at(above); top.hasMember(f) {
+				at(f).top, top.members = above, append(top.members, at(f))
+				break
+			}
+		}
+	}
+	for _, f := range folders {
+		p := at(f)
+		if _, inside := p.top.dir(); inside && p.top != p.folder {
 			continue
 		}
-		p := &pythonPackage{folder: folder{snapshot, dir}, declared: map[string]bool{}}
 		if found, ok := p.project(); ok {
 			projects = append(projects, found)
-		}
-		if uv := p.pyproject.Tool.UV; uv != nil {
-			workspaces[dir] = slices.Clone(uv.Workspace.Members)
-			for _, glob := range uv.Workspace.Exclude {
-				workspaces[dir] = append(workspaces[dir], "!"+glob)
-			}
 		}
 	}
 	return projects
 }
 
-func isMember(workspaces map[string][]string, dir string) bool {
-	for top := dir; top != ""; {
-		if top = parentOf(top); matchesAny(workspaces[top], top, dir) {
-			return true
-		}
-	}
-	return false
+func (p *pythonPackage) hasMember(f folder) bool {
+	uv := p.pyproject.Tool.UV
+	return uv != nil && f.has("pyproject.toml") && p.names(uv.Workspace.Members, f) && !p.names(uv.Workspace.Exclude, f)
 }
 
 // project describes the folder, unless it has only a pyproject.toml that configures tools.
 func (p *pythonPackage) project() (Project, bool) {
-	var fault error
-	if p.has("pyproject.toml") {
-		fault = p.decode("pyproject.toml", func(text []byte) error { return toml.Unmarshal(text, &p.pyproject) })
-	}
-	result := Project{Project: capabilities.Project{Dir: p.dir, Ecosystem: python, Evidence: "pyproject.toml"}}
+	fault := p.fault
+	dir, _ := p.dir()
+	result := Project{Project: capabilities.Project{Dir: dir, Ecosystem: python, Evidence: "pyproject.toml"}}
 	locked, lockFile, isLocked := p.lockFile(pythonManagers)
 	switch {
+	case p.top != p.folder:
+		result.manager, _ = managerNamed(pythonManagers, "uv")
+		result.Evidence = p.path(p.top, "pyproject.toml")
 	case isLocked:
 		result.manager, result.Evidence = locked, lockFile
 	case p.pyproject.Tool.Poetry != nil:
@@ -93,7 +114,13 @@ func (p *pythonPackage) project() (Project, bool) {
 	default:
 		p.readPyproject()
 	}
-	installed, hasEnvironment := p.installed()
+	if result.manager.name == "uv" && p.members != nil {
+		result.manager = result.manager.with("--all-packages")
+		for _, member := range p.members {
+			p.declareMember(member)
+		}
+	}
+	installed, hasEnvironment := p.top.distributions()
 	missing := 0
 	for name := range p.declared {
 		if !installed[name] {
@@ -116,6 +143,15 @@ func (p *pythonPackage) readPyproject() {
 	}
 	if poetry := p.pyproject.Tool.Poetry; poetry != nil {
 		p.declareTable(poetry.Dependencies)
+	}
+}
+
+// declareMember declares what a member of the workspace needs, and the member itself if it is one that uv installs.
+func (p *pythonPackage) declareMember(member *pythonPackage) {
+	member.readPyproject()
+	maps.Copy(p.declared, member.declared)
+	if member.pyproject.Project != nil && member.pyproject.BuildSystem != nil {
+		p.declare(member.pyproject.Project.Name)
 	}
 }
 
@@ -174,15 +210,15 @@ func normalize(name string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' || r == '.' }), "-")
 }
 
-// installed returns the normalized names of the distributions in the project's environment.
-func (p *pythonPackage) installed() (names map[string]bool, hasEnvironment bool) {
+// distributions returns the normalized names of those that are installed in the folder's environment.
+func (f folder) distributions() (names map[string]bool, hasEnvironment bool) {
 	for _, environment := range []string{virtualEnv, "venv"} {
-		if !p.has(environment + "/pyvenv.cfg") {
+		if !f.has(environment + "/pyvenv.cfg") {
 			continue
 		}
-		entries := p.list(environment + "/Lib/site-packages")
-		for _, version := range p.list(environment + "/lib") {
-			entries = append(entries, p.list(path.Join(environment, "lib", version, "site-packages"))...)
+		entries := f.list(environment + "/Lib/site-packages")
+		for _, version := range f.list(environment + "/lib") {
+			entries = append(entries, f.list(path.Join(environment, "lib", version, "site-packages"))...)
 		}
 		names = map[string]bool{}
 		for _, entry := range entries {

@@ -1,0 +1,109 @@
+package deps
+
+import (
+	"fmt"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/glob"
+	"github.com/mentionls/mentionls/internal/project"
+)
+
+// maxManifest limits the bytes that are read of a manifest.
+const maxManifest = 4 << 20
+
+// folder is a folder of the root, or one above it, where a package manager's workspace may have its top.
+type folder struct {
+	snapshot *project.Snapshot
+	abs      string
+}
+
+// dir returns the folder's path from the root.
+func (f folder) dir() (path string, inside bool) { return f.snapshot.Disk.Rel(f.abs) }
+
+// above yields the folders that hold this one, the nearest first.
+func (f folder) above() iter.Seq[folder] {
+	return func(yield func(folder) bool) {
+		for f.abs != filepath.Dir(f.abs) {
+			f.abs = filepath.Dir(f.abs)
+			if !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+// has reports whether something is at a path below the folder. It asks the disk,
+// because installed packages are usually ignored, and so not in the index.
+func (f folder) has(name string) bool {
+	_, err := os.Lstat(filepath.Join(f.abs, name))
+	return err == nil && filepath.IsLocal(name)
+}
+
+// list returns the names in a folder below this one.
+func (f folder) list(name string) []string {
+	entries, _ := os.ReadDir(filepath.Join(f.abs, name)) // A folder that cannot be read holds no package.
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+// decode reads a manifest as text, and passes it to parse.
+func (f folder) decode(name string, parse func(text []byte) error) error {
+	door, file := disk.New(f.abs, disk.Options{}), name
+	if dir, inside := f.dir(); inside {
+		door, file = f.snapshot.Disk, path.Join(dir, name)
+	}
+	opened, _, err := door.OpenFollowing(file)
+	if err != nil {
+		return fmt.Errorf("%s cannot be read: %w", name, err)
+	}
+	defer opened.Close()
+	text, err := opened.ReadText(maxManifest, nil)
+	if err == nil {
+		err = parse(text)
+	}
+	if err != nil {
+		return fmt.Errorf("%s cannot be read: %w", name, err)
+	}
+	return nil
+}
+
+// lockFile returns the first of the managers whose lock file is in the folder.
+func (f folder) lockFile(managers []manager) (m manager, name string, found bool) {
+	for _, m := range managers {
+		if at := slices.IndexFunc(m.lockFiles, f.has); at >= 0 {
+			return m, m.lockFiles[at], true
+		}
+	}
+	return manager{}, "", false
+}
+
+// names reports whether the globs of a workspace whose top is this folder name one below it. A glob that starts with "!" takes a folder out.
+func (f folder) names(globs []string, member folder) bool {
+	below, _ := filepath.Rel(f.abs, member.abs) // Both are absolute.
+	matched := false
+	for _, text := range globs {
+		text, negated := strings.CutPrefix(text, "!")
+		if pattern, err := glob.Exact(path.Clean(text)); err == nil && pattern.Match(filepath.ToSlash(below)) {
+			if negated {
+				return false
+			}
+			matched = true
+		}
+	}
+	return matched
+}
+
+// path returns the way from this folder to a name in another, with forward slashes.
+func (f folder) path(to folder, name string) string {
+	relative, _ := filepath.Rel(f.abs, filepath.Join(to.abs, name)) // Both are absolute.
+	return filepath.ToSlash(relative)
+}
