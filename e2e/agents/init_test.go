@@ -3,21 +3,28 @@
 package agents
 
 import (
-	"slices"
 	"testing"
 )
 
-// toolCalls returns the calls with which the model uses one of our tools.
-func (w *world) toolCalls(tool string, arguments object) []call {
+// toolCall returns the call with which the model uses one of our tools.
+func (w *world) toolCall(tool string, arguments object) call {
 	switch w.agent.name {
 	case "claude":
-		return []call{{name: "mcp__mentionls__" + tool, arguments: arguments}}
+		return call{name: "mcp__mentionls__" + tool, arguments: arguments}
 	case "codex":
-		return []call{{name: tool, namespace: "mcp__mentionls", arguments: arguments}}
+		return call{name: tool, namespace: "mcp__mentionls", arguments: arguments}
 	case "gemini":
-		return []call{{name: "mcp_mentionls_" + tool, arguments: arguments}}
+		return call{name: "mcp_mentionls_" + tool, arguments: arguments}
 	}
-	return []call{{name: "mentionls_" + tool, arguments: arguments}}
+	return call{name: "mentionls_" + tool, arguments: arguments}
+}
+
+// askWithOurTools returns the command that sends a prompt with the user's approval of our tools, where the agent wants one.
+func (w *world) askWithOurTools() string {
+	return w.agent.ask + map[string]string{
+		"claude": " --allowedTools mcp__mentionls",
+		"gemini": " --allowed-tools mcp_mentionls_read,mcp_mentionls_search,mcp_mentionls_expand",
+	}[w.agent.name]
 }
 
 // settings returns the text of every file that init may write.
@@ -41,15 +48,30 @@ func TestInitAloneIsEnoughAndRemoveUndoesIt(t *testing.T) {
 
 		w.sh("mentionls init")
 		w.expectText(w.sh("mentionls status"), "is connected: the MCP server")
-		script := slices.Concat(w.toolCalls("read", object{"path": "quote.go"}), w.toolCalls("read", object{"path": ".env"}))
-		got := textOf(w.run("Read it", w.agent.ask, script...))
+		script := []call{w.toolCall("read", object{"path": "quote.go"}), w.toolCall("read", object{"path": ".env"})}
+		if w.askWithOurTools() != w.agent.ask {
+			// Init has approved nothing, and with no terminal the agent cannot ask.
+			w.expectMarkers(textOf(w.run("Read it", w.agent.ask+" || true", script[0])))
+		}
+		got := textOf(w.run("Read it", w.askWithOurTools(), script...))
 		w.expectMarkers(got, "quote")
 		// The model gets code as it is, and not escaped inside JSON.
 		w.expectText(got, `const Greeting = "hi"`, "restricted")
 
 		// By now the agent may have rewritten its settings.
 		w.sh("mentionls init --remove")
-		w.expectMarkers(textOf(w.run("Read it", w.agent.ask+" || true", script[0])))
+		w.expectMarkers(textOf(w.run("Read it", w.askWithOurTools()+" || true", script[0])))
+		if left := w.sh("find ~ -name '*.mentionls.bak'"); left != "" {
+			t.Errorf("these backups are left:\n%s", left)
+		}
+	})
+}
+
+func TestInitFindsClaudeCodesOldestStateFile(t *testing.T) {
+	forEach(t, []agent{claude}, func(_ *testing.T, w *world) {
+		w.create("a.txt")
+		w.sh("cd && mkdir -p .claude && mv .claude.json .claude/.config.json && mentionls init claude")
+		w.expectMarkers(textOf(w.run("Read it", w.askWithOurTools(), w.toolCall("read", object{"path": "a.txt"}))), "a.txt")
 	})
 }
 

@@ -48,6 +48,13 @@ func (m *model) lastTurn() object {
 	return m.turns[len(m.turns)-1]
 }
 
+// turnCount counts the requests since the last reset.
+func (m *model) turnCount() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.turns)
+}
+
 // next records a request, and returns the call to answer it with and a fresh id.
 func (m *model) next(request object) (*call, string) {
 	m.mu.Lock()
