@@ -36,7 +36,8 @@ func run(ctx context.Context) error {
 	}
 	b := &sections.Bench{Log: os.Stdout}
 	flag.StringVar(&b.Work, "work", "", "the `folder` that bench/run has prepared")
-	flag.StringVar(&b.Clones, "clones", "", "a `folder` of git clones, for replay, attach and masking")
+	flag.StringVar(&b.Clones, "clones", "", "a `folder` of git clones, for replay and attach")
+	flag.StringVar(&b.Secrets, "secrets", "", "a `folder` of git clones, for masking")
 	flag.StringVar(&b.Instructions, "instructions", "", "a `folder` of git clones that have instruction files, for check")
 	only := flag.String("only", "", "run only these `sections`, with commas between: "+strings.Join(names, ", "))
 	skip := flag.String("skip", "", "leave out these `sections`")

@@ -18,7 +18,7 @@ import (
 )
 
 // releaseName is the last release, which bench/run builds beside this tree.
-const releaseName = "b44d8b5"
+const releaseName = "c2f6094"
 
 // seed makes every run choose the same files and queries.
 const seed = 1
@@ -27,8 +27,8 @@ const seed = 1
 type Bench struct {
 	Work string
 	Log  io.Writer
-	// Clones is a folder of git clones to replay and to scan, and Instructions one of clones that have instruction files.
-	Clones, Instructions string
+	// Clones is a folder of git clones to replay, Secrets one of clones to search for secrets, and Instructions one of clones that have instruction files.
+	Clones, Secrets, Instructions string
 	// Smoke shrinks every tree, and Alone leaves the peers out of the keystroke sections.
 	Smoke, Alone bool
 	// Typed is how many queries are typed in each way, and Worst how many of the worst are printed.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/mentionls/mentionls/bench/internal/clones"
 	"github.com/mentionls/mentionls/bench/internal/peers"
 )
@@ -20,7 +21,10 @@ type finding struct {
 }
 
 // verdicts counts findings by their labels.
-type verdicts struct{ right, wrong, unlabelled int }
+type verdicts struct {
+	right, wrong, unlabelled int
+	wrongFiles               map[string]bool
+}
 
 func (v verdicts) String() string {
 	text := fmt.Sprintf("%d right, %d wrong", v.right, v.wrong)
@@ -33,12 +37,13 @@ func (v verdicts) String() string {
 func (v verdicts) total() int { return v.right + v.wrong + v.unlabelled }
 
 // judge counts findings by the model-made labels in bench/labels/NAME.tsv, and logs those that have none.
-// A row is a repository, a glob of files, a subject or *, "right" or "wrong", and the reason. The first row that fits decides.
+// A row is a repository, a glob of files, subjects or *, "right" or "wrong", and the reason. The first row that fits decides.
 func (t *trial) judge(name string, findings []finding) (v verdicts, err error) {
 	text, err := os.ReadFile(filepath.Join("bench", "labels", name+".tsv"))
 	if err != nil {
 		return v, err
 	}
+	v.wrongFiles = map[string]bool{}
 	var rows [][]string
 	for _, line := range peers.Lines(string(text)) {
 		if row := strings.Split(line, "\t"); len(row) == 5 && (row[3] == "right" || row[3] == "wrong") {
@@ -49,7 +54,7 @@ func (t *trial) judge(name string, findings []finding) (v verdicts, err error) {
 	}
 	for _, f := range findings {
 		at := slices.IndexFunc(rows, func(row []string) bool {
-			return row[0] == f.repository && (row[1] == f.file || doublestar.MatchUnvalidated(row[1], f.file)) && (row[2] == "*" || row[2] == f.subject)
+			return row[0] == f.repository && (row[1] == f.file || doublestar.MatchUnvalidated(row[1], f.file)) && (row[2] == "*" || row[2] == f.subject || slices.Contains(strings.Fields(row[2]), f.subject))
 		})
 		switch {
 		case at < 0:
@@ -59,6 +64,7 @@ func (t *trial) judge(name string, findings []finding) (v verdicts, err error) {
 			v.right++
 		default:
 			v.wrong++
+			v.wrongFiles[f.repository+"/"+f.file] = true
 		}
 	}
 	return v, nil

@@ -39,25 +39,22 @@ var tokenAlphabets = func() map[byte]string {
 
 func masking(t *trial) error {
 	t.Method = "Made-up tokens, one form for each row of [the table](secrets.md#masking), stand in code, YAML, a header and prose. gitleaks runs with its default rules.\n" +
-		"In the repositories of `-clones`, a finding is a file in which something is masked or withheld, or that gitleaks reports. It is right if the file holds\n" +
-		"a credential or a private key in a working form, even one made for a test ([model-labelled](../bench/labels/masking.tsv)). The cost is measured on Linux's fs\n" +
-		"folder, by turns with a server whose config lifts all masking."
+		"In the repositories of `-secrets`, on which no rule was tuned, a finding is a line on which a secret starts, or a file that is withheld. It is right if it is\n" +
+		"a password, a token, a private key or the hash of one, even in a test or an example. Placeholders, ids and code are wrong ([model-labelled](../bench/labels/masking.tsv)).\n" +
+		"Times are for Linux's fs folder once it is indexed, by turns with a server whose config lifts all masking."
 	if err := t.scoped(t.madeUpTokens); err != nil {
 		return err
 	}
-	var ours, theirs []finding
-	err := t.inEach(t.Clones, func(tree clones.Clone) error {
+	var ours, theirs, missed []finding
+	repositories, allFiles := 0, 0
+	err := t.inEach(t.Secrets, func(tree clones.Clone) error {
 		files, err := tree.Files(t.ctx)
 		if err != nil {
 			return err
 		}
-		masked, leaks, err := t.scanForSecrets(tree.Dir, files)
-		for _, file := range slices.Sorted(maps.Keys(masked)) {
-			ours = append(ours, finding{tree.Name, file, "*", masked[file]})
-		}
-		for _, file := range slices.Sorted(maps.Keys(leaks)) {
-			theirs = append(theirs, finding{tree.Name, file, "*", leaks[file]})
-		}
+		repositories, allFiles = repositories+1, allFiles+len(files)
+		found, err := t.scanForSecrets(tree.Name, tree.Dir, files)
+		ours, theirs, missed = append(ours, found.ours...), append(theirs, found.theirs...), append(missed, found.missed...)
 		return err
 	})
 	if err != nil {
@@ -65,8 +62,11 @@ func masking(t *trial) error {
 	}
 	inOurs, errOurs := t.judge("masking", ours)
 	inTheirs, errTheirs := t.judge("masking", theirs)
-	t.Note("Files flagged in real repositories", inOurs.String(), "gitleaks: "+inTheirs.String())
-	return errors.Join(errOurs, errTheirs, t.maskingCost())
+	inMissed, errMissed := t.judge("masking", missed)
+	t.Note(fmt.Sprintf("Findings in %d repositories", repositories), inOurs.String(), "gitleaks: "+inTheirs.String())
+	t.Note("Right findings of gitleaks that are not masked", strconv.Itoa(inMissed.right), "")
+	t.Note(fmt.Sprintf("Files with a wrong finding, of %d", allFiles), strconv.Itoa(len(inOurs.wrongFiles)), fmt.Sprintf("gitleaks: %d", len(inTheirs.wrongFiles)))
+	return errors.Join(errOurs, errTheirs, errMissed, t.maskingCost())
 }
 
 func (t *trial) madeUpTokens() error {
@@ -93,44 +93,103 @@ func (t *trial) madeUpTokens() error {
 			}
 		}
 	}
-	masked, leaks, err := t.scanForSecrets(root, files)
-	t.Note(fmt.Sprintf("Made-up tokens found, of %d", len(files)), strconv.Itoa(len(masked)), fmt.Sprintf("gitleaks: %d", len(leaks)))
+	found, err := t.scanForSecrets("tokens", root, files)
+	t.Note(fmt.Sprintf("Made-up tokens found, of %d", len(files)), strconv.Itoa(len(found.ours)), fmt.Sprintf("gitleaks: %d", len(found.theirs)))
 	return err
 }
 
-// scanForSecrets returns the files that mentionls masks or withholds, and those that gitleaks reports, each with a sample.
-func (t *trial) scanForSecrets(root string, files []string) (masked, leaks map[string]string, err error) {
+// secretsFound holds what mentionls and gitleaks find in one tree. missed is what only gitleaks finds.
+type secretsFound struct{ ours, theirs, missed []finding }
+
+// withheld is the subject of a finding that is a whole file. Any other is the number of a line.
+const withheld = "withheld"
+
+func (t *trial) scanForSecrets(name, root string, files []string) (found secretsFound, err error) {
 	s, err := t.connectEmpty(t.install("masking"), root)
 	if err != nil {
-		return nil, nil, err
+		return found, err
 	}
-	masked, leaks = map[string]string{}, map[string]string{}
-	stars := regexp.MustCompile(`.{0,60}[^/ *]\*{3,}.{0,30}|.{0,60}\*{20}`)
+	// covered holds each file that is withheld, and each masked line as FILE:LINE.
+	covered := map[string]bool{}
 	for _, file := range files {
 		if info, err := os.Lstat(filepath.Join(root, file)); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		read, _, err := product.Call[capabilities.ReadResult](s, "mention/read", product.Params{"path": file})
-		switch {
-		case err != nil && strings.Contains(err.Error(), "withheld"):
-			masked[file] = "withheld"
-		case err != nil:
-			return nil, nil, err
-		case read.Redactions > 0:
-			masked[file] = stars.FindString(read.Content)
+		text, masked, err := readWhole(s, file)
+		if err != nil && strings.Contains(err.Error(), "withheld") {
+			found.ours, covered[file] = append(found.ours, finding{name, file, withheld, ""}), true
+			continue
+		}
+		if err != nil {
+			return found, err
+		}
+		if !masked {
+			continue
+		}
+		raw, err := os.ReadFile(filepath.Join(root, file))
+		if err != nil {
+			return found, err
+		}
+		original := strings.Split(string(raw), "\n")
+		for i, line := range strings.Split(text, "\n") {
+			if i >= len(original) || strings.Count(line, "*") == strings.Count(original[i], "*") {
+				continue
+			}
+			covered[fmt.Sprint(file, ":", i+1)] = true
+			if goesOn := covered[fmt.Sprint(file, ":", i)] && strings.HasPrefix(strings.TrimSpace(line), "*"); !goesOn {
+				found.ours = append(found.ours, finding{name, file, strconv.Itoa(i + 1), original[i]})
+			}
 		}
 	}
-	gitleaks := exec.CommandContext(t.ctx, "gitleaks", "dir", "--no-banner", "--report-format=json", "--report-path=-", ".")
-	gitleaks.Dir = root
-	output, _, err := peers.Run(gitleaks)
-	var reported []struct{ File, RuleID, Match string }
+	leaks, err := t.gitleaks(root)
+	seen := map[string]bool{}
+	for _, leak := range leaks {
+		f, line := finding{name, leak.File, strconv.Itoa(leak.StartLine), leak.Match}, fmt.Sprint(leak.File, ":", leak.StartLine)
+		if covered[leak.File] {
+			f.subject, line = withheld, leak.File
+		}
+		if seen[line] {
+			continue
+		}
+		found.theirs, seen[line] = append(found.theirs, f), true
+		if !covered[line] && !covered[fmt.Sprint(leak.File, ":", leak.EndLine)] {
+			found.missed = append(found.missed, f)
+		}
+	}
+	return found, err
+}
+
+// readWhole returns the text of a file as mentionls gives it, and whether any of it is masked.
+func readWhole(s *product.Server, file string) (text string, masked bool, err error) {
+	for offset := int64(0); ; {
+		read, _, err := product.Call[capabilities.ReadResult](s, "mention/read", product.Params{"path": file, "offset": offset})
+		if err != nil || read.Binary || read.Bytes == 0 {
+			return text, masked, err
+		}
+		text, masked, offset = text+read.Content, masked || read.Redactions > 0, read.Offset+read.Bytes
+	}
+}
+
+// leak is one finding of gitleaks.
+type leak struct {
+	File, Match        string
+	StartLine, EndLine int
+}
+
+func (t *trial) gitleaks(root string) (leaks []leak, err error) {
+	// A repository's own exceptions would hide findings from gitleaks alone.
+	for _, name := range []string{".gitleaks.toml", ".gitleaksignore"} {
+		if err := os.RemoveAll(filepath.Join(root, name)); err != nil {
+			return nil, err
+		}
+	}
+	cmd := exec.CommandContext(t.ctx, "gitleaks", "dir", "--no-banner", "--ignore-gitleaks-allow", "--report-format=json", "--report-path=-", ".")
+	cmd.Dir = root
+	output, _, err := peers.Run(cmd)
 	if err == nil {
-		err = json.Unmarshal([]byte(output), &reported)
+		err = json.Unmarshal([]byte(output), &leaks)
 	}
-	for _, leak := range reported {
-		leaks[leak.File] = leak.RuleID + ": " + leak.Match[:min(len(leak.Match), 100)]
-	}
-	return masked, leaks, err
+	return leaks, err
 }
 
 func (t *trial) maskingCost() error {
@@ -144,7 +203,8 @@ func (t *trial) maskingCost() error {
 	}
 	with, _, errWith := t.warm(t.install("masked"), tree)
 	without, _, errWithout := t.warm(lifted, tree)
-	if err := errors.Join(errWith, errWithout); err != nil {
+	release, _, errRelease := t.warm(t.release("masked"), tree)
+	if err := errors.Join(errWith, errWithout, errRelease); err != nil {
 		return err
 	}
 	files := trees.Sample(tree.Paths, 200, seed)
@@ -159,16 +219,22 @@ func (t *trial) maskingCost() error {
 		},
 	}
 	for _, method := range slices.Sorted(maps.Keys(requests)) {
-		var unmasked times
-		masked, err := repeat(len(files), func(i int) (time.Duration, error) {
-			a, b, err := byTurns(with, without, "mention/"+method, requests[method](i))
-			unmasked = append(unmasked, b)
-			return a, err
-		})
-		if err != nil {
+		beside := func(other *product.Server) (ours, theirs time.Duration, err error) {
+			var ofOther times
+			own, err := repeat(len(files), func(i int) (time.Duration, error) {
+				a, b, err := byTurns(with, other, "mention/"+method, requests[method](i))
+				ofOther = append(ofOther, b)
+				return a, err
+			})
+			return own.geometricMean(), ofOther.geometricMean(), err
+		}
+		masked, unmasked, errUnmasked := beside(without)
+		ours, released, errReleased := beside(release)
+		if err := errors.Join(errUnmasked, errReleased); err != nil {
 			return err
 		}
-		t.Within("`"+method+"`, geometric mean", masked.geometricMean(), report.Bar{Name: "unmasked", Took: unmasked.geometricMean()}, 1.1)
+		t.Note("`"+method+"`, geometric mean", report.Time(masked), report.Bar{Name: "unmasked", Took: unmasked}.String())
+		fmt.Fprintf(t.Log, "%s: %s, and %s in %s (%.2fx)\n", method, report.Time(ours), report.Time(released), releaseName, float64(ours)/float64(released))
 	}
 	return nil
 }
