@@ -15,8 +15,10 @@ func tree(t *testing.T, files map[string]string) (top string) {
 		t.Fatal(err)
 	}
 	write(t, top, "root/.git/HEAD", "")
+	// Claude Code's "//" comes before a path that has no colon after its drive.
+	places := strings.NewReplacer("//TOP", "//"+strings.TrimPrefix(strings.Replace(filepath.ToSlash(top), ":", "", 1), "/"), "TOP", filepath.ToSlash(top))
 	for name, content := range files {
-		write(t, top, name, strings.ReplaceAll(content, "TOP", top))
+		write(t, top, name, places.Replace(content))
 	}
 	return top
 }
@@ -73,7 +75,7 @@ var ruleCases = []struct {
 	{name: "denying every read", files: files{"root/.claude/settings.json": `{"permissions": {"deny": ["Read"]}}`}, closed: "a"},
 	{
 		name: "the caller's own profile", env: []string{"CLAUDE_CONFIG_DIR=TOP/work"},
-		files: files{"home/.claude/settings.json": `{"permissions": {"deny": ["Read(a)"]}}`, "work/settings.json": `{"permissions": {"deny": ["Read(b)", "Read(/TOP/root/c)", "Read(~/../root/d)"]}}`},
+		files: files{"home/.claude/settings.json": `{"permissions": {"deny": ["Read(a)"]}}`, "work/settings.json": `{"permissions": {"deny": ["Read(b)", "Read(//TOP/root/c)", "Read(~/../root/d)"]}}`},
 		open:  "a x/c", closed: "b c d",
 	},
 	{

@@ -22,7 +22,7 @@ func connect(t *testing.T, name string, remove bool) error {
 	if _, absent := os.Stat(link); absent != nil {
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(link), 0o755), os.Symlink(program, link))
 	}
-	for _, plan := range chosen[0].Plans(link, remove) {
+	for _, plan := range chosen[0].Plans(filepath.ToSlash(link), remove) {
 		if err = errors.Join(err, plan.Err); plan.Err == nil {
 			err = errors.Join(err, plan.Apply())
 		}
@@ -146,6 +146,9 @@ func TestInitApprovesNothing(t *testing.T) {
 	}
 }
 
+// gone is an absolute path, on Windows too, at which there is nothing.
+var gone = filepath.VolumeName(os.TempDir()) + "/gone"
+
 func TestASecondInitChangesOnlyThePathOfAProgramThatIsGone(t *testing.T) {
 	const hook = `"hooks": {"AfterTool": [{"matcher": "mine", "hooks": [{"command": "LINE record --agent me --hook >> log", "timeout": 5}]}]}`
 	for _, c := range []struct{ target, file, content string }{
@@ -154,13 +157,13 @@ func TestASecondInitChangesOnlyThePathOfAProgramThatIsGone(t *testing.T) {
 		{"codex", ".codex/config.toml", "[mcp_servers.a]\ncommand = '/gone/mentionls'\n[mcp_servers.mentionls]\n# mine\ncommand = 'PATH' # too\nargs = ['mcp']\nenabled = false\n"},
 		{"codex", ".codex/config.toml", "mcp_servers.mentionls = { command = 'PATH', args = ['mcp', '--root', '/a'] }\n"},
 	} {
-		for old, moves := range map[string]bool{"/gone away/mentionls": true, "mentionls-elsewhere": false, "/gone/run-mentionls.sh": false} {
+		for old, moves := range map[string]bool{gone + " away/mentionls": true, "mentionls-elsewhere": false, gone + "/run-mentionls.sh": false} {
 			with := func(program string) string {
 				return strings.NewReplacer("PATH", program, "LINE", commandLine(program)).Replace(c.content)
 			}
 			path, want := scratchFile(t, c.file, with(old)), with(old)
 			if moves {
-				want = with(filepath.Join(os.Getenv("HOME"), "my tools", "mentionls"))
+				want = with(filepath.ToSlash(os.Getenv("HOME")) + "/my tools/mentionls")
 			}
 			if err := connect(t, c.target, false); err != nil || contentOf(path) != want {
 				t.Errorf("got %s\nnot %s: %v", contentOf(path), want, err)
@@ -173,7 +176,7 @@ func TestASecondInitChangesOnlyThePathOfAProgramThatIsGone(t *testing.T) {
 var released = map[string]string{
 	".claude/settings.json": `{"permissions": {"allow": ["mcp__mentionls"]}, "fileSuggestion": {"command": "/gone/mentionls suggest", "type": "command"}}`,
 	".gemini/settings.json": `{"mcpServers": {"mentionls": {"args": ["mcp"], "command": "/gone/mentionls", "trust": true}}}`,
-	".codex/config.toml":    "[mcp_servers.mentionls]\nargs = ['mcp']\ncommand = '/gone/mentionls'\n",
+	".codex/config.toml":    "[mcp_servers.mentionls]\nargs = ['mcp']\ncommand = '" + gone + "/mentionls'\n",
 }
 
 func TestAnEarlierApprovalIsPointedOutAndCanBeTakenBack(t *testing.T) {
