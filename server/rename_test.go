@@ -15,6 +15,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/charset"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server"
 	"github.com/mentionls/mentionls/server/internal/document"
 )
@@ -63,7 +64,7 @@ func TestARenameKeepsEveryReferenceAndEveryOtherByte(t *testing.T) {
 		targets := rapid.SliceOfN(rapid.SampledFrom(oldNames[:len(oldNames)-len(encoding)/len("shift_jis")]), 1, 5).Draw(t, "targets")
 		text, pattern := "在庫 ", "^在庫 "
 		for _, target := range targets {
-			relative, _ := document.Relative(filepath.Dir(name), target)
+			relative, _ := disk.Relative(filepath.Dir(name), target)
 			reference := rapid.SampledFrom([]string{
 				mention.Format(capabilities.Claude, mention.File{Path: relative}), mention.Format(capabilities.Gemini, mention.File{Path: relative}),
 				mention.Format(capabilities.Claude, mention.File{Path: filepath.ToSlash(filepath.Join(root, target))}), "[see](<" + relative + ">)",

@@ -42,9 +42,7 @@ func (f *RuleFile) Reload() bool {
 	if !exists {
 		err = nil
 	}
-	if f.stamp = stamp; stamp.IsRecent() {
-		f.stamp = Stamp{}
-	}
+	f.stamp = stamp.Lasting()
 	if len(data) == 0 && err == nil && f.Text != "" && (stamp.IsRecent() || !exists && StampOf(filepath.Dir(f.Path)).IsRecent()) {
 		return false
 	}
@@ -64,4 +62,12 @@ func (f *RuleFile) read() ([]byte, error) {
 // file system's clock stands still, so another write may leave a recent stamp as it is.
 func (s Stamp) IsRecent() bool {
 	return time.Since(time.Unix(0, s.Changed)).Abs() < SettleTime
+}
+
+// Lasting returns the stamp, or the zero one if it is so recent that it may stay the same through another change.
+func (s Stamp) Lasting() Stamp {
+	if s.IsRecent() {
+		return Stamp{}
+	}
+	return s
 }

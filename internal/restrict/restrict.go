@@ -204,7 +204,7 @@ func (r *Rules) current(dir string) *folder {
 // look reads a folder's rule files again, and reports whether they have changed.
 func (r *Rules) look(f *folder) (changed bool) {
 	if stamp := disk.StampOf(f.native); stamp != f.stamp || stamp == (disk.Stamp{}) {
-		f.stamp = lasting(stamp)
+		f.stamp = stamp.Lasting()
 		r.discover(f)
 	}
 	if f.dir == r.root {
@@ -216,14 +216,6 @@ func (r *Rules) look(f *folder) (changed bool) {
 		changed = file.reload() || changed
 	}
 	return changed
-}
-
-// lasting returns a stamp, unless it is so recent that it may stay the same through another change.
-func lasting(stamp disk.Stamp) disk.Stamp {
-	if stamp.IsRecent() {
-		return disk.Stamp{}
-	}
-	return stamp
 }
 
 // track has a file's rules apply to a folder from now on, and returns it.
@@ -257,7 +249,7 @@ func (r *Rules) discoverOfUser(root *folder, user *userFolder) {
 	if stamp == user.stamp {
 		return
 	}
-	user.stamp = lasting(stamp)
+	user.stamp = stamp.Lasting()
 	for _, pattern := range user.names {
 		names, _ := fs.Glob(os.DirFS(user.dir), pattern) // A folder that cannot be listed is closed to the agent too.
 		for _, name := range names {

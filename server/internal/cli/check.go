@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
@@ -185,7 +186,7 @@ func (c *checker) take(report document.Report) {
 	}
 	for _, p := range report.Problems {
 		at := p.Reference.At
-		fromRoot, _ := document.Relative(c.at.root, report.Path)
+		fromRoot, _ := disk.Relative(c.at.root, report.Path)
 		c.findings = append(c.findings, finding{
 			File: name, Line: at.Start.Line + 1, Column: at.Start.Character + 1, Mention: p.Reference.Text, Code: p.Code,
 			Broken: p.Code.Broken(), Message: p.Message(), Replacements: p.Replacements(), Certain: p.Certain, fromRoot: fromRoot, end: at.End,

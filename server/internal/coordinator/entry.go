@@ -154,17 +154,16 @@ func (e *entry) siblingCaches(own string) []string {
 func (e *entry) discardSiblings(own string) {
 	_, tops := e.worktrees()
 	overlaps := func(root string) bool {
-		return slices.ContainsFunc(tops, func(top string) bool { return isWithin(top, root) || isWithin(root, top) })
+		return slices.ContainsFunc(tops, func(top string) bool {
+			_, below := disk.Relative(top, root)
+			_, above := disk.Relative(root, top)
+			return below || above
+		})
 	}
 	if e.config.DiscardCaches != nil {
 		e.config.DiscardCaches(overlaps, own)
 	}
 	e.coordinator.unloadIdle(overlaps, e)
-}
-
-func isWithin(folder, abs string) bool {
-	below, err := filepath.Rel(folder, abs)
-	return err == nil && filepath.IsLocal(below)
 }
 
 // replace closes the old workspace first, as the content index takes one holder at a time.
@@ -183,8 +182,8 @@ func (e *entry) replace(options project.Options) *project.Project {
 func (e *entry) privateGlobs() []string {
 	var globs []string
 	for _, path := range e.config.Private {
-		if below, err := filepath.Rel(e.key.root, disk.RealPathAsFarAsExists(path)); err == nil && below != "." && filepath.IsLocal(below) {
-			globs = append(globs, "/"+glob.Escape(filepath.ToSlash(below)))
+		if below, inside := disk.Relative(e.key.root, disk.RealPathAsFarAsExists(path)); inside && below != "." {
+			globs = append(globs, "/"+glob.Escape(below))
 		}
 	}
 	return globs

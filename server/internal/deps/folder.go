@@ -88,11 +88,11 @@ func (f folder) lockFile(managers []manager) (m manager, name string, found bool
 
 // names reports whether the globs of a workspace whose top is this folder name one below it. A glob that starts with "!" takes a folder out.
 func (f folder) names(globs []string, member folder) bool {
-	below, _ := filepath.Rel(f.abs, member.abs) // Both are absolute.
+	below, _ := disk.Relative(f.abs, member.abs)
 	matched := false
 	for _, text := range globs {
 		text, negated := strings.CutPrefix(text, "!")
-		if pattern, err := glob.Exact(path.Clean(text)); err == nil && pattern.Match(filepath.ToSlash(below)) {
+		if pattern, err := glob.Exact(path.Clean(text)); err == nil && pattern.Match(below) {
 			if negated {
 				return false
 			}
@@ -104,6 +104,6 @@ func (f folder) names(globs []string, member folder) bool {
 
 // path returns the way from this folder to a name in another, with forward slashes.
 func (f folder) path(to folder, name string) string {
-	relative, _ := filepath.Rel(f.abs, filepath.Join(to.abs, name)) // Both are absolute.
-	return filepath.ToSlash(relative)
+	relative, _ := disk.Relative(f.abs, filepath.Join(to.abs, name))
+	return relative
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // largeTokens is the default budget of a whole expanded prompt.
@@ -176,7 +177,7 @@ func (c *checker) importProblem(ctx context.Context, r Reference) Problem {
 			problem.Reason = "is a folder, which " + grammar.Agent + " does not import"
 			return problem
 		}
-		target, _ := Relative(c.doc.folder(), r.Target)
+		target, _ := disk.Relative(c.doc.folder(), r.Target)
 		if text, ok := grammar.Repair(c.doc.content, r.span.start, r.span.end, target); ok {
 			// Dropping a place or a link's label, or adding a space, changes what the author wrote.
 			problem.Repairs = withRepairs(nil, r.replacedBy(text))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 const (
@@ -127,20 +128,11 @@ func (d Document) parse(ctx context.Context, service capabilities.Service, first
 	return mentions, nil
 }
 
-// Relative returns path from dir, with forward slashes, and whether dir holds it or is it.
-func Relative(dir, path string) (relative string, inside bool) {
-	relative, err := filepath.Rel(dir, path)
-	if err != nil {
-		return filepath.ToSlash(path), false
-	}
-	return filepath.ToSlash(relative), filepath.IsLocal(relative)
-}
-
 // Innermost returns the deepest of roots that holds path, or "".
 func Innermost(roots []string, path string) string {
 	var found string
 	for _, root := range roots {
-		if _, inside := Relative(root, path); inside && len(root) > len(found) {
+		if _, inside := disk.Relative(root, path); inside && len(root) > len(found) {
 			found = root
 		}
 	}

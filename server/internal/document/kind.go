@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/lazy"
 )
 
@@ -39,7 +40,7 @@ func isInstructions(root, file string) bool {
 	if slices.Contains(instructionNames, name) || strings.HasPrefix(name, ".roorules-") || strings.HasPrefix(name, ".clinerules-") {
 		return true
 	}
-	relative, _ := Relative(root, file)
+	relative, _ := disk.Relative(root, file)
 	if !strings.HasPrefix(relative, ".") && !strings.Contains(relative, "/.") || !instructionFolder().MatchString("/"+relative) {
 		return false
 	}
@@ -60,13 +61,13 @@ func isProse(file string) bool {
 
 // isRecord reports whether the paths in the document's code spans are as they were when it was written, and should stay so.
 func (d Document) isRecord() bool {
-	relative, inside := Relative(d.Root, d.From)
+	relative, inside := disk.Relative(d.Root, d.From)
 	return inside && !d.instructs && recordPath().MatchString(relative)
 }
 
 // isSample reports whether the document's links and code spans are about some other tree than the workspace.
 func (d Document) isSample() bool {
-	relative, inside := Relative(d.Root, d.From)
+	relative, inside := disk.Relative(d.Root, d.From)
 	return inside && samplePath().MatchString(relative)
 }
 

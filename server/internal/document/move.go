@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // Moves maps the absolute paths of files and folders to where they are going.
@@ -26,10 +27,10 @@ func (m Moves) After(path string) string {
 // existsAfter reports whether something will be at a path.
 func (m Moves) existsAfter(path string) bool {
 	for from, to := range m {
-		if _, above := Relative(path, to); above {
+		if _, above := disk.Relative(path, to); above {
 			return true
 		}
-		if rest, below := Relative(to, path); below && isOnDisk(filepath.Join(from, filepath.FromSlash(rest))) {
+		if rest, below := disk.Relative(to, path); below && isOnDisk(filepath.Join(from, filepath.FromSlash(rest))) {
 			return true
 		}
 	}

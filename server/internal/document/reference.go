@@ -13,6 +13,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // Form is the way in which a reference is written.
@@ -235,7 +236,7 @@ func (d Document) folder() string {
 	if from != "" && !filepath.IsAbs(from) {
 		from = filepath.Join(d.Root, from)
 	}
-	if _, inside := Relative(d.Root, from); from == "" || !inside {
+	if _, inside := disk.Relative(d.Root, from); from == "" || !inside {
 		return cmp.Or(d.Base, d.Root)
 	}
 	return filepath.Dir(from)
@@ -246,7 +247,7 @@ func (rd reader) startsOf(r Reference) []start {
 	doc, name := rd.doc, filepath.FromSlash(r.path)
 	from := func(folder string) start { return start{origin{fromFolder, folder}, filepath.Join(folder, name)} }
 	beside := start{origin{kind: fromDocument}, filepath.Join(doc.folder(), name)}
-	_, underRoot := Relative(doc.Root, name)
+	_, underRoot := disk.Relative(doc.Root, name)
 	switch {
 	case mention.IsAbsolute(r.path) && (underRoot || !strings.HasPrefix(r.path, "/") || strings.Contains(r.Text, "file:")):
 		return []start{{origin{fromTop, filepath.ToSlash(doc.Root)}, filepath.Clean(name)}}

@@ -42,7 +42,7 @@ func findCheckout(root string) (checkout, error) {
 }
 
 func (c checkout) gitPath(abs string) string {
-	relative, _ := Relative(c.top, abs)
+	relative, _ := disk.Relative(c.top, abs)
 	return relative
 }
 
@@ -98,7 +98,7 @@ func (s *stage) documents(folder string, onDisk []string) []string {
 	files := slices.DeleteFunc(onDisk, func(file string) bool { return !s.holds(file) })
 	for _, name := range s.changed {
 		file := s.absPath(name)
-		if _, inside := Relative(folder, file); inside && isDocument(s.root, file) && !isOnDisk(file) {
+		if _, inside := disk.Relative(folder, file); inside && isDocument(s.root, file) && !isOnDisk(file) {
 			files = append(files, file)
 		}
 	}

@@ -176,7 +176,7 @@ func (w *Workspace) realPath(ctx context.Context, path string) string {
 	}
 	for _, root := range append([]string{Innermost(w.Roots, path)}, w.Roots...) {
 		realRoot, err := w.resolveLinks(ctx, root)
-		if relative, inside := Relative(realRoot, resolved); root != "" && err == nil && inside {
+		if relative, inside := disk.Relative(realRoot, resolved); root != "" && err == nil && inside {
 			return filepath.Join(root, filepath.FromSlash(relative))
 		}
 	}
@@ -202,7 +202,7 @@ func (w *Workspace) realEntry(ctx context.Context, path string) string {
 // Load reads the text file at an absolute path in a root. One that is not there is [capabilities.NotFound].
 func (w *Workspace) Load(ctx context.Context, path string) (Document, error) {
 	doc := Document{Root: Innermost(w.Roots, path), From: path, Dialect: w.Dialect}
-	relative, _ := Relative(doc.Root, path)
+	relative, _ := disk.Relative(doc.Root, path)
 	params := capabilities.ReadParams{Common: doc.Common(), Path: relative}
 	var content strings.Builder
 	var window capabilities.ReadResult

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // Edit replaces a part of one line of a document.
@@ -31,7 +32,7 @@ func (r Reference) replacedBy(text string) Repair {
 // pathTo returns the path with which a reference of the document names an absolute target. It starts
 // where the reference's own path does, unless that would lead elsewhere among the files that exist.
 func (d Document) pathTo(r Reference, target string, exists func(abs string) bool) string {
-	fromRoot, inRoot := Relative(d.Root, target)
+	fromRoot, inRoot := disk.Relative(d.Root, target)
 	folder := d.folder()
 	switch kind := r.origin.kind; {
 	case kind == fromTop && inRoot:
@@ -44,21 +45,21 @@ func (d Document) pathTo(r Reference, target string, exists func(abs string) boo
 		return filepath.Base(target)
 	case kind == fromFolder, kind == fromTail:
 		base := r.origin.folder
-		if _, inside := Relative(base, target); !inside {
+		if _, inside := disk.Relative(base, target); !inside {
 			base = d.Root
 		}
-		relative, _ := Relative(base, target)
+		relative, _ := disk.Relative(base, target)
 		beside := filepath.Join(folder, filepath.FromSlash(relative))
 		if shadowed := beside != target && exists(beside); !shadowed && (r.Form != FormMention || len(d.grammars) == 0) {
 			folder = base
 		}
 	case kind == fromDocument && r.Form == FormCode && !r.isDotted():
 		// People write a code span from the root before they climb.
-		if _, below := Relative(folder, target); !below && inRoot && !exists(filepath.Join(folder, filepath.FromSlash(fromRoot))) {
+		if _, below := disk.Relative(folder, target); !below && inRoot && !exists(filepath.Join(folder, filepath.FromSlash(fromRoot))) {
 			folder = d.Root
 		}
 	}
-	relative, below := Relative(folder, target)
+	relative, below := disk.Relative(folder, target)
 	if below && relative != "." && strings.HasPrefix(r.path, "./") {
 		return "./" + relative
 	}
@@ -98,8 +99,8 @@ func (d Document) relink(r Reference, name, target string) Repair {
 	}
 	repair := r.replacedBy(r.prefix + address + r.place)
 	label := d.content[r.label.start:r.label.end]
-	oldFromRoot, _ := Relative(d.Root, r.Target)
-	newFromRoot, _ := Relative(d.Root, target)
+	oldFromRoot, _ := disk.Relative(d.Root, r.Target)
+	newFromRoot, _ := disk.Relative(d.Root, target)
 	for _, spelling := range [][2]string{{r.path, name}, {oldFromRoot, newFromRoot}, {strings.TrimPrefix(r.path, "./"), strings.TrimPrefix(name, "./")}, {path.Base(r.path), path.Base(name)}} {
 		// A label such as "guide" is a word, even if it is also the name of a folder.
 		if label == spelling[0] && strings.ContainsAny(label, "./") {

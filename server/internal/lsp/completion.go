@@ -14,6 +14,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
@@ -145,7 +146,7 @@ func openFolder(doc document.Document, item capabilities.Item) string {
 	case item.Root != "":
 		item.Path = filepath.ToSlash(doc.Abs(item))
 	case doc.Base != "":
-		item.Path, _ = document.Relative(doc.Base, doc.Abs(item))
+		item.Path, _ = disk.Relative(doc.Base, doc.Abs(item))
 	}
 	return mention.Format(capabilities.Claude, mention.File{Path: item.Path, Folder: true})
 }

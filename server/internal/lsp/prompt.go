@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/document"
 	"github.com/mentionls/mentionls/server/internal/session"
 	"github.com/mentionls/mentionls/server/internal/transport"
@@ -16,7 +17,7 @@ import (
 // the roots. A root that holds the prompt is the editor's guess from the file's place.
 func promptRoot(roots []string, path, workDir string) string {
 	projects := slices.DeleteFunc(slices.Clone(roots), func(root string) bool {
-		_, holds := document.Relative(root, path)
+		_, holds := disk.Relative(root, path)
 		return holds && root != session.DefaultRoot(workDir)
 	})
 	if root := document.Innermost(projects, workDir); root != "" || len(projects) == 0 {

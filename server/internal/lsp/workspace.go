@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/document"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
@@ -171,7 +172,7 @@ func (v view) document(b *buffer) document.Document {
 	if root != "" {
 		doc.Root = root
 	}
-	if _, inside := document.Relative(doc.Root, v.workDir); b.agent != "" && inside && v.workDir != doc.Root {
+	if _, inside := disk.Relative(doc.Root, v.workDir); b.agent != "" && inside && v.workDir != doc.Root {
 		doc.Base = v.workDir
 	}
 	return doc
