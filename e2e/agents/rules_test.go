@@ -60,6 +60,7 @@ var ruleCases = []ruleCase{
 		configure: func(w *world) {
 			w.editHome(".codex/config.toml", "model =", `default_permissions = "mine"
 permissions.base.extends = ":workspace"
+permissions.base.filesystem.":slash_tmp" = "read"
 permissions.base.filesystem.":workspace_roots" = { "vault" = "deny", "vault/public" = "write", "vault/shown" = "read", "**/*.sql" = "deny" }
 permissions.mine.extends = "base"
 permissions.mine.filesystem."`+w.root+`/abs" = "deny"
@@ -74,6 +75,7 @@ model =`)
 		configure: func(w *world) {
 			w.editHome(".codex/config.toml", "model =", `default_permissions = "mine"
 permissions.mine.extends = ":workspace"
+permissions.mine.filesystem.":slash_tmp" = "read"
 permissions.mine.filesystem.":workspace_roots" = { "vault" = "deny" }
 model =`)
 			w.sh(`mv ~/.codex ~/moved && mkdir -p "$MENTIONLS_HOME" && echo 'restrict = ["own.txt"]' > "$MENTIONLS_HOME/config.toml"`)
