@@ -31,7 +31,7 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 	if offset == 0 && int64(len(p)) >= f.Stamp.Size {
 		n, err := f.raw.ReadAt(p, 0)
 		f.marked, _ = charset.Marked(p[:n])
-		f.mask(p[:n], 0)
+		f.mask(p[:n], 0, secret.SyntaxOf(f.path))
 		return n, err
 	}
 	if f.around == nil || offset < f.sureFrom || offset+int64(len(p)) > f.sureTo {
@@ -56,7 +56,8 @@ func (f *File) readAround(offset int64, length int) error {
 		n, _ := f.raw.ReadAt(head[:], 0) // A failure shows in the next read.
 		f.marked, _ = charset.Marked(head[:n])
 	}
-	reach := int64(secret.SyntaxOf(f.path).Reach())
+	syntax := secret.SyntaxOf(f.path)
+	reach := int64(syntax.Reach())
 	if f.marked.IsUTF16() {
 		reach *= 2
 	}
@@ -73,7 +74,7 @@ func (f *File) readAround(offset int64, length int) error {
 		}
 		*f.around = buffer[:n]
 		if from == 0 || back >= maxSecretBytes || !secret.MayStartInside(f.asASCII(buffer[:min(n, int(reach))])) {
-			f.mask(*f.around, from)
+			f.mask(*f.around, from, syntax)
 			f.aroundFrom, f.sureFrom, f.sureTo = from, offset, end
 			return nil
 		}
@@ -104,13 +105,13 @@ func (f *File) lowByte() int {
 }
 
 // mask masks the secrets in a stretch that starts at an offset of the file, and notes their places.
-func (f *File) mask(raw []byte, offset int64) {
+func (f *File) mask(raw []byte, offset int64, syntax secret.Syntax) {
 	narrow, width := f.asASCII(raw), 1
 	if f.marked.IsUTF16() {
 		width = 2
 	}
 	f.readWhole = f.readWhole || offset == 0 && int64(len(raw)) >= f.Stamp.Size
-	for _, span := range secret.Find(narrow, secret.SyntaxOf(f.path)) {
+	for _, span := range secret.Find(narrow, syntax) {
 		secret.Blank(narrow[span.Start:span.End])
 		for i := span.Start; width == 2 && i < span.End; i++ {
 			raw[2*i+f.lowByte()], raw[2*i+1-f.lowByte()] = narrow[i], 0

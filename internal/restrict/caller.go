@@ -23,7 +23,7 @@ const (
 
 // Caller is whoever reads. The zero value is this process, on no agent's behalf.
 type Caller struct {
-	// Agent is the calling agent, if it has defaults of its own.
+	// Agent names the calling agent, if one is calling. Some have defaults of their own.
 	Agent string
 	// Dir is the absolute folder that the agent was started in. It counts if it lies below the root.
 	Dir string
@@ -51,20 +51,15 @@ func (c Caller) Home() string {
 
 // path returns the place that a variable names, or else one below the home folder.
 func (c Caller) path(variable, belowHome string) string {
-	if value := c.getenv(variable); value != "" && (filepath.IsAbs(value) || c.Dir != "") {
-		return absoluteFrom(c.Dir, value)
-	}
-	if belowHome == "" {
+	switch value := c.getenv(variable); {
+	case filepath.IsAbs(value):
+		return filepath.Clean(value)
+	case value != "" && c.Dir != "":
+		return filepath.Join(c.Dir, value)
+	case belowHome == "":
 		return ""
 	}
 	return filepath.Join(c.Home(), belowHome)
-}
-
-func absoluteFrom(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // start returns the folder from which the agent reads the patterns of the user's settings.

@@ -42,9 +42,8 @@ func trimLines(text string) string {
 }
 
 func parseGeminiIgnore(f *ruleFile) ([]matcher, []string) {
-	matchers := f.ignoreRules(trimLines(f.Text))
-	f.ignores = parseIgnoreRules(f.Path, f.dir, trimLines(f.Text))
-	return matchers, nil
+	f.ignores, f.hidesNames = parseIgnoreRules(f.Path, f.dir, trimLines(f.Text)), true
+	return []matcher{matcherOf(f.ignores)}, nil
 }
 
 // parseGeminiSettings reads the further ignore files that the settings name, and whether git's count.

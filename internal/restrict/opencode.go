@@ -84,9 +84,10 @@ func parseOpencodeConfig(f *ruleFile) ([]matcher, []string) {
 	}
 	// Patterns count from the top of the work tree. Outside one, opencode counts them from the top of the file system.
 	top, _ := disk.TopAround(filepath.Clean(f.dir))
+	top, dir := disk.Canonical(slashed(top)), disk.Canonical(f.dir)
 	return []matcher{func(abs string) string {
 		abs = disk.Canonical(abs)
-		matched, inFolder := strings.TrimPrefix(abs, disk.Canonical(slashed(top))), strings.TrimPrefix(abs, disk.Canonical(f.dir))
+		matched, inFolder := strings.TrimPrefix(abs, top), strings.TrimPrefix(abs, dir)
 		for _, r := range slices.Backward(rules) {
 			// What a refusal's writer plainly meant counts too, although opencode would not match it.
 			if r.pattern.MatchString(matched) || r.action != "allow" && (r.pattern.MatchString(inFolder) || r.pattern.MatchString(abs)) {

@@ -145,7 +145,10 @@ func (f *folder) restriction(abs string, byIgnoreFiles bool) string {
 		return disk.VersionControlRule
 	}
 	for _, file := range f.files {
-		if rule := file.match(abs); rule != "" && (byIgnoreFiles || !file.hidesNames) {
+		if file.hidesNames && !byIgnoreFiles {
+			continue
+		}
+		if rule := file.match(abs); rule != "" {
 			return rule
 		}
 	}

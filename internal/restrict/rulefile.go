@@ -120,14 +120,14 @@ func decodeJSON(text string, into any) error {
 
 func parseConfig(f *ruleFile) ([]matcher, []string) {
 	written, problems := config.Restrictions(f.Path, f.Text)
-	return []matcher{f.globMatcher("the restrict glob", f.dir, written)}, problems
+	return []matcher{f.globMatcher("the restrict glob", written)}, problems
 }
 
-// globMatcher matches the globs of a config file that start from a folder.
-func (f *ruleFile) globMatcher(what, dir string, written []string) matcher {
+// globMatcher matches the globs of a config file, which start from its folder.
+func (f *ruleFile) globMatcher(what string, written []string) matcher {
 	globs := disk.CompileGlobs(written)
 	return func(abs string) string {
-		if below, inside := strings.CutPrefix(abs, dir); inside {
+		if below, inside := strings.CutPrefix(abs, f.dir); inside {
 			if glob, ok := globs.Match(below); ok {
 				return fmt.Sprintf("%s %s (%s)", what, glob, f.Path)
 			}

@@ -29,5 +29,5 @@ func parseZedSettings(f *ruleFile) ([]matcher, []string) {
 	if err := decodeJSON(f.Text, &settings); err != nil {
 		return f.invalid(err, "private_files")
 	}
-	return []matcher{f.globMatcher("the private file", f.dir, settings.PrivateFiles)}, nil
+	return []matcher{f.globMatcher("the private file", settings.PrivateFiles)}, nil
 }

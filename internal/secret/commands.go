@@ -46,8 +46,8 @@ func isUnprintable(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrin
 // findDirectives finds the lines that are a name and a value, as in `requirepass sesame` and a Dockerfile's `ENV DB_PASSWORD sesame`.
 func (f *finder) findDirectives() {
 	text := f.text
-	for start := 0; start < len(text); start = lineEnd(text, start) + 1 {
-		at, least := blanks.runEnd(text, start), mixed
+	for line := range linesOf(text) {
+		at, least := blanks.runEnd(text, line.Start), mixed
 		for _, keyword := range [...]string{"ENV ", "setenv ", "set -x ", "set -gx "} {
 			if hasAt(text, at, keyword) {
 				at, least = at+len(keyword), words

@@ -6,8 +6,9 @@ import (
 	"github.com/mentionls/mentionls/internal/lazy"
 )
 
-// findEscaped appends the secrets that only show once a line's escapes are undone, and its colour codes are dropped.
-func findEscaped(text []byte, syntax Syntax, spans []Span) []Span {
+// findThroughEscapes is [findPlain], with the secrets that only show once a line's escapes are undone, and its colour codes are dropped.
+func findThroughEscapes(text []byte, syntax Syntax) []Span {
+	spans := findPlain(text, syntax)
 	for _, mark := range [...]string{`\`, "\x1b"} {
 		done := 0
 		for at := range offsetsOf(text, mark) {

@@ -102,7 +102,7 @@ func findInHunk(hunk []byte, syntax Syntax) (spans []Span) {
 				side = append(append(side, hunk[line.Start+1:line.End]...), '\n')
 			}
 		}
-		found := findEscaped(side, syntax, findPlain(side, syntax))
+		found := findThroughEscapes(side, syntax)
 		if end := leadingKeyEnd(side); !atTop && end > 0 {
 			found = append(found, Span{0, end})
 		}
@@ -124,7 +124,7 @@ func findInQuotedLine(line []byte, syntax Syntax) []Span {
 	if isKeyLine(line) {
 		return []Span{{0, len(line)}}
 	}
-	spans := findEscaped(line, syntax, findPlain(line, syntax))
+	spans := findThroughEscapes(line, syntax)
 	if len(line) < cutLength || len(line) > maxName {
 		return spans
 	}

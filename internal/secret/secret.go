@@ -28,7 +28,7 @@ func Find(text []byte, syntax Syntax) []Span {
 	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
-	spans := findEscaped(text, syntax, findPlain(text, syntax))
+	spans := findThroughEscapes(text, syntax)
 	if syntax == Prose {
 		spans = findInSavedPatch(text, spans)
 	}

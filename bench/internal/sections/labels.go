@@ -37,7 +37,7 @@ func (v verdicts) String() string {
 func (v verdicts) total() int { return v.right + v.wrong + v.unlabelled }
 
 // judge counts findings by the model-made labels in bench/labels/NAME.tsv, and logs those that have none.
-// A row is a repository, a glob of files, subjects or *, "right" or "wrong", and the reason. The first row that fits decides.
+// A row is a repository, a glob of files, a subject or *, "right" or "wrong", and the reason. The first row that fits decides.
 func (t *trial) judge(name string, findings []finding) (v verdicts, err error) {
 	text, err := os.ReadFile(filepath.Join("bench", "labels", name+".tsv"))
 	if err != nil {
@@ -54,7 +54,7 @@ func (t *trial) judge(name string, findings []finding) (v verdicts, err error) {
 	}
 	for _, f := range findings {
 		at := slices.IndexFunc(rows, func(row []string) bool {
-			return row[0] == f.repository && (row[1] == f.file || doublestar.MatchUnvalidated(row[1], f.file)) && (row[2] == "*" || row[2] == f.subject || slices.Contains(strings.Fields(row[2]), f.subject))
+			return row[0] == f.repository && (row[1] == f.file || doublestar.MatchUnvalidated(row[1], f.file)) && (row[2] == "*" || row[2] == f.subject)
 		})
 		switch {
 		case at < 0:

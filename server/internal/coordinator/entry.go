@@ -21,7 +21,6 @@ import (
 // entry is one root, under whatever rules its config files now give.
 type entry struct {
 	coordinator *Coordinator
-	config      *Config
 	key         key
 	caller      index.Caller
 	// predecessor, if set, is closed when an earlier entry has let go of the root's cache.
@@ -47,7 +46,7 @@ type entry struct {
 func newEntry(coordinator *Coordinator, k key, caller index.Caller, predecessor <-chan struct{}) *entry {
 	c := &coordinator.config
 	e := &entry{
-		coordinator: coordinator, config: c, key: k, caller: caller, predecessor: predecessor,
+		coordinator: coordinator, key: k, caller: caller, predecessor: predecessor,
 		files: []*config.File{config.User(c.UserConfig)}, listeners: map[chan<- struct{}]bool{},
 	}
 	if c.ModelsDir != "" {
@@ -106,7 +105,7 @@ func (e *entry) prepare() {
 	if e.predecessor != nil {
 		<-e.predecessor
 	}
-	c := e.config
+	c := &e.coordinator.config
 	e.options = project.Options{
 		Options: index.Options{
 			Root: e.key.root, Caller: e.caller, ModelsDir: c.ModelsDir, OneShot: c.OneShot,
@@ -141,13 +140,13 @@ func (e *entry) worktrees() (own string, all []string) {
 func (e *entry) siblingCaches(own string) []string {
 	top, tops := e.worktrees()
 	below, err := filepath.Rel(top, e.key.root)
-	if err != nil || e.config.CachesOf == nil {
+	if err != nil || e.coordinator.config.CachesOf == nil {
 		return nil
 	}
 	for i := range tops {
 		tops[i] = filepath.Join(tops[i], below)
 	}
-	return slices.DeleteFunc(e.config.CachesOf(tops), func(dir string) bool { return dir == own })
+	return slices.DeleteFunc(e.coordinator.config.CachesOf(tops), func(dir string) bool { return dir == own })
 }
 
 // discardSiblings removes the other caches that may hold a file which has become restricted here. Nobody may ever open them again.
@@ -160,8 +159,8 @@ func (e *entry) discardSiblings(own string) {
 			return below || above
 		})
 	}
-	if e.config.DiscardCaches != nil {
-		e.config.DiscardCaches(overlaps, own)
+	if e.coordinator.config.DiscardCaches != nil {
+		e.coordinator.config.DiscardCaches(overlaps, own)
 	}
 	e.coordinator.unloadIdle(overlaps, e)
 }
@@ -181,7 +180,7 @@ func (e *entry) replace(options project.Options) *project.Project {
 // privateGlobs names the server's own files where they lie inside the root.
 func (e *entry) privateGlobs() []string {
 	var globs []string
-	for _, path := range e.config.Private {
+	for _, path := range e.coordinator.config.Private {
 		if below, inside := disk.Relative(e.key.root, disk.RealPathAsFarAsExists(path)); inside && below != "." {
 			globs = append(globs, "/"+glob.Escape(below))
 		}

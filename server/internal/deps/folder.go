@@ -57,9 +57,10 @@ func (f folder) list(name string) []string {
 
 // decode reads a manifest as text, and passes it to parse.
 func (f folder) decode(name string, parse func(text []byte) error) error {
-	door, file := disk.New(f.abs, disk.Options{}), name
-	if dir, inside := f.dir(); inside {
-		door, file = f.snapshot.Disk, path.Join(dir, name)
+	dir, inside := f.dir()
+	door, file := f.snapshot.Disk, path.Join(dir, name)
+	if !inside {
+		door, file = disk.New(f.abs, disk.Options{}), name
 	}
 	opened, _, err := door.OpenFollowing(file)
 	if err != nil {

@@ -24,7 +24,7 @@ func editTOML(text string, e entry, remove bool) (edited, step string, err error
 	case ours == nil && remove:
 		return text, "", nil
 	case ours != nil && !remove:
-		return updateTable(text, e)
+		return updateTable(text, e, others, ours)
 	}
 	name := strings.Join(e.keys, ".")
 	edited, step = withoutTable(text, name), "removes "+e.what
@@ -47,8 +47,7 @@ var commandEntry = lazy.Pattern(`["']?command["']?[ \t]*=[ \t]*("(?:[^"\\\n]|\\.
 
 // updateTable changes the program's path in a table that is there. Only a table that
 // is still as init of 0.2.0 wrote it also gets the variables to pass on.
-func updateTable(text string, e entry) (edited, step string, err error) {
-	others, ours, _ := parseApart(text, e) // The caller has parsed it.
+func updateTable(text string, e entry, others object, ours any) (edited, step string, err error) {
 	table, _ := ours.(object)
 	old, _ := table["command"].(string)
 	wanted, added := maps.Clone(table), ""
