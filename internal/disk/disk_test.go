@@ -236,3 +236,19 @@ func TestAWindowKnowsTheKindOfAnObjectFarAway(t *testing.T) {
 		t.Errorf("got %q, %v", window.Data, err)
 	}
 }
+
+func TestAWindowOfSettingsIsMaskedAsTheWholeFileIs(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	text := "data:\n" + strings.Repeat("  name: c2VzYW1l\n", 12_000) + "kind: Secret\n"
+	must(t, err, os.WriteFile(filepath.Join(root, "a.yml"), []byte(text), 0o644))
+	want := strings.ReplaceAll(text, "c2VzYW1l", "********")
+	for _, offset := range []int{0, len(text) / 2, len(text) - 100} {
+		file, err := New(root, Options{}).Open("a.yml")
+		must(t, err)
+		window := make([]byte, 100)
+		_, err = file.ReadAt(window, int64(offset))
+		if must(t, err, file.Close()); string(window) != want[offset:offset+len(window)] {
+			t.Errorf("at %d it gives %q", offset, window)
+		}
+	}
+}

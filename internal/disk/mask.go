@@ -63,6 +63,9 @@ func (f *File) readAround(offset int64, length int) error {
 	}
 	// A short stretch is lengthened, so that the reads which follow it can share its surroundings.
 	end := offset + max(int64(length), 2*reach)
+	if syntax.NeedsWhole(f.Stamp.Size) {
+		offset, end = 0, max(end, f.Stamp.Size)
+	}
 	f.sureFrom, f.sureTo = 0, -1
 	for back := reach; ; back *= 4 {
 		from := max(offset-back, 0) &^ 1

@@ -68,6 +68,10 @@ func (s Syntax) Reach() int {
 	return 32 << 10
 }
 
+// NeedsWhole reports whether a file of some size is searched whole, whatever stretch of it is read.
+// A Kubernetes Secret may be far longer than [Syntax.Reach], and base64 makes it longer still.
+func (s Syntax) NeedsWhole(size int64) bool { return s >= Settings && size <= 2*maxObject }
+
 // maxJudged is how many bytes of a token or a line are looked at from one place. That keeps the time linear in any text.
 const maxJudged = 2048
 
