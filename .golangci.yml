@@ -10,12 +10,19 @@ linters:
       rules:
         capabilities:
           files: ["**/capabilities/**", "!$test"]
-          allow: [$gostd, github.com/mentionls/mentionls/capabilities, github.com/mentionls/mentionls/internal/dialect]
+          allow: [$gostd, github.com/mentionls/mentionls/capabilities, github.com/mentionls/mentionls/internal/dialect, github.com/mentionls/mentionls/internal/agents]
         index:
           files: ["${base-path}/index/**"]
           deny:
             - { pkg: github.com/mentionls/mentionls/providers, desc: the index knows nothing of sources }
+            - { pkg: github.com/mentionls/mentionls/internal/workspace, desc: the workspace layer lies above the index }
             - { pkg: github.com/mentionls/mentionls/server, desc: imports point from server to index }
+        below-the-index:
+          files: ["${base-path}/internal/**", "!${base-path}/internal/workspace/**", "!$test"]
+          deny:
+            - { pkg: github.com/mentionls/mentionls/index, desc: only internal/workspace lies above the index }
+            - { pkg: github.com/mentionls/mentionls/internal/workspace, desc: only internal/workspace lies above the index }
+            - { pkg: github.com/mentionls/mentionls/providers, desc: only internal/workspace lies above the index }
         shared:
           files: ["${base-path}/internal/**", "${base-path}/providers/**", "!$test"]
           deny:

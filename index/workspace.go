@@ -92,8 +92,6 @@ type Workspace struct {
 	tasks sync.WaitGroup
 }
 
-func init() { disk.Of = func(w any) *disk.Disk { return w.(*Workspace).disk } }
-
 // Open starts indexing a root, and returns at once. A root that cannot be read is
 // indexed as empty until it can, and [Status] names the cause.
 func Open(options Options) *Workspace {
@@ -144,6 +142,9 @@ func isTooBroad(root string) bool {
 	}
 	return root == home || root == filepath.Dir(root)
 }
+
+// Disk returns the door through which the index reads, so that other readers keep to the same rules.
+func (w *Workspace) Disk() *disk.Disk { return w.disk }
 
 // Close stops all work. It is idempotent. Snapshots go on answering from what they hold.
 func (w *Workspace) Close() error { return w.close() }

@@ -66,9 +66,6 @@ func New(root string, options Options) *Disk {
 	return &Disk{root: root, prefix: strings.TrimSuffix(root, separator) + separator, Legacy: options.Legacy, policy: newPolicy(root, options), isClean: options.IsClean}
 }
 
-// Of returns the door of an *index.Workspace. Package index sets it, so that this module can share the door without exporting it.
-var Of func(workspace any) *Disk
-
 // Version differs between two doors that may give different text for the same file. Stored indexes depend on it.
 func (d *Disk) Version() string {
 	return fmt.Sprintf("%s %s %08x", secret.Version, d.Legacy.Name(), crc32.ChecksumIEEE(fmt.Append(nil, d.allow)))

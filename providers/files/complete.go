@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/relevance"
-	"github.com/mentionls/mentionls/internal/resolve"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/relevance"
+	"github.com/mentionls/mentionls/internal/workspace/resolve"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
 )
 

@@ -9,9 +9,10 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/lazy"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 // typed is a completion query, made relative to a root.
@@ -83,7 +84,7 @@ func (s source) folderOf(dirPart string) (dir view.Place, anchored, inside bool)
 		return dir, up || rooted || dir.Root != start.Root, inside
 	}
 	// A leading slash means the root in the dialect that writes it so, and before one of the root's folders.
-	if first, _, _ := strings.Cut(rest, "/"); !dialect.Of(v.Dialect).Rooted && (first == "" || !start.Root.Has(first)) {
+	if first, _, _ := strings.Cut(rest, "/"); !agents.Dialect(v.Dialect).Rooted && (first == "" || !start.Root.Has(first)) {
 		return view.Place{}, false, false
 	}
 	dir, inside = v.Follow(start, rest)

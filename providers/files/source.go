@@ -13,8 +13,8 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/internal/resolve"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/resolve"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
 )
 

@@ -17,8 +17,8 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/gitrepo"
 	"github.com/mentionls/mentionls/internal/paging"
-	"github.com/mentionls/mentionls/internal/project"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/project"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
 )
 

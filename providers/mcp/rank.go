@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/index"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 // rank keeps the resources that match text: by the start of the URI, then by

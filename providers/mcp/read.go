@@ -15,7 +15,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/paging"
 	"github.com/mentionls/mentionls/internal/secret"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
 )
 

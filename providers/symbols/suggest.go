@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/files"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/config"
-	"github.com/mentionls/mentionls/internal/project"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/server/internal/service"
 	"github.com/mentionls/mentionls/server/internal/session"
 )

@@ -14,7 +14,7 @@ import (
 	"github.com/mentionls/mentionls/internal/gitrepo"
 	"github.com/mentionls/mentionls/internal/glob"
 	"github.com/mentionls/mentionls/internal/model"
-	"github.com/mentionls/mentionls/internal/project"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/server/internal/service"
 )
 

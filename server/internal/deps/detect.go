@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/project"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
 // manifests are the names of the files that make a folder a project.

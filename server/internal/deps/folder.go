@@ -11,7 +11,7 @@ import (
 
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/glob"
-	"github.com/mentionls/mentionls/internal/project"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
 // maxManifest limits the bytes that are read of a manifest.

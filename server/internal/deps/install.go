@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/internal/secret"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
 const (

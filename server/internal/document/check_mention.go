@@ -8,6 +8,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 )
@@ -212,7 +213,7 @@ func (c *checker) firstLines(r Reference) []Repair {
 	case r.isLinkMention():
 		written = capabilities.Markdown
 	}
-	place := dialect.Of(written).Place(&capabilities.Range{StartLine: 1, EndLine: 200})
+	place := agents.Dialect(written).Place(&capabilities.Range{StartLine: 1, EndLine: 200})
 	if place == "" || len(c.doc.grammars) > 0 {
 		return nil
 	}

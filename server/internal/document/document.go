@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 )
@@ -67,7 +68,7 @@ func (d Document) Abs(item capabilities.Item) string {
 }
 
 // escapes reports whether the document's reader takes a backslash, and not quotes, for a space.
-func (d Document) escapes() bool { return dialect.Of(d.Dialect).Escapes }
+func (d Document) escapes() bool { return agents.Dialect(d.Dialect).Escapes }
 
 // Mentions resolves all the document's mentions, in order.
 func (d Document) Mentions(ctx context.Context, service capabilities.Service) ([]Mention, error) {

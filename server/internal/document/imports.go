@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 )
@@ -27,7 +28,7 @@ type Import struct {
 // importers maps the real path of each file that agents load as instructions to the grammars that they read it with.
 type importers map[string][]*dialect.Imports
 
-func grammarOf(path string) *dialect.Imports { return dialect.ImportsOf(filepath.ToSlash(path)) }
+func grammarOf(path string) *dialect.Imports { return agents.ImportsOf(filepath.ToSlash(path)) }
 
 // withGrammars returns the grammars and those of more that are new.
 func withGrammars(grammars []*dialect.Imports, more ...*dialect.Imports) []*dialect.Imports {
@@ -143,7 +144,7 @@ func (w *Workspace) chain(ctx context.Context, path string, grammar *dialect.Imp
 func (w *Workspace) findImporters(ctx context.Context) (importers, error) {
 	return w.importers.get(ctx, struct{}{}, func() (importers, error) {
 		found := importers{}
-		for _, traits := range dialect.All() {
+		for _, traits := range agents.Dialects() {
 			if traits.Imports == nil {
 				continue
 			}

@@ -1,27 +1,15 @@
 package document
 
 import (
-	"path"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/lazy"
 )
-
-// instructionNames are the files that agents read as instructions, in any folder.
-var instructionNames = []string{
-	"AGENTS.md", "AGENT.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", "QWEN.md", "WARP.md", "CRUSH.md",
-	"SKILL.md", "copilot-instructions.md", ".cursorrules", ".windsurfrules", ".clinerules", ".roorules", ".kilocoderules", ".rules", ".goosehints",
-}
-
-// personalNames are the instruction files that people keep out of git, and that agents read all the same.
-var personalNames = []string{"CLAUDE.local.md", "AGENTS.override.md"}
-
-// instructionFolder matches a path below a folder of rules, commands, skills or agent definitions.
-var instructionFolder = lazy.Pattern(`/(?:\.(?:claude|cursor|agents?|codex|gemini|opencode|windsurf|roo|kilocode|kiro|amazonq|continue|augment|trae)/` +
-	`(?:rules(?:-[^/]+)?|commands?|skills?|agents?|workflows|prompts|steering)|\.github/(?:instructions|prompts|agents|chatmodes|skills)|\.clinerules|\.junie)/`)
 
 // recordPath matches the documents that tell of the past, such as changelogs, plans and decision records.
 var recordPath = lazy.Pattern(`(?i)(?:^|[/._ -])(?:change-?logs?|changes|changesets?|history|news|releases|release[-_ ]?notes|archived?|` +
@@ -36,18 +24,8 @@ func isMarkdown(file string) bool {
 
 // isInstructions reports whether agents read the file at an absolute path under root unasked, or as a command or a skill.
 func isInstructions(root, file string) bool {
-	name := filepath.Base(file)
-	if slices.Contains(instructionNames, name) || strings.HasPrefix(name, ".roorules-") || strings.HasPrefix(name, ".clinerules-") {
-		return true
-	}
 	relative, _ := disk.Relative(root, file)
-	if !strings.HasPrefix(relative, ".") && !strings.Contains(relative, "/.") || !instructionFolder().MatchString("/"+relative) {
-		return false
-	}
-	// Gemini CLI keeps each command's prompt in a TOML file. Cline and Roo Code read rules of any name.
-	extension := path.Ext(name)
-	return isMarkdown(name) || extension == ".toml" && strings.Contains(relative, ".gemini/commands/") ||
-		(extension == ".txt" || extension == "") && strings.Contains(relative, "rules")
+	return agents.IsInstructions(cmp.Or(relative, filepath.Base(file)))
 }
 
 // isDocument reports whether a file is checked, and kept true by a rename, without being named.

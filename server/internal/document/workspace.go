@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
@@ -105,7 +106,7 @@ func (w *Workspace) Documents(ctx context.Context, folder string) ([]string, err
 		for _, item := range slices.Concat(listings...) {
 			path := filepath.Join(root, filepath.FromSlash(item.Path))
 			switch {
-			case item.Restricted, item.Ignored && !slices.Contains(personalNames, item.Label), item.Link != nil && item.Link.State != "":
+			case item.Restricted, item.Ignored && !slices.Contains(agents.PersonalFiles(), item.Label), item.Link != nil && item.Link.State != "":
 			case item.Kind != capabilities.KindDirectory:
 				if isDocument(root, path) {
 					files = append(files, path)

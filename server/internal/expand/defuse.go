@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 // defuser puts a backslash before each @ on which an agent would act against the user's wish. That
@@ -33,7 +34,7 @@ type defuser struct {
 func newDefuser(v *view.View, reader capabilities.Dialect) *defuser {
 	d := &defuser{view: v, folders: slices.Compact([]view.Place{v.Home(), v.Origin(), {Root: v.Current()}}), secret: map[string]bool{}, live: map[view.Place]bool{}}
 	if reader != "" {
-		d.agent = dialect.Of(reader)
+		d.agent = agents.Dialect(reader)
 	}
 	return d
 }
@@ -46,7 +47,7 @@ func (d *defuser) defuse(text string, isPrompt bool) string {
 		return text
 	}
 	var offsets []int
-	for _, traits := range dialect.All() {
+	for _, traits := range agents.Dialects() {
 		if traits.Scan == nil || d.agent != nil && traits != d.agent {
 			continue
 		}

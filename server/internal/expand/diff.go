@@ -8,8 +8,8 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/filetype"
-	"github.com/mentionls/mentionls/internal/project"
 	"github.com/mentionls/mentionls/internal/tokens"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
 // differ is a source whose items are diffs, which are cut file by file.

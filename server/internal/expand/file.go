@@ -15,8 +15,8 @@ import (
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/lazy"
-	"github.com/mentionls/mentionls/internal/resolve"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/resolve"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 const (

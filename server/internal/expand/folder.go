@@ -13,7 +13,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/lazy"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 // maxTreeEntries limits a folder's tree. Past it, a model gains nothing from more names.

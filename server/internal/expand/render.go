@@ -15,7 +15,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/tokens"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 // write gives a part the element that stands for it in the output.

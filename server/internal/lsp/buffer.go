@@ -11,7 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
@@ -82,7 +82,7 @@ func (s *server) didOpen(ctx context.Context, params syncParams) error {
 	b := &buffer{uri: uri.URI(opened.URI), path: filePath(opened.URI), number: s.opened, version: opened.Version, text: document.NewText(opened.Text)}
 	b.fence = new(atomic.Pointer[fenceState])
 	var err error
-	if b.agent = dialect.OfPrompt(b.path); b.agent != "" {
+	if b.agent = agents.OfPrompt(b.path); b.agent != "" {
 		err = s.showFailure(ctx, s.ensurePromptRoot(ctx, b.path))
 	}
 	s.setBuffer(bufferKey(opened.URI), b)

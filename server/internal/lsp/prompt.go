@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/document"
 	"github.com/mentionls/mentionls/server/internal/session"
@@ -52,7 +52,7 @@ func (v view) forPrompt(params []byte) []byte {
 	if !bytes.Contains(params, []byte(`"from"`)) || json.Unmarshal(params, &members) != nil || json.Unmarshal(members["from"], &from) != nil {
 		return params
 	}
-	agent := dialect.OfPrompt(from)
+	agent := agents.OfPrompt(from)
 	if agent == "" {
 		return params
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/relevance"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/relevance"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )

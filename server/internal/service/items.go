@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/resolve"
+	"github.com/mentionls/mentionls/internal/workspace/resolve"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 	"github.com/mentionls/mentionls/server/internal/expand"
 )

@@ -19,7 +19,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/config"
-	"github.com/mentionls/mentionls/internal/project"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/mcp"
 	"github.com/mentionls/mentionls/server/internal/aggregate"

@@ -16,7 +16,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
-	"github.com/mentionls/mentionls/internal/project"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/providertest"
 	"github.com/mentionls/mentionls/server/internal/aggregate"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )

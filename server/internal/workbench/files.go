@@ -7,7 +7,7 @@ import (
 	"syscall"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 	"github.com/mentionls/mentionls/server/internal/fileops"
 	"github.com/mentionls/mentionls/server/internal/trash"

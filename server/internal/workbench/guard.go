@@ -10,7 +10,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/restrict"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 // target is an entry that is about to be changed or made.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/server/internal/document"
 	"github.com/mentionls/mentionls/server/internal/fileops"
 )

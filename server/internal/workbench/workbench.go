@@ -16,7 +16,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/places"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 	"github.com/mentionls/mentionls/server/internal/deps"
 	"github.com/mentionls/mentionls/server/internal/session"

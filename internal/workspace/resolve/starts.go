@@ -5,8 +5,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 // start is a place that a path may mean.
@@ -28,7 +29,7 @@ func (r *Resolver) starts(text string) []start {
 	}
 	origin, home := r.view.Origin(), r.home()
 	switch rest, rooted := strings.CutPrefix(text, "/"); {
-	case rooted && dialect.Of(r.view.Dialect).Rooted:
+	case rooted && agents.Dialect(r.view.Dialect).Rooted:
 		// In a root such as /app, "/app/a.go" is app/a.go before it is an absolute path.
 		add(origin, rest, false)
 		add(origin, text, false)

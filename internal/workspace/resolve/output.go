@@ -16,7 +16,7 @@ import (
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/lazy"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 // This file finds the file and the line in a whole line of a tool's output, or in a URL.

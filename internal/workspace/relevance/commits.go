@@ -6,7 +6,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/mentionls/mentionls/internal/project"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
 // These signals learn from the newest commits.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/lazy"
 )
@@ -15,7 +16,7 @@ var bareWord = lazy.Pattern(`(?:^|[\s(])("[^"\n]+"|[^\s"(@\x60\[][^\s\x60]*[./][
 
 // withBarePaths adds to a text's tokens the plain paths that exist, in a dialect that writes mentions so.
 func (r *Resolver) withBarePaths(ctx context.Context, text string, tokens []mention.Token) []mention.Token {
-	if !dialect.Of(r.view.Dialect).Bare || r.noFiles != nil {
+	if !agents.Dialect(r.view.Dialect).Bare || r.noFiles != nil {
 		return tokens
 	}
 	// With an @ put in front, the scanner tells which of the paths lie in prose and not in code.

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
-	"github.com/mentionls/mentionls/internal/project"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
 // importCache remembers, until a file changes, which agents load each file of a project as instructions.
@@ -22,7 +23,7 @@ func (v *View) importersOf(document Place) []*dialect.Imports {
 	if document.Root == nil {
 		return nil
 	}
-	if own := dialect.ImportsOf(document.Path); own != nil {
+	if own := agents.ImportsOf(document.Path); own != nil {
 		return []*dialect.Imports{own}
 	}
 	if !document.Root.Has(document.Path) {
@@ -39,7 +40,7 @@ func (v *View) importedFiles(root *Root) map[string][]*dialect.Imports {
 		return cache.importers
 	}
 	importers := map[string][]*dialect.Imports{}
-	for _, traits := range dialect.All() {
+	for _, traits := range agents.Dialects() {
 		if traits.Imports == nil {
 			continue
 		}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/internal/history"
-	"github.com/mentionls/mentionls/internal/project"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/project"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 const (

@@ -33,7 +33,6 @@ type Project struct {
 	id        uint64
 	options   Options
 	workspace *index.Workspace
-	disk      *disk.Disk
 	history   *history.Store
 	hasGit    func() bool
 
@@ -58,7 +57,6 @@ func Open(options Options) *Project {
 		history: history.Open(options.HistoryDir, cmp.Or(options.HistoryOf, options.Root)),
 		hasGit:  sync.OnceValue(gitrepo.Installed),
 	}
-	p.disk = disk.Of(p.workspace)
 	p.life, p.end = context.WithCancel(context.Background())
 	if !options.OneShot {
 		// The first keystroke should find git's list of changes ready.
@@ -126,7 +124,7 @@ func (p *Project) Snapshot(ctx context.Context, need index.Need) (*Snapshot, err
 	if latest := p.latest.Load(); latest != nil && latest.Snapshot == taken {
 		return latest, nil
 	}
-	s := &Snapshot{Snapshot: taken, Disk: p.disk, project: p}
+	s := &Snapshot{Snapshot: taken, Disk: p.workspace.Disk(), project: p}
 	if top := taken.State().WorkTree; top != "" {
 		s.repo, s.inRepo = gitrepo.At(top)
 	}

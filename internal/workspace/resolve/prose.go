@@ -5,7 +5,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/filetype"
-	"github.com/mentionls/mentionls/internal/view"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 // looksLikePath tells a broken mention from a person's handle, a package's name or an annotation.

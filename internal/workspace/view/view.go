@@ -13,7 +13,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/dialect"
-	"github.com/mentionls/mentionls/internal/project"
+	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
 // Root is one root's snapshot.

@@ -8,12 +8,13 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
 )
 
 // mention writes the mention of an entry, and the warning that goes with it, if any.
 func (v *View) mention(e Entry, lines *capabilities.Range) (text, warning string) {
-	traits := dialect.Of(v.Dialect)
+	traits := agents.Dialect(v.Dialect)
 	from := v.WritesFrom()
 	file := dialect.File{Path: v.pathFrom(from, e), Abs: e.Place().Abs(), Folder: e.Folder, Range: lines, Ignored: e.Ignored}
 	if len(v.importers) == 0 && !traits.Rooted && v.shadows(file.Path) {
