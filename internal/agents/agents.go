@@ -9,6 +9,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/lazy"
+	"github.com/mentionls/mentionls/internal/restrict"
 )
 
 // Dialects returns every dialect. The caller must not change them.
@@ -55,3 +56,6 @@ func IsInstructions(relative string) bool {
 	return isMarkdown || extension == ".toml" && strings.Contains(relative, ".gemini/commands/") ||
 		(extension == ".txt" || extension == "") && strings.Contains(relative, "rules")
 }
+
+// RuleFileNames lists the paths, from any folder and with forward slashes, at which a file of rules may be.
+func RuleFileNames() []string { return restrict.FileNames() }
