@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/internal/restrict"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
@@ -86,7 +86,7 @@ func (t target) ruleFiles() []string {
 	var found []string
 	for dir := t.Place; dir.Path != ""; {
 		dir = dir.Dir()
-		for _, name := range restrict.FileNames() {
+		for _, name := range agents.RuleFileNames() {
 			if _, _, err := t.Root.Disk.Stat(view.Join(dir.Path, name)); err == nil {
 				found = append(found, view.Join(dir.Path, name))
 			}
