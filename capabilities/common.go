@@ -1,6 +1,7 @@
 package capabilities
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -98,14 +99,7 @@ const (
 	maxBatch         = 1000
 )
 
-func first(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func first(errs ...error) error { return cmp.Or(errs...) }
 
 func oneOf[T ~string](name string, known []T, given ...T) error {
 	for _, value := range given {

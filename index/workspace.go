@@ -14,6 +14,7 @@ import (
 	"github.com/mentionls/mentionls/index/internal/outline"
 	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/index/internal/query"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/model"
@@ -56,7 +57,7 @@ type Options struct {
 }
 
 // Caller is whoever reads: an agent's name, the folder that it was started in, and its environment.
-type Caller = restrict.Caller
+type Caller = agents.Caller
 
 // Workspace is one root's indexes. It is safe for concurrent use.
 type Workspace struct {
@@ -110,7 +111,7 @@ func Open(options Options) *Workspace {
 	if isTooBroad(options.Root) {
 		options.CacheDir = ""
 	}
-	rules := restrict.New(options.Root, !options.NoAgentRules, options.Caller)
+	rules := options.Caller.Rules(options.Root, !options.NoAgentRules)
 	legacy, _ := charset.Named(options.Encoding)
 	w := &Workspace{
 		options: options, rules: rules, parser: outline.NewParser(false),

@@ -13,7 +13,7 @@ import (
 	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/index/internal/walk"
 	"github.com/mentionls/mentionls/index/internal/watch"
-	"github.com/mentionls/mentionls/internal/restrict"
+	"github.com/mentionls/mentionls/internal/agents"
 )
 
 const (
@@ -156,7 +156,7 @@ func (w *writer) catchUp(ctx context.Context, need Need) {
 func (w *writer) rulesChanged(changes watch.Changes) bool {
 	touched := false
 	for path := range changes.Files {
-		touched = touched || restrict.IsRuleFile(path)
+		touched = touched || agents.IsRuleFile(path)
 	}
 	version := w.rules.Recheck()
 	return w.rulesApplied.Swap(version) != version || touched

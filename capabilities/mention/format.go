@@ -6,22 +6,16 @@ import (
 	"net/url"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/agents"
 	dialects "github.com/mentionls/mentionls/internal/dialect"
 )
 
 // File is a file or folder to mention. Its paths use forward slashes.
-type File struct {
-	// Path is what the dialects with a plain path write. It is relative or absolute.
-	Path string
-	// Abs is the absolute path, which the dialects with links write.
-	Abs    string
-	Folder bool
-	Range  *capabilities.Range
-}
+type File = dialects.File
 
 // Format writes the mention of a file. An unknown dialect is written as claude.
 func Format(dialect capabilities.Dialect, file File) string {
-	return dialects.Of(dialect).Write(dialects.File{Path: file.Path, Abs: file.Abs, Folder: file.Folder, Range: file.Range}).Text
+	return agents.Dialect(dialect).Write(file).Text
 }
 
 // FormatSource writes the mention of an item of the source with that prefix. It is the same in every dialect.
@@ -47,7 +41,3 @@ func URI(abs string) string { return dialects.URI(abs) }
 
 // IsAbsolute reports whether a path with forward slashes is absolute on some system.
 func IsAbsolute(path string) bool { return dialects.IsAbsolute(path) }
-
-// ImportsFromOwnFolder reports whether a path with forward slashes names an instruction file, such
-// as CLAUDE.md. Agents read the mentions in such a file from its own folder, and never from the root.
-func ImportsFromOwnFolder(document string) bool { return dialects.ImportsOf(document) != nil }

@@ -154,11 +154,3 @@ func FuzzRoundTrip(f *testing.F) {
 		}
 	})
 }
-
-func TestOnlyInstructionFilesImportFromTheirOwnFolder(t *testing.T) {
-	for document, wanted := range map[string]bool{"CLAUDE.md": true, "api/CLAUDE.local.md": true, "/work/GEMINI.md": true, "README.md": false, "CLAUDE.md/notes.md": false} {
-		if got := mention.ImportsFromOwnFolder(document); got != wanted {
-			t.Errorf("%s: got %t", document, got)
-		}
-	}
-}

@@ -48,21 +48,6 @@ func closingQuote(text string) int {
 	return -1
 }
 
-// unescape drops each backslash for which escapes accepts the text that follows it.
-func unescape(text string, escapes func(rest string) bool) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	var out strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && escapes(text[i+1:]) {
-			i++
-		}
-		out.WriteByte(text[i])
-	}
-	return out.String()
-}
-
 func escapesInQuotes(rest string) bool { return rest[0] == '"' || rest[0] == '\\' }
 
 // escapesOutsideQuotes accepts what a shell or Gemini CLI escapes. A dot counts only

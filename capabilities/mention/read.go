@@ -78,7 +78,7 @@ func readForm(text string) Reference {
 	body, at := strings.CutPrefix(text, "@")
 	if strings.HasPrefix(body, `"`) {
 		if end := closingQuote(body); end > 0 {
-			return readQuoted(unescape(body[1:end], escapesInQuotes), body[end+1:], at)
+			return readQuoted(dialect.Unescape(body[1:end], escapesInQuotes), body[end+1:], at)
 		}
 	}
 	reference := readBare(body)
@@ -130,7 +130,7 @@ func readBare(text string) Reference {
 		// In "see @src/." the dot ends the sentence.
 		if (marks < maxMarks || shorter == rest) && !strings.HasSuffix(rest, "/.") {
 			trailing := len(text) - len(rest)
-			if unescaped := unescape(rest, escapesOutsideQuotes); unescaped != rest {
+			if unescaped := dialect.Unescape(rest, escapesOutsideQuotes); unescaped != rest {
 				// Escaped as for a shell, or else a Windows path: try both.
 				reading := reference.add(unescaped, trailing)
 				if isUNC := strings.HasPrefix(rest, `\\`); !isUNC {

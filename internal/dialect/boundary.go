@@ -46,7 +46,7 @@ func MayOpen(before string) bool {
 // EndsMention reports whether an unquoted mention ends before r, unless a backslash escapes r.
 func EndsMention(r rune) bool { return unicode.IsSpace(r) || IsCJKPunctuation(r) }
 
-// breaksBare reports whether an unquoted mention would end within text.
-func breaksBare(text string) bool {
+// BreaksBare reports whether an unquoted mention would end within text.
+func BreaksBare(text string) bool {
 	return strings.ContainsFunc(text, EndsMention) || strings.Contains(text, EndOfLabel)
 }

@@ -1,12 +1,6 @@
-// Package dialect knows how each coding agent reads a mention. It holds the one
-// table of their traits: how to write a path so that the agent attaches it, what
-// the agent takes for a mention in a prompt, and what its instruction files import.
-//
-// To add a dialect, name it in package capabilities and add a row to the table.
-// The rows of Claude Code, Gemini CLI, Codex and opencode are checked against
-// the real programs by e2e/agents. Those of Cline and Zed follow their source code.
-//
-// Whether a mentioned path exists is for the caller to find out.
+// Package dialect describes how a coding agent reads a mention: how to write a path so that the agent attaches it,
+// what the agent takes for a mention in a prompt, and what its instruction files import. It also holds the pieces
+// from which package agents builds each agent's dialect. Whether a mentioned path exists is for the caller to find out.
 package dialect
 
 import (
@@ -15,7 +9,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-// Traits is one row of the table.
+// Traits describes one dialect.
 type Traits struct {
 	Name capabilities.Dialect
 	// Agent names the program that reads the dialect, for messages.
@@ -32,71 +26,30 @@ type Traits struct {
 	Scan func(prompt string) []Live
 	// Imports is the grammar of the agent's instruction files. It is nil if they import nothing.
 	Imports *Imports
-
-	// lines is zero if the agent cannot attach a range of lines.
-	lines lineForm
-	// spell writes a mention of the file. Its path is ready to use, and place is its lines in the dialect's form.
-	spell func(file File, place string) Written
-	// isPrompt reports whether a path is that of the file which the agent opens in $EDITOR.
-	isPrompt func(path string) bool
+	// Lines is zero if the agent cannot attach a range of lines.
+	Lines LineForm
+	// Spell writes a mention for [Traits.Write]. The file's path is ready to use, and place is its range in the form of Lines.
+	// A warning leaves out its subject, which is the agent.
+	Spell func(file File, place string) Written
 }
 
-// lineForm is what stands before the first line's number and before the last line's: "#L" and "-" give "#L5-10".
-type lineForm struct{ start, through string }
+// LineForm is what stands before the first line's number and before the last line's: "#L" and "-" give "#L5-10".
+type LineForm struct{ Start, Through string }
 
-var markdownLines = lineForm{"#L", "-L"}
-
-// table starts with the default dialect.
-var table = []*Traits{
-	{
-		Name: capabilities.Claude, Agent: "Claude Code", AttachesMedia: true, Scan: scanClaude, Imports: claudeImports,
-		lines: lineForm{"#L", "-"}, spell: spellClaude, isPrompt: isClaudePrompt,
-	},
-	{Name: capabilities.Opencode, Agent: "opencode", lines: lineForm{"#", "-"}, spell: spellOpencode, isPrompt: isOpencodePrompt},
-	{
-		Name: capabilities.Gemini, Agent: "Gemini CLI", Escapes: true, Scan: scanGemini, Imports: geminiImports,
-		spell: spellGemini, isPrompt: isGeminiPrompt,
-	},
-	{Name: capabilities.Cline, Agent: "Cline", Rooted: true, Scan: scanCline, spell: spellCline},
-	{Name: capabilities.Codex, Agent: "Codex", Bare: true, lines: lineForm{":", "-"}, spell: spellCodex, isPrompt: isCodexPrompt},
-	{Name: capabilities.Zed, Agent: "Zed", lines: lineForm{"#L", ":"}, spell: spellZed},
-	{Name: capabilities.Markdown, Agent: "Markdown", lines: markdownLines, spell: spellMarkdown},
-}
-
-// All returns every row. The caller must not change them.
-func All() []*Traits { return table }
-
-// Of returns a dialect's traits. An empty or unknown name gives those of claude.
-func Of(name capabilities.Dialect) *Traits {
-	for _, traits := range table {
-		if traits.Name == name {
-			return traits
-		}
-	}
-	return table[0]
-}
-
-// OfPrompt returns the dialect of the agent that opened the file at path in $EDITOR, or "" for any other file.
-func OfPrompt(path string) capabilities.Dialect {
-	for _, traits := range table {
-		if traits.isPrompt != nil && traits.isPrompt(path) {
-			return traits.Name
-		}
-	}
-	return ""
-}
+// MarkdownLines is the form of lines in a link.
+var MarkdownLines = LineForm{"#L", "-L"}
 
 // Place returns what follows a path to name some of its lines. It is "" for no lines, and in a dialect without ranges.
-func (t *Traits) Place(lines *capabilities.Range) string { return t.lines.write(lines) }
+func (t *Traits) Place(lines *capabilities.Range) string { return t.Lines.write(lines) }
 
-func (f lineForm) write(lines *capabilities.Range) string {
+func (f LineForm) write(lines *capabilities.Range) string {
 	switch {
-	case lines == nil || f == lineForm{}:
+	case lines == nil || f == LineForm{}:
 		return ""
 	case lines.EndLine <= lines.StartLine:
-		return f.start + strconv.Itoa(lines.StartLine)
+		return f.Start + strconv.Itoa(lines.StartLine)
 	}
-	return f.start + strconv.Itoa(lines.StartLine) + f.through + strconv.Itoa(lines.EndLine)
+	return f.Start + strconv.Itoa(lines.StartLine) + f.Through + strconv.Itoa(lines.EndLine)
 }
 
 // Live is an @ that an agent acts on in a prompt. A backslash before it stops every agent from doing so.

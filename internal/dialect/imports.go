@@ -21,15 +21,14 @@ type Imports struct {
 	MaxDepth int
 	// LeavesProject says that the agent loads "~/a.md" and other paths outside the project, once the user approves.
 	LeavesProject bool
-
-	// find returns every import in a document, in order.
-	find func(document string) []Import
-	// spell writes an import of a path, which find may not give back.
-	spell func(path string) string
-	// loadsKind reports whether the agent loads a file of this name's kind.
-	loadsKind func(path string) bool
-	// keepsPlace says that an import may end in a fragment such as #L5, which the agent ignores.
-	keepsPlace bool
+	// Scan returns every import in a document, in order, whatever the kind of its file.
+	Scan func(document string) []Import
+	// CanStart reports whether an import may begin as this path does. Any other path is written after "./".
+	CanStart func(path string) bool
+	// LoadsKind reports whether the agent loads a file with this name's extension.
+	LoadsKind func(path string) bool
+	// Lines is the form of the range that an import may end in, although the agent ignores it. It is zero if none may follow.
+	Lines LineForm
 }
 
 // Import is a piece of a document for which the agent tries to load a file.
@@ -40,15 +39,12 @@ type Import struct {
 	Path string
 }
 
-// ImportsOf returns the grammar of the instruction file at a path with forward slashes, or nil for any other file.
-func ImportsOf(file string) *Imports {
-	name := path.Base(file)
-	for _, traits := range table {
-		if traits.Imports != nil && slices.Contains(traits.Imports.Files, name) {
-			return traits.Imports
-		}
+// spell writes an import of a path. It escapes spaces even for an agent that cannot load them, so that mentionls reads the name back.
+func (g *Imports) spell(path string) string {
+	if !g.CanStart(path) {
+		path = "./" + path
 	}
-	return nil
+	return "@" + backslashed(path, " ")
 }
 
 // Find returns the imports of a whole document, in order. It leaves out those of a kind of file that the agent never loads.
@@ -56,12 +52,12 @@ func (g *Imports) Find(document string) []Import {
 	if !strings.Contains(document, "@") {
 		return nil
 	}
-	return slices.DeleteFunc(g.find(document), func(found Import) bool { return !g.loadsKind(found.Path) })
+	return slices.DeleteFunc(g.Scan(document), func(found Import) bool { return !g.LoadsKind(found.Path) })
 }
 
 // Write returns the import of a file, whose Path is absolute or relative to the importing
-// file's folder. The import loads the file unless it has a Warning. Only with a Range does
-// one that has a Warning load, as the agents always load a whole file.
+// file's folder. A warning means that the import does not load the file, with one exception:
+// an import of some lines loads the whole file, and warns of that.
 func (g *Imports) Write(file File) Written {
 	target := pathText(file)
 	written := Written{Text: g.spell(target)}
@@ -69,17 +65,17 @@ func (g *Imports) Write(file File) Written {
 	switch {
 	case file.Folder:
 		written.Warning = "does not import a folder"
-	case !ok && !g.loadsKind(target):
+	case !ok && !g.LoadsKind(target):
 		written.Warning = "does not import a file whose name ends in " + path.Ext(target)
 	case !ok:
-		written.Warning, written.Misread = "has no way to import this name", literalGlob(loaded)
+		written.Warning, written.Misread = "has no way to import this name", LiteralGlob(loaded)
 	case file.Range != nil:
 		written.Warning = "imports the whole file, not only these lines"
 	}
-	if !ok && (breaksBare(strings.ReplaceAll(target, " ", "")) || strings.ContainsAny(target, `"\`)) {
+	if !ok && (BreaksBare(strings.ReplaceAll(target, " ", "")) || strings.ContainsAny(target, `"\`)) {
 		written.Text = "@" + Quote(target)
-	} else if g.keepsPlace {
-		written.Text += Of(g.Dialect).Place(file.Range)
+	} else {
+		written.Text += g.Lines.write(file.Range)
 	}
 	return written.by(g.Agent)
 }
@@ -88,7 +84,7 @@ func (g *Imports) Write(file File) Written {
 func (g *Imports) loadedBy(text, want string) (string, bool) {
 	// Most names are plain, and a keystroke should not pay for parsing Markdown fifty times.
 	if isPlain(want) {
-		return want, g.loadsKind(want)
+		return want, g.LoadsKind(want)
 	}
 	found := g.Find(text)
 	if len(found) == 0 {
@@ -99,7 +95,7 @@ func (g *Imports) loadedBy(text, want string) (string, bool) {
 
 func isPlain(name string) bool {
 	for i := range len(name) {
-		if c := name[i]; !isWordByte(c) && c != '/' && c != '.' && c != '-' || c == '_' && (i == 0 || !isWordByte(name[i-1])) {
+		if c := name[i]; !IsWordByte(c) && c != '/' && c != '.' && c != '-' || c == '_' && (i == 0 || !IsWordByte(name[i-1])) {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"strings"
@@ -35,14 +36,14 @@ type Written struct {
 func (t *Traits) Write(file File) Written {
 	file.Path = pathText(file)
 	place := t.Place(file.Range)
-	written := t.spell(file, place)
+	written := t.Spell(file, place)
 	if written.Warning == "" && file.Range != nil && place == "" {
 		written.Warning = "attaches the whole file, as it has no form for lines"
 	}
 	return written.by(t.Agent)
 }
 
-// by completes a warning, which the dialects write without its subject.
+// by puts the agent's name before a warning.
 func (w Written) by(agent string) Written {
 	if w.Warning != "" {
 		w.Warning = agent + " " + w.Warning
@@ -51,10 +52,7 @@ func (w Written) by(agent string) Written {
 }
 
 func pathText(file File) string {
-	text := file.Path
-	if text == "" {
-		text = "."
-	}
+	text := cmp.Or(file.Path, ".")
 	if file.Folder {
 		return withSlash(text)
 	}
@@ -66,20 +64,17 @@ func Inert(file File) string {
 	text := pathText(file)
 	// String guards a first segment with a colon, which would read as a scheme.
 	target := strings.ReplaceAll((&url.URL{Path: text}).String(), "@", "%40")
-	return "[@ " + backslashed(printable(text), labelSpecials+"@") + "](" + target + markdownLines.write(file.Range) + ")"
+	return "[@ " + backslashed(printable(text), labelSpecials+"@") + "](" + target + MarkdownLines.write(file.Range) + ")"
 }
 
 // URI returns the file: URI of an absolute path with forward slashes.
 func URI(abs string) string {
-	if !strings.HasPrefix(abs, "/") {
-		abs = "/" + abs
-	}
-	return "file://" + (&url.URL{Path: abs}).EscapedPath()
+	return "file://" + (&url.URL{Path: "/" + strings.TrimPrefix(abs, "/")}).EscapedPath()
 }
 
 // IsAbsolute reports whether a path with forward slashes is absolute on some system.
 func IsAbsolute(path string) bool {
-	hasDrive := len(path) > 2 && isASCIILetter(path[0]) && path[1:3] == ":/"
+	hasDrive := len(path) > 2 && IsASCIILetter(path[0]) && path[1:3] == ":/"
 	return hasDrive || strings.HasPrefix(path, "/")
 }
 
@@ -88,31 +83,32 @@ func Quote(text string) string { return `"` + backslashed(text, `"\`) + `"` }
 
 // QuoteIfNeeded quotes text if mentionls would not read it back otherwise.
 func QuoteIfNeeded(text string) string {
-	if breaksBare(text) || strings.ContainsAny(text, `"\`) {
+	if BreaksBare(text) || strings.ContainsAny(text, `"\`) {
 		return Quote(text)
 	}
 	return text
 }
 
-// quoteVerbatim quotes text for an agent that knows no escapes inside quotes.
-// If mentionls would need one there, it uses [Quote] and reports false.
-func quoteVerbatim(text string) (string, bool) {
+// QuoteVerbatim writes a mention in quotes, for an agent that knows no escapes inside quotes.
+// If mentionls would need one there, it uses [Quote] and warns with [NoForm].
+func QuoteVerbatim(text string) Written {
 	if strings.Contains(text, `"`) || strings.Contains(text, `\\`) || strings.HasSuffix(text, `\`) {
-		return Quote(text), false
+		return Written{Text: "@" + Quote(text), Warning: NoForm}
 	}
-	return `"` + text + `"`, true
+	return Written{Text: `@"` + text + `"`}
 }
 
-// noForm is the warning for a name that an agent cannot be given.
-const noForm = "has no way to mention this name, and will not attach it"
+// NoForm is the warning for a name that an agent cannot be given.
+const NoForm = "has no way to mention this name, and will not attach it"
 
-func backslashed(text, special string) string {
-	if !strings.ContainsAny(text, special) {
+// Escape puts a backslash before each character that isSpecial accepts.
+func Escape(text string, isSpecial func(r rune) bool) string {
+	if !strings.ContainsFunc(text, isSpecial) {
 		return text
 	}
 	var out strings.Builder
 	for _, r := range text {
-		if strings.ContainsRune(special, r) {
+		if isSpecial(r) {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)
@@ -120,29 +116,14 @@ func backslashed(text, special string) string {
 	return out.String()
 }
 
-// literalGlob returns the glob that matches only path.
-func literalGlob(path string) string { return backslashed(path, `\*?[]{}`) }
+func backslashed(text, special string) string {
+	return Escape(text, func(r rune) bool { return strings.ContainsRune(special, r) })
+}
+
+// LiteralGlob returns the glob that matches only path.
+func LiteralGlob(path string) string { return backslashed(path, `\*?[]{}`) }
 
 func withSlash(path string) string { return strings.TrimSuffix(path, "/") + "/" }
-
-func isASCIILetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-// isWordByte matches what \w does in the agents' regular expressions, which is only ASCII.
-func isWordByte(c byte) bool { return isASCIILetter(c) || '0' <= c && c <= '9' || c == '_' }
-
-// isSpace matches what \s does in the agents' regular expressions.
-func isSpace(r rune) bool { return r == '\ufeff' || r != '\u0085' && unicode.IsSpace(r) }
-
-// word returns text up to its first white space.
-func word(text string) string {
-	// No path is longer, and the bound keeps a scan of one endless word linear.
-	const maxPathBytes = 4096
-	text = text[:min(len(text), maxPathBytes)]
-	if end := strings.IndexFunc(text, isSpace); end >= 0 {
-		return text[:end]
-	}
-	return text
-}
 
 // labelSpecials would end the label of a Markdown link, or start something within it.
 const labelSpecials = "\\[]`<"
@@ -156,7 +137,8 @@ func printable(text string) string {
 	}, text)
 }
 
-func link(file File, target, place string) Written {
+// Link returns a mention in the form of a Markdown link, whose label is the file's name.
+func Link(file File, target, place string) Written {
 	if file.Folder {
 		target = withSlash(target)
 	}

@@ -3,10 +3,10 @@ package gitrepo
 import (
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/mentionls/mentionls/internal/agents"
 )
 
 // authorsDepth is how many of the newest commits provenance looks at.
@@ -49,26 +49,9 @@ func parseAuthorship(header string) Authorship {
 	name, coAuthors, _ := strings.Cut(rest, "\n")
 	a := Authorship{Email: strings.ToLower(email), Name: name}
 	for person := range strings.Lines(name + " <" + email + ">\n" + coAuthors) {
-		if agent := agentOf(person); agent != "" {
+		if agent := agents.OfAuthor(person); agent != "" {
 			a.Agents = append(a.Agents, agent)
 		}
 	}
 	return a
-}
-
-// agentOf returns the agent that "Name <email>" stands for. A person who is called Claude Martin is none.
-func agentOf(person string) string {
-	person = strings.ToLower(person)
-	name, email, _ := strings.Cut(person, "<")
-	automated := strings.Contains(person, "[bot]") || strings.HasPrefix(email, "noreply@")
-	agent := ""
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		switch {
-		case slices.Contains([]string{"claude", "codex", "copilot", "cursor", "gemini"}, word):
-			agent = word
-		case !automated && !slices.Contains(strings.Fields("agent ai anthropic assist bot cli code flash github google haiku openai opus pro sonnet swe"), word):
-			return ""
-		}
-	}
-	return agent
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mentionls/mentionls/internal/agents"
 )
 
 func TestAgentOf(t *testing.T) {
@@ -16,7 +18,7 @@ func TestAgentOf(t *testing.T) {
 		"Claude Placeholder <claude@example.com>":            "",
 		"dev <cursor@example.com>":                           "",
 	} {
-		if got := agentOf(person); got != want {
+		if got := agents.OfAuthor(person); got != want {
 			t.Errorf("%s: got %q, want %q", person, got, want)
 		}
 	}

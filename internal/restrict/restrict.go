@@ -3,12 +3,13 @@
 // every folder from the top of the file system down counts, whichever root a file is reached from.
 //
 // A folder is looked at when a path in it is first judged. After [Rules.Expire] it is looked at once
-// more, which costs one system call unless it has changed. sources.go lists the kinds of rule file, and
-// each agent has a file that reads its settings as the agent does. The user's own settings, and an agent's
-// defaults, depend on the [Caller].
+// more, which costs one system call unless it has changed. Package agents lists the agents' kinds of rule file,
+// and has the [Parser] of each.
 package restrict
 
 import (
+	"cmp"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -20,19 +21,49 @@ import (
 
 	"github.com/mentionls/mentionls/internal/config"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/places"
 )
 
 // maxAge is how long a keystroke may rely on what was last seen of a folder.
 const maxAge = time.Second
 
+// Source is where one kind of rule file may be.
+type Source struct {
+	// In a project, the files called Names may be in any folder, or in its subfolder Dir if that is set.
+	Dir   string
+	Names []string
+	// At is the folder of settings that apply in every project, in which Names are globs. With no Names, it is their file.
+	At places.Place
+	// Text holds such settings if they stand in no file, and Origin names them. If At has a variable, that names
+	// them instead, they apply only if it is set, and its value replaces the word VALUE.
+	Origin, Text string
+	Parse        Parser
+	// IsCallers says that the settings belong to the agent that is calling.
+	IsCallers bool
+
+	// stamp is what was last seen of the folder.
+	stamp disk.Stamp
+}
+
+// Config is the source of the rules of mentionls itself.
+var Config = Source{Names: []string{config.RootFile}, Parse: parseConfig}
+
+// Options say which rules bind a caller.
+type Options struct {
+	User places.User
+	// Start is the folder, at or below the root, that the caller was started in. It has the form that [Slashed] gives.
+	Start string
+	// Project lists the files that may be in any folder, and Global the settings that apply in every project, which count as the root's.
+	Project, Global []Source
+	// GitIgnoreBinds names the calling agent, if that reads nothing that git ignores.
+	GitIgnoreBinds string
+}
+
 // Rules are the rule files in and above one root. They are safe for concurrent use.
 type Rules struct {
 	// root is absolute, with forward slashes and one at the end, as are the keys of folders.
-	root   string
-	agents bool
-	caller Caller
-	// home and start are the caller's home folder, and the folder at or below the root that it was started in.
-	home, start string
+	root    string
+	options Options
 	// epoch grows with each Expire, which happened last at the Unix nanosecond expired.
 	epoch   atomic.Uint64
 	expired atomic.Int64
@@ -42,14 +73,8 @@ type Rules struct {
 	folders map[string]*folder
 	ruled   []*folder
 	version uint64
-	// users holds the folders of the settings that apply in every project. Their files count as the root's.
-	users []userFolder
-}
-
-// userFolder is what was last seen of a folder of the user's settings.
-type userFolder struct {
-	userSource
-	stamp disk.Stamp
+	// global holds the global sources that the caller has, each with its absolute Dir or its whole Text.
+	global []Source
 }
 
 // folder is what was last seen of one folder.
@@ -62,26 +87,35 @@ type folder struct {
 	main  *folder
 	epoch uint64
 	stamp disk.Stamp
-	files []*ruleFile
+	files []*File
 	// isGitFolder says that the folder is a git repository's own, under another name than .git.
 	isGitFolder bool
 	// isTop says that it is the top of a work tree.
 	isTop, belowRoot bool
 }
 
-// New returns the rules for an absolute root. agents says whether the agents' own settings count.
-func New(root string, agents bool, caller Caller) *Rules {
-	r := &Rules{root: slashed(root), agents: agents, caller: caller, home: slashed(caller.Home()), start: caller.start(root), folders: map[string]*folder{}}
-	if agents {
-		for _, s := range userSources(caller) {
-			r.users = append(r.users, userFolder{userSource: s})
+// New returns the rules for an absolute root.
+func New(root string, options Options) *Rules {
+	r := &Rules{root: Slashed(root), options: options, folders: map[string]*folder{}}
+	for _, source := range options.Global {
+		switch value, path := options.User.Getenv(source.At.Variable), options.User.Path(source.At); {
+		case source.Text != "" && (source.At.Variable == "" || value != ""):
+			source.Text = strings.Replace(source.Text, "VALUE", value, 1)
+		case path == "":
+			continue
+		case source.Names == nil:
+			source.Dir, source.Names = filepath.Dir(path), []string{filepath.Base(path)}
+		default:
+			source.Dir = path
 		}
+		r.global = append(r.global, source)
 	}
 	r.Expire()
 	return r
 }
 
-func slashed(dir string) string { return strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/" }
+// Slashed returns a folder's path with forward slashes, and one at the end.
+func Slashed(dir string) string { return strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/" }
 
 // Expire has each folder looked at again before it is next relied on.
 func (r *Rules) Expire() {
@@ -89,7 +123,7 @@ func (r *Rules) Expire() {
 	r.expired.Store(time.Now().UnixNano())
 }
 
-// ExpireIfOld is Expire for a request that reads no content. It does nothing if that was done a moment ago.
+// ExpireIfOld is like [Rules.Expire], but does nothing if that was done a moment ago. It serves a request that reads no content.
 func (r *Rules) ExpireIfOld() {
 	if time.Since(time.Unix(0, r.expired.Load())) > maxAge {
 		r.Expire()
@@ -112,7 +146,7 @@ func (r *Rules) Recheck() uint64 {
 // Restriction names the rule, and its file, that withholds the file at a path from the root, or returns "".
 func (r *Rules) Restriction(file string) string { return r.restriction(file, true) }
 
-// LinkRestriction is Restriction for the rules that also withhold the file that a link leads to. Those of ignore files do not.
+// LinkRestriction is like [Rules.Restriction], for the rules that also withhold the file that a link leads to. Those of ignore files do not.
 func (r *Rules) LinkRestriction(link string) string { return r.restriction(link, false) }
 
 func (r *Rules) restriction(file string, byIgnoreFiles bool) string {
@@ -131,21 +165,20 @@ func (r *Rules) restriction(file string, byIgnoreFiles bool) string {
 			}
 		}
 	}
-	if byIgnoreFiles && r.heedsGit() {
-		return own.ignoredByGit(abs)
+	if byIgnoreFiles && r.options.GitIgnoreBinds != "" {
+		if rule := own.ignoredByGit(abs); rule != nil {
+			return fmt.Sprintf("the rule %s, as %s reads nothing that git ignores", rule, r.options.GitIgnoreBinds)
+		}
 	}
 	return ""
 }
-
-// heedsGit reports whether what git ignores may be closed to the caller.
-func (r *Rules) heedsGit() bool { return r.agents && r.caller.Agent == Gemini }
 
 func (f *folder) restriction(abs string, byIgnoreFiles bool) string {
 	if f.isGitFolder {
 		return disk.VersionControlRule
 	}
 	for _, file := range f.files {
-		if file.hidesNames && !byIgnoreFiles {
+		if file.isIgnoreFile && !byIgnoreFiles {
 			continue
 		}
 		if rule := file.match(abs); rule != "" {
@@ -183,9 +216,6 @@ func (r *Rules) current(dir string) *folder {
 		own := strings.Clone(dir)
 		f = &folder{dir: own, native: filepath.Clean(own), belowRoot: len(own) > len(r.root) && strings.HasPrefix(own, r.root)}
 		r.folders[f.dir] = f
-		if r.agents && f.dir == r.root {
-			r.addInline(f)
-		}
 	}
 	f.epoch = epoch
 	if above := strings.LastIndexByte(dir[:len(dir)-1], '/'); above >= 0 {
@@ -211,8 +241,8 @@ func (r *Rules) look(f *folder) (changed bool) {
 		r.discover(f)
 	}
 	if f.dir == r.root {
-		for i := range r.users {
-			r.discoverOfUser(f, &r.users[i])
+		for i := range r.global {
+			r.discoverGlobal(f, &r.global[i])
 		}
 	}
 	for _, file := range f.files {
@@ -221,42 +251,40 @@ func (r *Rules) look(f *folder) (changed bool) {
 	return changed
 }
 
-// track has a file's rules apply to a folder from now on, and returns it.
-func (r *Rules) track(f *folder, path string, parse parser) *ruleFile {
-	if at := slices.IndexFunc(f.files, func(file *ruleFile) bool { return file.Path == path }); at >= 0 {
-		return f.files[at]
+// track has a file's rules apply to a folder from now on.
+func (r *Rules) track(f *folder, path string, source Source) {
+	if slices.ContainsFunc(f.files, func(file *File) bool { return file.Path == path }) {
+		return
 	}
 	if f.files == nil {
 		r.ruled = append(r.ruled, f)
 	}
-	file := &ruleFile{RuleFile: disk.RuleFile{Path: path}, dir: f.dir, starts: []string{f.dir}, caller: r.caller, parse: parse}
-	if r.start != f.dir && strings.HasPrefix(r.start, f.dir) {
-		file.starts = append(file.starts, r.start)
+	file := &File{RuleFile: disk.RuleFile{Path: path}, Dir: f.dir, Starts: []string{f.dir}, User: r.options.User, Source: source}
+	if start := r.options.Start; start != f.dir && strings.HasPrefix(start, f.dir) {
+		file.Starts = append(file.Starts, start)
 	}
-	f.files = append(f.files, file)
-	return file
-}
-
-// addInline gives the root the rules of the caller's variables and defaults.
-func (r *Rules) addInline(root *folder) {
-	for _, settings := range slices.Concat(opencodeInline(r.caller), zedInline(r.caller)) {
-		file := r.track(root, settings.name, settings.parse)
-		file.inline, file.Exists, file.Text = true, true, settings.text
+	if source.Text != "" {
+		file.Exists, file.Text = true, source.Text
 		file.apply()
 	}
+	f.files = append(f.files, file)
 }
 
-// discoverOfUser adds to the root the files that have appeared in a folder of the user's settings.
-func (r *Rules) discoverOfUser(root *folder, user *userFolder) {
-	stamp := disk.StampOf(user.dir)
-	if stamp == user.stamp {
+// discoverGlobal adds to the root the settings of a source that have appeared.
+func (r *Rules) discoverGlobal(root *folder, source *Source) {
+	if source.Text != "" {
+		r.track(root, cmp.Or(source.Origin, source.At.Variable), *source)
 		return
 	}
-	user.stamp = stamp.Lasting()
-	for _, pattern := range user.names {
-		names, _ := fs.Glob(os.DirFS(user.dir), pattern) // A folder that cannot be listed is closed to the agent too.
+	stamp := disk.StampOf(source.Dir)
+	if stamp == source.stamp {
+		return
+	}
+	source.stamp = stamp.Lasting()
+	for _, pattern := range source.Names {
+		names, _ := fs.Glob(os.DirFS(source.Dir), pattern) // A folder that cannot be listed is closed to the agent too.
 		for _, name := range names {
-			r.track(root, filepath.Join(user.dir, name), user.parse)
+			r.track(root, filepath.Join(source.Dir, name), *source)
 		}
 	}
 }
@@ -264,12 +292,13 @@ func (r *Rules) discoverOfUser(root *folder, user *userFolder) {
 // discover adds the rule files that have appeared in a folder.
 func (r *Rules) discover(f *folder) {
 	has := func(name string) bool { return disk.StampOf(filepath.Join(f.native, name)) != disk.Stamp{} }
-	for _, s := range sources {
-		// The agents' folders in the home folder are the user's settings, if they are the caller's at all.
-		isUsers := s.inside != nil && f.dir == r.home && f.dir != r.root
-		if (r.agents || s.entry == config.RootFile) && !isUsers && has(s.entry) {
-			for _, name := range s.files() {
-				r.track(f, filepath.Join(f.native, name), s.parse)
+	// The agents' folders in the home folder are the user's settings, if they are the caller's at all.
+	isHome := f.dir == Slashed(r.options.User.Home) && f.dir != r.root
+	for _, source := range r.options.Project {
+		hasSubfolder := source.Dir != "" && !isHome && has(source.Dir)
+		for _, name := range source.Names {
+			if hasSubfolder || source.Dir == "" && has(name) {
+				r.track(f, filepath.Join(f.native, source.Dir, name), source)
 			}
 		}
 	}
@@ -277,14 +306,14 @@ func (r *Rules) discover(f *folder) {
 	if f.isTop {
 		own, common := disk.GitFolders(f.native)
 		if own != common && filepath.Base(common) == ".git" {
-			f.main = r.current(slashed(filepath.Dir(common)))
+			f.main = r.current(Slashed(filepath.Dir(common)))
 		}
-		if r.heedsGit() {
-			r.track(f, filepath.Join(common, "info", "exclude"), parseGitIgnore)
+		if r.options.GitIgnoreBinds != "" {
+			r.track(f, filepath.Join(common, "info", "exclude"), Source{Parse: parseGitIgnore})
 		}
 	}
-	if r.heedsGit() && has(".gitignore") {
-		r.track(f, filepath.Join(f.native, ".gitignore"), parseGitIgnore)
+	if r.options.GitIgnoreBinds != "" && has(".gitignore") {
+		r.track(f, filepath.Join(f.native, ".gitignore"), Source{Parse: parseGitIgnore})
 	}
 }
 
@@ -292,8 +321,7 @@ func (r *Rules) discover(f *folder) {
 // has no earlier rules to keep. It looks again until git has let go of its index, for a moment at most.
 func (r *Rules) outwaitCheckout(f *folder) {
 	const tries, pause = 40, 5 * time.Millisecond
-	native := filepath.Clean(f.dir)
-	top, ok := disk.TopAround(native)
+	top, ok := disk.TopAround(f.native)
 	if !ok {
 		return
 	}
@@ -302,7 +330,7 @@ func (r *Rules) outwaitCheckout(f *folder) {
 		locked := disk.StampOf(filepath.Join(own, "index.lock")).IsRecent()
 		r.look(f)
 		// A rule file that was seen once is kept through any gap. Below the root, waiting for each folder would add up.
-		if !locked || len(f.dir) > len(r.root) || slices.ContainsFunc(f.files, func(file *ruleFile) bool { return file.Text != "" && file.isConfig() }) {
+		if !locked || len(f.dir) > len(r.root) || slices.ContainsFunc(f.files, func(file *File) bool { return file.Text != "" && file.isConfig() }) {
 			return
 		}
 		time.Sleep(pause)

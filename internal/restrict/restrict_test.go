@@ -3,201 +3,38 @@ package restrict
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
+
+	"github.com/mentionls/mentionls/internal/places"
 )
 
-// tree writes files below a scratch folder, whose "home" is the caller's and whose "root" is a work tree. TOP stands for that folder.
-func tree(t *testing.T, files map[string]string) (top string) {
-	t.Helper()
-	top, err := filepath.EvalSymlinks(t.TempDir())
+func TestAFaultyFileLiftsNothing(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	write(t, top, "root/.git/HEAD", "")
-	// Claude Code's "//" comes before a path that has no colon after its drive.
-	places := strings.NewReplacer("//TOP", "//"+strings.TrimPrefix(strings.Replace(filepath.ToSlash(top), ":", "", 1), "/"), "TOP", filepath.ToSlash(top))
-	for name, content := range files {
-		write(t, top, name, places.Replace(content))
-	}
-	return top
-}
-
-func write(t *testing.T, top, name, content string) {
-	t.Helper()
-	path := filepath.Join(top, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func callerIn(top, agent string, env ...string) Caller {
-	c := Caller{Agent: agent, Dir: filepath.Join(top, "root"), Env: []string{"HOME=" + filepath.Join(top, "home")}}
-	for _, variable := range env {
-		c.Env = append(c.Env, strings.ReplaceAll(variable, "TOP", top))
-	}
-	return c
-}
-
-func expect(t *testing.T, rules *Rules, open, closed string) {
-	t.Helper()
-	for file := range strings.FieldsSeq(open) {
-		if rule := rules.Restriction(file); rule != "" {
-			t.Errorf("%s is withheld by %s", file, rule)
+	parse := func(f *File) {
+		var settings struct{ Deny []string }
+		if f.Decode(JSON, &settings, "deny") {
+			f.AddGlobs("the glob", settings.Deny)
 		}
 	}
-	for file := range strings.FieldsSeq(closed) {
-		if rules.Restriction(file) == "" {
-			t.Errorf("%s is not withheld", file)
+	rules := New(root, Options{User: places.User{Getenv: os.Getenv}, Start: Slashed(root), Project: []Source{{Names: []string{"rules.json"}, Parse: parse}}})
+	for _, step := range []struct {
+		text                     string
+		closesA, closesB, faulty bool
+	}{
+		{`{"deny": ["a"], /* ours */}`, true, false, false},
+		{`{"theme": `, true, false, true},
+		{`{"deny": [`, true, true, true},
+		{`{"deny": ["b"]}`, false, true, false},
+	} {
+		if err := os.WriteFile(filepath.Join(root, "rules.json"), []byte(step.text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		problems := rules.Problems()
+		if a, b := rules.Restriction("a"), rules.Restriction("b"); (a != "") != step.closesA || (b != "") != step.closesB || (problems != nil) != step.faulty {
+			t.Errorf("with %s, a has %q, b has %q, and the problems are %q", step.text, a, b, problems)
 		}
 	}
-}
-
-type files = map[string]string
-
-const codexProfile = "default_permissions = 'p'\n[permissions.p]\nextends = ':workspace'\n[permissions.p.filesystem]\n"
-
-var ruleCases = []struct {
-	name, agent  string
-	env          []string
-	files        files
-	open, closed string
-}{
-	{
-		name:  "Claude Code's relative patterns match at any depth, and have exceptions",
-		files: files{"root/.claude/settings.json": `{"permissions": {"deny": ["Read(./*.sql)", "Read(#n)", "Read(!ok.sql)", "Read(/top)", "Read(d/**)", "Read(!d/a)"], "ask": ["Read(q)"]}}`},
-		open:  "ok.sql a/top n", closed: "a.sql a/B.SQL #n top/a d/a a/d/a q",
-	},
-	{name: "asking before every read names no file", files: files{"home/.claude/settings.json": `{"permissions": {"ask": ["Read"]}}`}, open: "a"},
-	{name: "denying every read", files: files{"root/.claude/settings.json": `{"permissions": {"deny": ["Read"]}}`}, closed: "a"},
-	{
-		name: "the caller's own profile", env: []string{"CLAUDE_CONFIG_DIR=TOP/work"},
-		files: files{"home/.claude/settings.json": `{"permissions": {"deny": ["Read(a)"]}}`, "work/settings.json": `{"permissions": {"deny": ["Read(b)", "Read(//TOP/root/c)", "Read(~/../root/d)"]}}`},
-		open:  "a x/c", closed: "b c d",
-	},
-	{
-		name:  "Codex's longest path decides",
-		files: files{"home/.codex/config.toml": codexProfile + "'TOP' = 'deny'\n':workspace_roots' = { v = 'deny', 'v/w' = 'write', '**/*.sql' = 'deny' }"},
-		open:  "a x/v/a v/w/a", closed: "v/a a.sql v/w/a.sql",
-	},
-	{
-		name:  "a project chooses one of the user's Codex profiles",
-		files: files{"home/.codex/config.toml": "permissions.q.filesystem.':workspace_roots'.v = 'deny'\npermissions.r.filesystem.':workspace_roots'.a = 'deny'", "root/.codex/config.toml": "default_permissions = 'q'"},
-		open:  "a", closed: "v/a",
-	},
-	{
-		name:  "opencode's last match decides, and its star spans folders",
-		files: files{"root/opencode.json": `{"permission": {"*": "ask", "read": {"p/*": "deny", "p/ok": "allow", "?.ask": "ask"}}}`},
-		open:  "a p/ok x/p/a a.env.js", closed: "p/x/a a.ask",
-	},
-	{name: "a rule for all of opencode's tools binds no other caller", files: files{"home/.config/opencode/opencode.json": `{"permission": "deny"}`}, open: "a"},
-	{name: "but binds opencode", agent: Opencode, files: files{"home/.config/opencode/opencode.json": `{"permission": "deny"}`}, closed: "a"},
-	{name: "opencode's defaults", agent: Opencode, env: []string{`OPENCODE_PERMISSION={"read": {"v": "deny"}}`}, open: "a .env.example", closed: "a.env.js v"},
-	{
-		name:  "Gemini CLI's ignore files bind everyone, and git's nobody else",
-		files: files{"home/.gemini/settings.json": `{"context": {"fileFiltering": {"customIgnoreFilePaths": ["more"]}}}`, "root/more": " m ", "root/.geminiignore": "  g/\r\n", "root/.gitignore": "i"},
-		open:  "i", closed: "m g/a",
-	},
-	{
-		name: "what git ignores is closed to Gemini CLI", agent: Gemini,
-		files: files{"root/.gitignore": "*.log\nw", "root/s/.gitignore": "!k.log", "root/.git/info/exclude": "e", "root/.geminiignore": "!w", ".gitignore": "*"},
-		open:  "a s/k.log w", closed: "a.log s/a.log e",
-	},
-	{name: "Zed's private files", files: files{"root/.zed/settings.json": "{\"private_files\": [\"**/p/*.txt\"], // ours\n}"}, open: "a.crt", closed: "x/p/a.txt"},
-	{name: "Zed's defaults", agent: Zed, open: "a", closed: "a.crt"},
-	{
-		name: "only an ignore file that stops reading counts",
-		files: files{"root/.aiignore": "a", "root/.codeiumignore": "b", "root/.kilocodeignore": "c", "root/.kiroignore": "d", "root/.qwenignore": " e",
-			"root/.aiderignore": "x", "root/.augmentignore": "y", "root/.continueignore": "z"},
-		open: "x y z", closed: "a b c d e",
-	},
-	{name: "a rule that was saved as Windows-1252", files: files{"root/.cursorignore": "donn\xe9es/"}, open: "a", closed: "données/a"},
-	{name: "a rule that was saved as UTF-16", files: files{"root/.aiignore": "\xff\xfea\x00\r\x00\n\x00"}, open: "b", closed: "a"},
-	{name: "broken settings with a rule in them", files: files{"root/s/opencode.json": `{"permission": {"read": {"p": "deny"`}, open: "a", closed: "s/a"},
-	{name: "broken settings with none", files: files{"home/.codex/config.toml": "model = "}, open: "a"},
-}
-
-func TestEachAgentsRulesAreReadAsItReadsThem(t *testing.T) {
-	for _, c := range ruleCases {
-		t.Run(c.name, func(t *testing.T) {
-			top := tree(t, c.files)
-			root, caller := filepath.Join(top, "root"), callerIn(top, c.agent, c.env...)
-			rules := New(root, true, caller)
-			expect(t, rules, c.open, c.closed)
-			if problems := rules.Problems(); (problems != nil) != strings.HasPrefix(c.name, "broken") {
-				t.Errorf("the problems are %q", problems)
-			}
-			expect(t, New(root, false, caller), c.open+" "+c.closed, "")
-		})
-	}
-}
-
-func TestSettingsThatAppearLaterApply(t *testing.T) {
-	top := tree(t, nil)
-	rules := New(filepath.Join(top, "root"), true, callerIn(top, ""))
-	expect(t, rules, "a b", "")
-	version := rules.Recheck()
-	write(t, top, "home/.gemini/settings.json", `{"context": {"fileFiltering": {"customIgnoreFilePaths": ["more"]}}}`)
-	write(t, top, "root/more", "a")
-	if rules.Recheck() == version {
-		t.Error("the version is the same")
-	}
-	expect(t, rules, "b", "a")
-	write(t, top, "root/more", "a\nb")
-	rules.Expire()
-	expect(t, rules, "", "a b")
-}
-
-func TestEveryFileOfADropInFolderCounts(t *testing.T) {
-	top := tree(t, files{"managed/10-a.json": `{"permissions": {"deny": ["Read(a)"]}}`, "managed/b.txt": `{"permissions": {"deny": ["Read(b)"]}}`})
-	rules := New(filepath.Join(top, "root"), true, callerIn(top, ""))
-	for i, user := range rules.users {
-		if filepath.Base(user.dir) == "managed-settings.d" {
-			rules.users[i].dir = filepath.Join(top, "managed")
-		}
-	}
-	expect(t, rules, "b", "a")
-}
-
-func TestCallersShareAKeyOnlyIfTheSameRulesBindThem(t *testing.T) {
-	top := tree(t, nil)
-	root, below := filepath.Join(top, "root"), callerIn(top, "codex")
-	below.Dir = filepath.Join(root, "sub")
-	for _, c := range []Caller{callerIn(top, ""), callerIn(top, "claude"), callerIn(top, "codex", "XDG_CONFIG_HOME=TOP/home/.config", "PATH=/bin")} {
-		if key := c.Key(root); key != "" {
-			t.Errorf("%+v has the key %s", c, key)
-		}
-	}
-	seen := map[string]bool{"": true}
-	for _, c := range []Caller{below, callerIn(top, Gemini), callerIn(top, Opencode), callerIn(top, "", "CODEX_HOME=/a"), callerIn(top, "", "CODEX_HOME=/b"), callerIn(top, "", "OPENCODE_PERMISSION={}")} {
-		if seen[c.Key(root)] {
-			t.Errorf("%+v has another's key", c)
-		}
-		seen[c.Key(root)] = true
-	}
-}
-
-// FuzzSettings holds that no text makes a parser, or the rules that it returns, fail.
-func FuzzSettings(f *testing.F) {
-	for _, c := range ruleCases {
-		for _, text := range c.files {
-			f.Add(text, "v/a.sql")
-		}
-	}
-	f.Add("[[rule]]\ntoolName = ['read_file']\nargsPattern = 'a'\ndecision = 'deny'", "a")
-	caller := callerIn(f.TempDir(), Opencode)
-	f.Fuzz(func(t *testing.T, text, path string) {
-		text, dir := strings.ToValidUTF8(text, "\ufffd"), slashed(caller.Dir)
-		for _, parse := range []parser{parseClaudeSettings, parseCodexConfig, parseGeminiPolicy, parseOpencodeConfig, parseZedSettings} {
-			file := &ruleFile{dir: dir, starts: []string{dir}, caller: caller, parse: parse}
-			file.Path, file.Text, file.Exists = "settings", text, true
-			file.apply()
-			if rule := file.match(dir + path); rule != "" && !strings.Contains(rule, file.Path) {
-				t.Errorf("the rule %q does not name its file", rule)
-			}
-		}
-	})
 }

@@ -6,48 +6,52 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
 	"github.com/mentionls/mentionls/internal/config"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/gitignore"
+	"github.com/mentionls/mentionls/internal/places"
 )
 
-// parser returns the rules that a file states, and what is wrong with it.
-type parser func(file *ruleFile) (matchers []matcher, problems []string)
+// Parser reads a file's text, and adds the rules that it states to the file.
+type Parser func(file *File)
 
-// matcher names the rule that withholds the file at an absolute path, or returns "".
-type matcher func(abs string) string
+// Matcher names the rule that withholds the file at an absolute path, or returns "".
+type Matcher func(abs string) string
 
-// ruleFile is one file, and the rules that are in force because of it.
-type ruleFile struct {
+// File is one file of settings, and the rules that are in force because of it.
+type File struct {
 	disk.RuleFile
-	// dir is the folder that it governs. starts holds that, and the folder below it that the caller was started in.
-	dir    string
-	starts []string
-	caller Caller
-	parse  parser
-	// inline says that Text came from a variable, which Path names.
-	inline bool
-	// sound holds the rules of the last version that had no fault. They stay in force while it has one.
-	matchers, sound []matcher
-	problems        []string
-	// included holds the files that its rules take in.
-	included []*disk.RuleFile
-	// hidesNames says that the rules are those of an ignore file. One may hide a link only to spare an agent a second copy.
-	hidesNames bool
-	// ignores holds the rules of a .gitignore, and heedsGit what the settings of Gemini CLI say of those.
-	ignores  *gitignore.File
-	heedsGit *bool
+	// Dir is the folder that it governs. Starts holds Dir, and the folder below it that the caller was started in.
+	Dir    string
+	Starts []string
+	User   places.User
+	Source Source
+	// The parser may set these two for an agent that refuses what git ignores. The first turns
+	// that on or off. The second holds rules that come after git's, and so can make exceptions.
+	RespectsGitIgnore *bool
+	AfterGitIgnore    Patterns
+
+	// lastSound holds the rules of the last version that had no fault. They stay in force while the file has one.
+	matchers, lastSound []Matcher
+	problems            []string
+	included            []*disk.RuleFile
+	// isIgnoreFile says that the rules hide names. Such a rule may hide a link only to spare an agent a second copy.
+	isIgnoreFile bool
+	// gitRules holds the rules of one of git's own ignore files.
+	gitRules *gitignore.File
 }
 
-func (f *ruleFile) isConfig() bool { return filepath.Base(f.Path) == config.RootFile }
+func (f *File) isConfig() bool { return filepath.Base(f.Path) == config.RootFile }
 
-func (f *ruleFile) reload() bool {
-	changed := !f.inline && f.Reload()
+func (f *File) reload() bool {
+	changed := f.Source.Text == "" && f.Reload()
 	for _, included := range f.included {
 		changed = included.Reload() || changed
 	}
@@ -58,47 +62,46 @@ func (f *ruleFile) reload() bool {
 }
 
 // apply puts the rules of the file's text in force.
-func (f *ruleFile) apply() {
-	f.ignores, f.heedsGit = nil, nil
+func (f *File) apply() {
+	f.matchers, f.problems, f.gitRules, f.RespectsGitIgnore, f.AfterGitIgnore = nil, nil, nil, nil, Patterns{}
 	switch {
 	case !f.Exists || errors.Is(f.Err, disk.ErrNotRegular):
-		f.matchers, f.problems = nil, nil
 	case f.Err != nil:
-		f.matchers, f.problems = f.withholdAll(f.Err)
+		f.WithholdAll(f.Err)
 	default:
 		f.included = nil
-		f.matchers, f.problems = f.parse(f)
+		f.Source.Parse(f)
 	}
 	if f.problems == nil {
-		f.sound = f.matchers
+		f.lastSound = f.matchers
 	} else {
-		f.matchers = slices.Concat(f.matchers, f.sound)
+		f.matchers = append(f.matchers, f.lastSound...)
 	}
 }
 
-func (f *ruleFile) withholdAll(cause error) ([]matcher, []string) {
-	rule := f.Path + ", which cannot be read"
-	return []matcher{func(string) string { return rule }},
-		[]string{fmt.Sprintf("all content in %s is withheld until the rules in %s can be read: %v", f.dir, f.Path, cause)}
+// Add puts a rule in force.
+func (f *File) Add(matcher Matcher) { f.matchers = append(f.matchers, matcher) }
+
+// Reportf tells the user of a fault in the file.
+func (f *File) Reportf(format string, args ...any) {
+	f.problems = append(f.problems, fmt.Sprintf(format, args...))
 }
 
-// invalid is the outcome for settings that cannot be parsed. If they hold one of the words of a rule, it may be about any file.
-func (f *ruleFile) invalid(cause error, words ...string) ([]matcher, []string) {
-	if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(f.Text, word) }) {
-		return f.withholdAll(cause)
-	}
-	return nil, []string{fmt.Sprintf("%s is not valid, so its earlier rules stay in force: %v", f.Path, cause)}
+// WithholdAll closes the file's whole folder, because its rules cannot be known.
+func (f *File) WithholdAll(cause error) {
+	f.matchers = []Matcher{func(string) string { return f.Path + ", which cannot be read" }}
+	f.Reportf("all content in %s is withheld until the rules in %s can be read: %v", f.Dir, f.Path, cause)
 }
 
-// include reads another file, and has this one parsed again whenever that changes.
-func (f *ruleFile) include(path string) *disk.RuleFile {
+// Include reads another file, and has this one parsed again whenever that changes.
+func (f *File) Include(path string) *disk.RuleFile {
 	included := &disk.RuleFile{Path: path}
 	included.Reload()
 	f.included = append(f.included, included)
 	return included
 }
 
-func (f *ruleFile) match(abs string) string {
+func (f *File) match(abs string) string {
 	for _, match := range f.matchers {
 		if rule := match(abs); rule != "" {
 			return rule
@@ -107,8 +110,25 @@ func (f *ruleFile) match(abs string) string {
 	return ""
 }
 
-// decodeJSON decodes settings that may have comments, and commas at the end of their lists.
-func decodeJSON(text string, into any) error {
+// Decode decodes the file's text with [JSON] or [TOML], and reports whether it is valid. Text
+// that is not, and that holds one of the ruleWords, may have a rule about any file, so all are withheld.
+func (f *File) Decode(format func(text string, into any) error, into any, ruleWords ...string) bool {
+	err := format(f.Text, into)
+	switch {
+	case err == nil:
+	case slices.ContainsFunc(ruleWords, func(word string) bool { return strings.Contains(f.Text, word) }):
+		f.WithholdAll(err)
+	default:
+		f.Reportf("%s is not valid, so its earlier rules stay in force: %v", f.Path, err)
+	}
+	return err == nil
+}
+
+// TOML decodes settings in TOML.
+func TOML(text string, into any) error { return toml.Unmarshal([]byte(text), into) }
+
+// JSON decodes settings that may have comments, and commas at the end of their lists.
+func JSON(text string, into any) error {
 	plain, err := hujson.Standardize([]byte(cmp.Or(strings.TrimSpace(text), "{}") + "\n"))
 	if err != nil {
 		// The parser's message goes on to quote the text, which may be a key.
@@ -118,20 +138,20 @@ func decodeJSON(text string, into any) error {
 	return json.Unmarshal(plain, into)
 }
 
-func parseConfig(f *ruleFile) ([]matcher, []string) {
-	written, problems := config.Restrictions(f.Path, f.Text)
-	return []matcher{f.globMatcher("the restrict glob", written)}, problems
+// SalvageList finds the strings of a named list in text that is not JSON.
+func SalvageList(text, name string) (entries []string) {
+	_, list, _ := strings.Cut(text, `"`+name+`"`)
+	for _, quoted := range regexp.MustCompile(`"[^"\n]*"\s*:?`).FindAllString(list, -1) {
+		if strings.HasSuffix(quoted, ":") {
+			break // The next key has begun.
+		}
+		entries = append(entries, strings.Trim(strings.TrimSpace(quoted), `"`))
+	}
+	return entries
 }
 
-// globMatcher matches the globs of a config file, which start from its folder.
-func (f *ruleFile) globMatcher(what string, written []string) matcher {
-	globs := disk.CompileGlobs(written)
-	return func(abs string) string {
-		if below, inside := strings.CutPrefix(abs, f.dir); inside {
-			if glob, ok := globs.Match(below); ok {
-				return fmt.Sprintf("%s %s (%s)", what, glob, f.Path)
-			}
-		}
-		return ""
-	}
+func parseConfig(f *File) {
+	written, problems := config.Restrictions(f.Path, f.Text)
+	f.AddGlobs("the restrict glob", written)
+	f.problems = problems
 }

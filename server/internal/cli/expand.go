@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/server/internal/document"
 )
 
@@ -56,8 +57,7 @@ A receipt for each mention goes to standard error.`,
 	choiceFlag(cmd, &params.Format, "format", "print text, or a JSON list of Agent Client Protocol blocks",
 		capabilities.FormatText, capabilities.FormatACP)
 	cmd.Flags().IntVar(params.Budget, "budget", *params.Budget, "the most `tokens` to add to the prompt")
-	choiceFlag(cmd, &params.For, "for", "the agent that gets the text, so that it attaches nothing a second time",
-		capabilities.Claude, capabilities.Gemini, capabilities.Codex, capabilities.Opencode)
+	choiceFlag(cmd, &params.For, "for", "the agent that gets the text, so that it attaches nothing a second time", agents.InTerminal()...)
 	cmd.Flags().BoolVar(&params.Traces, "traces", false, "also attach the function around each frame of a pasted trace")
 	cmd.Flags().BoolVar(&params.TextBlocks, "text-blocks", false, "with --format acp, use no resource blocks, which some agents lack")
 	cmd.Flags().StringVar(&params.From, "from", "", "resolve mentions as if the prompt were this `file`")

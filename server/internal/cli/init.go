@@ -6,29 +6,31 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mentionls/mentionls/server/internal/setup"
+	"github.com/mentionls/mentionls/internal/agents"
+	"github.com/mentionls/mentionls/internal/setup"
 )
 
 func (a *app) initCommand() *cobra.Command {
 	var dryRun, remove bool
+	known := agents.Targets()
 	cmd := &cobra.Command{
 		Use:   "init [NAME...]",
 		Short: "Connect the coding agents and editors that are installed",
 		Long: `Add the MCP server, the file picker and the hooks to each coding agent's own settings, and print the lines for each editor.
-The names are ` + strings.Join(setup.Names(), ", ") + `. With none, it takes all that are installed.
+The names are ` + strings.Join(known.Names(), ", ") + `. With none, it takes all that are installed.
 It approves nothing: each agent asks before it uses our tools, as it does for any. Every other setting
 and comment stays, and a file gets a backup beside it until --remove.`,
 		Example: `  mentionls init --dry-run
   mentionls init claude codex
   mentionls init --remove`,
-		ValidArgs: setup.Names(),
+		ValidArgs: known.Names(),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			targets, err := setup.Choose(names)
+			targets, err := known.Choose(names)
 			if err != nil {
 				return usageError{err, cmd.CommandPath()}
 			}
 			if len(targets) == 0 {
-				a.note("no agent or editor was found; name one to set it up all the same: %s", strings.Join(setup.Names(), ", "))
+				a.note("no agent or editor was found; name one to set it up all the same: %s", strings.Join(known.Names(), ", "))
 				return errNegative
 			}
 			program, err := setup.Program()

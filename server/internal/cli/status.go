@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/server/internal/setup"
+	"github.com/mentionls/mentionls/internal/agents"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -87,8 +87,10 @@ func (a *app) printProcess(result capabilities.StatusResult) {
 	a.printField("cache", a.places.Cache)
 	a.printField("history", a.places.History)
 	a.printField("log", a.places.Log())
-	for _, line := range setup.Connections() {
-		a.printField("agent", line)
+	for _, target := range agents.Targets() {
+		for _, line := range target.Connection() {
+			a.printField("agent", line)
+		}
 	}
 }
 

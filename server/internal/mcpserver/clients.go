@@ -5,39 +5,21 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mentionls/mentionls/internal/restrict"
+	"github.com/mentionls/mentionls/internal/agents"
 )
 
-// agent is a client that is known to be a coding agent.
-type agent struct {
-	// name is the one by which its rules are known.
-	name string
-	// textOnly says that it hands its model a tool's structured result whenever there is one.
-	// That is code escaped inside JSON, at two or three times the length of the text.
-	textOnly bool
-}
-
-// agents is keyed by the name that a client gives itself.
-var agents = map[string]agent{
-	"claude-code":           {"claude", true},
-	"codex-mcp-client":      {"codex", true},
-	"gemini-cli-mcp-client": {name: restrict.Gemini},
-	"opencode":              {name: restrict.Opencode},
-	"Zed":                   {name: restrict.Zed},
-}
-
-// agentOf returns the agent that sent a request, or the zero one.
-func agentOf(request sdk.Request) agent {
+// agentOf returns the agent that sent a request, or "", and whether it should get only text.
+func agentOf(request sdk.Request) (name string, textOnly bool) {
 	if named, ok := request.(interface{ ClientInfo() *sdk.Implementation }); ok && named.ClientInfo() != nil {
-		return agents[named.ClientInfo().Name]
+		return agents.OfClient(named.ClientInfo().Name)
 	}
-	return agent{}
+	return "", false
 }
 
 // noteAgent has each request answered under the rules of the agent that sent it.
 func (w *workspace) noteAgent(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		if name := agentOf(request).name; name != "" {
+		if name, _ := agentOf(request); name != "" {
 			w.mu.Lock()
 			w.agent = name
 			w.mu.Unlock()
@@ -50,7 +32,7 @@ func (w *workspace) noteAgent(next sdk.MethodHandler) sdk.MethodHandler {
 func textForModels(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		result, err := next(ctx, method, request)
-		if err != nil || !agentOf(request).textOnly {
+		if _, textOnly := agentOf(request); err != nil || !textOnly {
 			return result, err
 		}
 		switch result := result.(type) {

@@ -1,4 +1,4 @@
-package setup
+package agents
 
 import (
 	"errors"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tailscale/hujson"
+	"github.com/kballard/go-shellquote"
 
 	"github.com/mentionls/mentionls/internal/charset"
 )
@@ -16,18 +16,28 @@ import (
 func connect(t *testing.T, name string, remove bool) error {
 	t.Helper()
 	program, err := os.Executable()
-	chosen, _ := Choose([]string{name})
+	chosen, _ := Targets().Choose([]string{name})
 	// The marks of our own entries include the program's name.
 	link := filepath.Join(os.Getenv("HOME"), "my tools", "mentionls")
 	if _, absent := os.Stat(link); absent != nil {
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(link), 0o755), os.Symlink(program, link))
 	}
 	for _, plan := range chosen[0].Plans(filepath.ToSlash(link), remove) {
-		if err = errors.Join(err, plan.Err); plan.Err == nil {
+		err = errors.Join(err, plan.Err)
+		if plan.Err == nil {
 			err = errors.Join(err, plan.Apply())
 		}
 	}
 	return err
+}
+
+const backupSuffix = ".mentionls.bak"
+
+func connections() (status string) {
+	for _, target := range Targets() {
+		status += strings.Join(target.Connection(), "\n") + "\n"
+	}
+	return status
 }
 
 func scratchFile(t *testing.T, name, content string) string {
@@ -35,7 +45,7 @@ func scratchFile(t *testing.T, name, content string) string {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
-	for _, variable := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"} {
+	for _, variable := range variables() {
 		t.Setenv(variable, "")
 	}
 	path := filepath.Join(home, name)
@@ -116,27 +126,6 @@ func TestALinkStaysALink(t *testing.T) {
 	}
 }
 
-// FuzzJSON holds that an edit leaves valid JSON, in which the entry can be found and removed again.
-func FuzzJSON(f *testing.F) {
-	for _, c := range userSettings {
-		f.Add(c.content)
-	}
-	f.Add("{\"hooks\": {\"AfterTool\": [1, // one\n\"mentionls record --\"]}}")
-	e := hook("AfterTool", "a", "mentionls", "gemini")
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, remove := range []bool{false, true} {
-			edited, step, err := editJSON(text, e, remove)
-			if err != nil && !remove {
-				return
-			}
-			if _, invalid := hujson.Parse([]byte(edited)); err != nil || invalid != nil || remove && step == "" {
-				t.Fatalf("%q became %q: %v, %v", text, edited, err, invalid)
-			}
-			text = edited
-		}
-	})
-}
-
 func TestInitApprovesNothing(t *testing.T) {
 	for target, file := range map[string]string{"claude": ".claude/settings.json", "gemini": ".gemini/settings.json"} {
 		path := scratchFile(t, file, "{}")
@@ -159,7 +148,7 @@ func TestASecondInitChangesOnlyThePathOfAProgramThatIsGone(t *testing.T) {
 	} {
 		for old, moves := range map[string]bool{gone + " away/mentionls": true, "mentionls-elsewhere": false, gone + "/run-mentionls.sh": false} {
 			with := func(program string) string {
-				return strings.NewReplacer("PATH", program, "LINE", commandLine(program)).Replace(c.content)
+				return strings.NewReplacer("PATH", program, "LINE", shellquote.Join(filepath.ToSlash(program))).Replace(c.content)
 			}
 			path, want := scratchFile(t, c.file, with(old)), with(old)
 			if moves {
@@ -174,20 +163,46 @@ func TestASecondInitChangesOnlyThePathOfAProgramThatIsGone(t *testing.T) {
 
 // released holds the settings as init of 0.2.0 wrote them.
 var released = map[string]string{
-	".claude/settings.json": `{"permissions": {"allow": ["mcp__mentionls"]}, "fileSuggestion": {"command": "/gone/mentionls suggest", "type": "command"}}`,
-	".gemini/settings.json": `{"mcpServers": {"mentionls": {"args": ["mcp"], "command": "/gone/mentionls", "trust": true}}}`,
-	".codex/config.toml":    "[mcp_servers.mentionls]\nargs = ['mcp']\ncommand = '" + gone + "/mentionls'\n",
+	".claude.json": `{"mcpServers": {"mentionls": {"args": ["mcp"], "command": "` + gone + `/mentionls", "type": "stdio"}}}`,
+	".claude/settings.json": `{"permissions": {"allow": ["mcp__mentionls"]}, "fileSuggestion": {"command": "` + gone + `/mentionls suggest", "type": "command"},
+		"hooks": {"PostToolUse": [{"hooks": [{"command": "` + gone + `/mentionls record --agent claude --hook", "type": "command"}], "matcher": "Edit|Write|NotebookEdit"}]}}`,
+	".gemini/settings.json": `{"mcpServers": {"mentionls": {"args": ["mcp"], "command": "` + gone + `/mentionls", "trust": true}},
+		"hooks": {"AfterTool": [{"hooks": [{"command": "` + gone + `/mentionls record --agent gemini --hook", "type": "command"}], "matcher": "write_file|replace"}]}}`,
+	".codex/config.toml":             "[mcp_servers.mentionls]\nargs = ['mcp']\ncommand = '" + gone + "/mentionls'\n",
+	".config/opencode/opencode.json": `{"mcp": {"mentionls": {"command": ["` + gone + `/mentionls", "mcp"], "type": "local"}}}`,
+}
+
+func TestReleasedSettingsAreRecognisedUpgradedAndRemoved(t *testing.T) {
+	for file, content := range released {
+		name := strings.TrimPrefix(strings.TrimPrefix(file, ".config/"), ".")
+		name = name[:strings.IndexAny(name, "./")]
+		path := scratchFile(t, file, content)
+		if err := os.MkdirAll(filepath.Join(os.Getenv("HOME"), ".claude"), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if status := connections(); !strings.Contains(status, "is connected") {
+			t.Errorf("with %s the status is %q", file, status)
+		}
+		err := connect(t, name, false)
+		if got := contentOf(path); err != nil || strings.Contains(got, gone+"/mentionls") || strings.Count(got, "my tools") != strings.Count(content, gone+"/mentionls") {
+			t.Errorf("%s was upgraded to %s: %v", file, got, err)
+		}
+		path = scratchFile(t, file, content)
+		if err := connect(t, name, true); err != nil || strings.Contains(contentOf(path), "mentionls") {
+			t.Errorf("%s was left as %s: %v", file, contentOf(path), err)
+		}
+	}
 }
 
 func TestAnEarlierApprovalIsPointedOutAndCanBeTakenBack(t *testing.T) {
 	for target, file := range map[string]string{"claude": ".claude/settings.json", "gemini": ".gemini/settings.json"} {
 		path := scratchFile(t, file, released[file])
 		err := connect(t, target, false)
-		if status := strings.Join(Connections(), "\n"); err != nil || !strings.Contains(status, "without asking") || !strings.Contains(status, path) {
+		if status := connections(); err != nil || !strings.Contains(status, "without asking") || !strings.Contains(status, path) {
 			t.Errorf("the status is %q: %v", status, err)
 		}
 		err = errors.Join(connect(t, target, true), connect(t, target, false))
-		if status := strings.Join(Connections(), "\n"); err != nil || strings.Contains(status, "without asking") || !strings.Contains(status, "is connected") {
+		if status := connections(); err != nil || strings.Contains(status, "without asking") || !strings.Contains(status, "is connected") {
 			t.Errorf("afterwards the status is %q: %v", status, err)
 		}
 	}
@@ -196,11 +211,11 @@ func TestAnEarlierApprovalIsPointedOutAndCanBeTakenBack(t *testing.T) {
 func TestCodexPassesOnWhereTheRulesAre(t *testing.T) {
 	path := scratchFile(t, ".codex/config.toml", released[".codex/config.toml"])
 	t.Setenv("MENTIONLS_HOME", t.TempDir())
-	if status := strings.Join(Connections(), "\n"); !strings.Contains(status, "does not pass on MENTIONLS_HOME") {
+	if status := connections(); !strings.Contains(status, "does not pass on MENTIONLS_HOME") {
 		t.Errorf("the status is %q", status)
 	}
 	err := connect(t, "codex", false)
-	if status := strings.Join(Connections(), "\n"); err != nil || strings.Contains(status, "does not pass on") || !strings.Contains(contentOf(path), "'XDG_CONFIG_HOME'") {
+	if status := connections(); err != nil || strings.Contains(status, "does not pass on") || !strings.Contains(contentOf(path), "'XDG_CONFIG_HOME'") {
 		t.Errorf("the status is %q for %s: %v", status, contentOf(path), err)
 	}
 }
@@ -223,7 +238,7 @@ func TestAnEntryThatClaudeCodeDoesNotReadIsNoConnection(t *testing.T) {
 	hidden := scratchFile(t, ".claude.json", "{}")
 	legacy := filepath.Join(filepath.Dir(hidden), ".claude", ".config.json")
 	err := errors.Join(connect(t, "claude", false), os.WriteFile(legacy, []byte("{}"), 0o600))
-	if status := strings.Join(Connections(), "\n"); err != nil || strings.Contains(status, "the MCP server") {
+	if status := connections(); err != nil || strings.Contains(status, "the MCP server") {
 		t.Errorf("the status is %q: %v", status, err)
 	}
 	if err := connect(t, "claude", false); err != nil || !strings.Contains(contentOf(legacy), "mentionls") {

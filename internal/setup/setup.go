@@ -1,7 +1,7 @@
 // Package setup connects coding agents to mentionls, by editing their own settings, and takes that back.
 //
-// targets.go is the table of what each agent needs. A [Plan] works out one file's new text without
-// writing it, so that a dry run and a real one cannot differ. json.go and toml.go edit in place:
+// Package agents declares a [Target] for each. A [Plan] works out one file's new text
+// without writing it, so that a dry run and a real one cannot differ. json.go and toml.go edit in place:
 // every byte that is not ours stays, comments and line ends included.
 package setup
 
@@ -21,6 +21,7 @@ import (
 
 	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/places"
 )
 
 // backupSuffix names the copy of a file as it was before mentionls was added to it.
@@ -29,70 +30,120 @@ const backupSuffix = ".mentionls.bak"
 // Target is an agent or an editor.
 type Target struct {
 	Name, Label string
-	// programs are its names on the PATH, and folder is where it keeps its settings. Either shows that it is installed.
-	programs []string
-	folder   func() string
-	// files lists an agent's settings, given the path of mentionls.
-	files func(folder, program string) []settingsFile
-	// advice holds an editor's lines, with PROGRAM for that path in quotes. Its config is a program or the user's own craft, so it is not edited.
+	// Programs are its names on the PATH, and Folder is where it keeps its settings. Either shows that it is installed.
+	Programs []string
+	Folder   places.Place
+	// Files lists an agent's files of settings, with what mentionls needs in each.
+	Files func(site Site) []File
+	// Variables are those that say where the rules of any agent are.
+	Variables []string
+	// advice holds the lines to print for an editor, whose config is not edited. PROGRAM stands for the quoted path of mentionls.
 	advice string
 }
 
-// settingsFile is one file, and what mentionls needs in it.
-type settingsFile struct {
-	path    string
-	entries []entry
-	// isHidden says that the agent reads another file in its place, so entries are only taken out of it.
-	isHidden bool
+// Site is the installation of an agent that is being set up.
+type Site struct {
+	Target
+	User places.User
+	// Dir is the agent's folder, and Program is the path of mentionls.
+	Dir, Program string
 }
 
-// entry is one setting.
-type entry struct {
-	// what names it for people.
-	what string
-	// keys lead to it. With inList they lead to a list, of which it is an element.
-	keys   []string
-	inList bool
-	value  any
+// File is one file of settings, and what mentionls needs in it. It is TOML if its name says so, and otherwise JSON.
+type File struct {
+	Path    string
+	Entries []Entry
+	// IsHidden says that the agent reads another file in its place, so entries are only taken out of it.
+	IsHidden bool
+}
+
+// Object is a JSON object or a TOML table.
+type Object = map[string]any
+
+// Entry is one setting.
+type Entry struct {
+	// InList says that the keys lead to a list, of which the entry is an element.
+	InList bool
+	// VariablesKey is the key in a TOML table that lists the variables which the agent passes on to a server.
+	VariablesKey string
+
+	// what names the entry for people, and keys lead to it.
+	what  string
+	keys  []string
+	value any
 	// marks are texts that only our own value holds together, whatever the path of the program.
 	marks []string
 	// program is the path of mentionls. programAt is the JSON pointer, in the value, of the string that is that path or starts a shell's command with it.
 	program, programAt string
 	isCommandLine      bool
-	// isApproval says that it lets the agent use our tools without asking. That is for the user to add, and is only ever taken out.
-	isApproval bool
+	isApproval         bool
 }
 
-// editor adds an entry to a file's text, or takes it out. step says what it did, or is "" if it did nothing.
-type editor func(text string, e entry, remove bool) (edited, step string, err error)
+// Server returns the entry of our MCP server in the object under key. programAt is the JSON pointer of the program's path in the value.
+func (s Site) Server(key, programAt string, value Object) Entry {
+	return Entry{what: "the MCP server", keys: []string{key, "mentionls"}, value: value, program: s.Program, programAt: programAt}
+}
 
-// Names lists the targets.
-func Names() (names []string) {
-	for _, target := range targets {
+// Command returns an entry under key that has a shell run one command of mentionls.
+func (s Site) Command(what, key, command string, args ...string) Entry {
+	return Entry{
+		what: what, keys: []string{key}, marks: []string{"mentionls", " " + command}, program: s.Program, programAt: "/command", isCommandLine: true,
+		value: Object{"type": "command", "command": commandLine(s.Program, append([]string{command}, args...)...)},
+	}
+}
+
+// RecordHook returns the hook that records the files which the agent writes. It runs at an event, for the tools that match a pattern.
+func (s Site) RecordHook(event, tools string) Entry {
+	e := s.Command("the hook", "hooks", "record", "--agent", s.Name, "--hook")
+	e.keys, e.InList, e.marks = append(e.keys, event), true, append(e.marks, " record --")
+	e.value, e.programAt = Object{"matcher": tools, "hooks": []any{e.value}}, "/hooks/0/command"
+	return e
+}
+
+// Approval returns the setting that lets an agent use our tools without asking, which is known by the text in mark.
+// Adding it is up to the user, so it is only ever pointed out and removed.
+func Approval(mark string, keys ...string) Entry {
+	return Entry{what: "the approval of its tools", keys: keys, marks: []string{mark}, isApproval: true}
+}
+
+// commandLine writes a command for the shell in which agents run one. On Windows that is Git's bash.
+func commandLine(program string, args ...string) string {
+	return shellquote.Join(append([]string{filepath.ToSlash(program)}, args...)...)
+}
+
+// Targets is a list of agents and editors.
+type Targets []Target
+
+// Names lists the names of the targets.
+func (all Targets) Names() (names []string) {
+	for _, target := range all {
 		names = append(names, target.Name)
 	}
 	return names
 }
 
 // Choose returns the targets with those names, or with none, all that are installed.
-func Choose(names []string) ([]Target, error) {
+func (all Targets) Choose(names []string) (Targets, error) {
 	for _, name := range names {
-		if !slices.Contains(Names(), name) {
-			return nil, fmt.Errorf("%q is not one of %s", name, strings.Join(Names(), ", "))
+		if !slices.Contains(all.Names(), name) {
+			return nil, fmt.Errorf("%q is not one of %s", name, strings.Join(all.Names(), ", "))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(targets), func(t Target) bool {
+	return slices.DeleteFunc(slices.Clone(all), func(t Target) bool {
 		return len(names) > 0 && !slices.Contains(names, t.Name) || len(names) == 0 && !t.installed()
 	}), nil
 }
 
+// site locates the target for the user who runs this process.
+func (t Target) site(program string) Site {
+	home, _ := os.UserHomeDir() // Without one, mentionls has no places either, and has stopped before this.
+	user := places.User{Home: home, Dir: ".", Getenv: os.Getenv}
+	return Site{Target: t, User: user, Dir: user.Path(t.Folder), Program: program}
+}
+
 func (t Target) installed() bool {
-	if t.folder != nil {
-		if _, err := os.Stat(t.folder()); err == nil {
-			return true
-		}
-	}
-	return slices.ContainsFunc(t.programs, func(program string) bool {
+	_, err := os.Stat(t.site("").Dir)
+	return err == nil || slices.ContainsFunc(t.Programs, func(program string) bool {
 		_, err := exec.LookPath(program)
 		return err == nil
 	})
@@ -119,36 +170,28 @@ func (t Target) Advice(program string) string {
 	return strings.ReplaceAll(t.advice, "PROGRAM", strconv.Quote(program))
 }
 
-// Connections says, for each agent that is installed, which of its settings use mentionls.
-func Connections() (lines []string) {
-	installed, _ := Choose(nil) // It fails only for a name.
-	for _, target := range installed {
-		if target.files == nil {
-			continue
-		}
-		lines = append(lines, target.connection()...)
+// Connection says which of an installed agent's settings use mentionls. It says nothing of an editor.
+func (t Target) Connection() []string {
+	if t.Files == nil || !t.installed() {
+		return nil
 	}
-	return lines
-}
-
-func (t Target) connection() []string {
 	var present, remarks []string
-	for _, file := range t.files(t.folder(), "") {
-		if file.isHidden {
+	for _, file := range t.Files(t.site("")) {
+		if file.IsHidden {
 			continue
 		}
-		raw, _ := os.ReadFile(file.path) // A file that cannot be read connects nothing.
-		for _, e := range file.entries {
+		raw, _ := os.ReadFile(file.Path) // A file that cannot be read connects nothing.
+		for _, e := range file.Entries {
 			switch {
-			case !holdsAny(raw, settingsFile{path: file.path, entries: []entry{e}}):
+			case !holdsAny(raw, File{Path: file.Path, Entries: []Entry{e}}):
 			case e.isApproval:
 				remarks = append(remarks, fmt.Sprintf("%s uses our tools without asking, because of %s in %s. An earlier init may have added that; to take it back, run mentionls init --remove %s && mentionls init %[4]s",
-					t.Label, strings.Join(e.keys, "."), file.path, t.Name))
+					t.Label, strings.Join(e.keys, "."), file.Path, t.Name))
 			default:
 				present = append(present, e.what)
 			}
 			if remark := lackOfVariables(raw, e); remark != "" {
-				remarks = append(remarks, t.Label+" "+remark+" in "+file.path)
+				remarks = append(remarks, t.Label+" "+remark+" in "+file.Path)
 			}
 		}
 	}
@@ -160,7 +203,7 @@ func (t Target) connection() []string {
 }
 
 // holdsAny reports whether a file's bytes have one of its entries.
-func holdsAny(raw []byte, file settingsFile) bool {
+func holdsAny(raw []byte, file File) bool {
 	var removal Plan
 	_, _ = removal.edit(raw, file, true) // A file that cannot be parsed has none.
 	return removal.changed != nil
@@ -182,11 +225,11 @@ type Plan struct {
 
 // Plans works out the changes that connect an agent, or that disconnect it.
 func (t Target) Plans(program string, remove bool) (plans []Plan) {
-	for _, file := range t.files(t.folder(), program) {
-		if file.isHidden && !remove {
+	for _, file := range t.Files(t.site(program)) {
+		if file.IsHidden && !remove {
 			continue
 		}
-		plan := Plan{Path: file.path, dropsBackup: remove}
+		plan := Plan{Path: file.Path, dropsBackup: remove}
 		plan.Err = plan.prepare(file, remove)
 		if plan.Err == nil && plan.Steps == nil {
 			plan.Steps = []string{"nothing to change"}
@@ -196,16 +239,18 @@ func (t Target) Plans(program string, remove bool) (plans []Plan) {
 	return plans
 }
 
-func (p *Plan) prepare(file settingsFile, remove bool) (err error) {
-	if p.before, err = os.ReadFile(file.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+func (p *Plan) prepare(file File, remove bool) (err error) {
+	p.before, err = os.ReadFile(file.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	p.makesBackup = !remove && p.before != nil && !holdsAny(p.before, file)
-	if p.after, err = p.edit(p.before, file, remove); err != nil || !remove || p.changed == nil {
+	p.after, err = p.edit(p.before, file, remove)
+	if err != nil || !remove || p.changed == nil {
 		return err
 	}
 	// If nothing else has changed since init, the backup is the exact undo. With no backup, init made the file.
-	backup, _ := os.ReadFile(file.path + backupSuffix)
+	backup, _ := os.ReadFile(file.Path + backupSuffix)
 	connected, err := new(Plan).edit(backup, file, false)
 	if err != nil {
 		return nil //nolint:nilerr // A backup that cannot be parsed is no undo, and the edit stands.
@@ -218,17 +263,17 @@ func (p *Plan) prepare(file settingsFile, remove bool) (err error) {
 }
 
 // edit applies the entries to a file's bytes, in its own encoding and with its own line ends.
-func (p *Plan) edit(raw []byte, file settingsFile, remove bool) ([]byte, error) {
+func (p *Plan) edit(raw []byte, file File, remove bool) ([]byte, error) {
 	stored := charset.Decode(raw, charset.Charset{})
 	if !stored.Sound() {
 		return nil, errors.New("it is neither UTF-8 nor UTF-16")
 	}
-	edit := editor(editJSON)
-	if filepath.Ext(file.path) == ".toml" {
+	edit := editJSON
+	if filepath.Ext(file.Path) == ".toml" {
 		edit = editTOML
 	}
 	text := string(stored.UTF8)
-	for _, e := range file.entries {
+	for _, e := range file.Entries {
 		if e.isApproval && !remove {
 			continue
 		}
@@ -295,7 +340,7 @@ func lineEnd(text string) string {
 
 // withProgram returns a command with the entry's program in place of a mentionls that is gone.
 // Any other command stays: the user wrote it, and the agent may have a PATH on which it works.
-func (e entry) withProgram(command string) string {
+func (e Entry) withProgram(command string) string {
 	old, replacement, rest := command, e.program, ""
 	if e.isCommandLine {
 		old, rest = cutFirstWord(command)
@@ -308,7 +353,7 @@ func (e entry) withProgram(command string) string {
 }
 
 // isPathOfProgram reports whether a command is the absolute path of some copy of mentionls, as init writes it.
-func (e entry) isPathOfProgram(command string) bool {
+func (e Entry) isPathOfProgram(command string) bool {
 	name := func(program string) string { return strings.TrimSuffix(filepath.Base(program), ".exe") }
 	return filepath.IsAbs(command) && (name(command) == "mentionls" || name(command) == name(e.program))
 }

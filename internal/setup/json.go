@@ -35,8 +35,9 @@ func childrenOf(parent *hujson.Value) (children []child) {
 	return children
 }
 
-// editJSON is the editor of JSON, which may have comments and commas at the end of its lists.
-func editJSON(text string, e entry, remove bool) (edited, step string, err error) {
+// editJSON adds an entry to JSON, which may have comments and commas at the end of its lists, or takes it out.
+// The step says what it did, or is "" if it did nothing.
+func editJSON(text string, e Entry, remove bool) (edited, step string, err error) {
 	if strings.TrimSpace(text) == "" {
 		if remove {
 			return text, "", nil
@@ -47,20 +48,19 @@ func editJSON(text string, e entry, remove bool) (edited, step string, err error
 	if err != nil {
 		return "", "", fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
-	// path holds the values on the way to the entry, as far as they exist.
+	// path holds the values on the way to the Entry, as far as they exist.
 	path, err := follow(&top, text, e)
 	if err != nil {
 		return "", "", err
 	}
 	found, depth := path[len(path)-1], len(e.keys)
-	if e.inList {
+	if e.InList {
 		depth++
 	}
-	written := text[found.StartOffset:found.EndOffset]
-	switch exists := len(path) > depth; {
-	case exists && !isOurs(written, e) && !remove:
+	switch exists, ours := len(path) > depth, e.isOurs(text, found); {
+	case exists && !ours && !remove:
 		return text, "leaves " + strings.Join(e.keys, ".") + " alone, which another program has", nil
-	case !exists && remove, exists && !isOurs(written, e):
+	case remove && (!exists || !ours):
 		return text, "", nil
 	case remove:
 		return removeValue(text, path), "removes " + e.what, nil
@@ -71,7 +71,7 @@ func editJSON(text string, e entry, remove bool) (edited, step string, err error
 }
 
 // updateProgram changes the program's path in an entry that is there, and nothing else of it.
-func updateProgram(text string, found *hujson.Value, e entry) (edited, step string, err error) {
+func updateProgram(text string, found *hujson.Value, e Entry) (edited, step string, err error) {
 	at := found.Find(e.programAt)
 	if at == nil || at.Value.Kind() != '"' {
 		return text, "", nil
@@ -84,16 +84,17 @@ func updateProgram(text string, found *hujson.Value, e entry) (edited, step stri
 	return text[:at.StartOffset] + string(hujson.String(command)) + text[at.EndOffset:], "updates the path of the program in " + e.what, nil
 }
 
-func isOurs(written string, e entry) bool {
-	return !slices.ContainsFunc(e.marks, func(mark string) bool { return !strings.Contains(written, mark) })
+// isOurs reports whether a value in a text has all the marks of the entry.
+func (e Entry) isOurs(text string, value *hujson.Value) bool {
+	return !slices.ContainsFunc(e.marks, func(mark string) bool { return !strings.Contains(text[value.StartOffset:value.EndOffset], mark) })
 }
 
-func describe(e entry) string {
-	value, _ := json.Marshal(e.value) // The table holds only plain data.
+func describe(e Entry) string {
+	value, _ := json.Marshal(e.value) // An entry holds only plain data.
 	return fmt.Sprintf("%s: %s %s", e.what, strings.Join(e.keys, "."), value)
 }
 
-func follow(top *hujson.Value, text string, e entry) ([]*hujson.Value, error) {
+func follow(top *hujson.Value, text string, e Entry) ([]*hujson.Value, error) {
 	path := []*hujson.Value{top}
 	descend := func(kind hujson.Kind, what string, wanted func(child) bool) (bool, error) {
 		parent := path[len(path)-1]
@@ -114,10 +115,10 @@ func follow(top *hujson.Value, text string, e entry) ([]*hujson.Value, error) {
 			return path, err
 		}
 	}
-	if !e.inList {
+	if !e.InList {
 		return path, nil
 	}
-	if ok, err := descend('[', "a list", func(c child) bool { return isOurs(text[c.value.StartOffset:c.value.EndOffset], e) }); !ok {
+	if ok, err := descend('[', "a list", func(c child) bool { return e.isOurs(text, c.value) }); !ok {
 		return path, err
 	}
 	// A hook of ours may share its group with the user's own, which must stay.
@@ -139,19 +140,19 @@ func indentUnit(text string) string {
 }
 
 func format(value any, text, indent string) string {
-	formatted, _ := json.MarshalIndent(value, indent, indentUnit(text)) // The table holds only plain data.
+	formatted, _ := json.MarshalIndent(value, indent, indentUnit(text)) // An entry holds only plain data.
 	return strings.ReplaceAll(string(formatted), "\n", lineEnd(text))
 }
 
-// insertValue adds the entry as the first child of the value that so many of its keys lead to.
+// insertValue adds the Entry as the first child of the value that so many of its keys lead to.
 // In first place, it comes between no setting and its comment, and needs no comma added to another's line.
-func insertValue(text string, parent *hujson.Value, e entry, followed int) string {
+func insertValue(text string, parent *hujson.Value, e Entry, followed int) string {
 	value, name := e.value, ""
-	if e.inList && followed < len(e.keys) {
+	if e.InList && followed < len(e.keys) {
 		value = []any{value}
 	}
 	for i := len(e.keys) - 1; i > followed; i-- {
-		value = object{e.keys[i]: value}
+		value = Object{e.keys[i]: value}
 	}
 	if followed < len(e.keys) {
 		name = strconv.Quote(e.keys[followed]) + ": "
