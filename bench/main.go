@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
@@ -30,9 +31,12 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	var names []string
+	var names, compared []string
 	for _, s := range sections.All() {
 		names = append(names, s.Name)
+		if s.Compares {
+			compared = append(compared, s.Name)
+		}
 	}
 	b := &sections.Bench{Log: os.Stdout}
 	flag.StringVar(&b.Work, "work", "", "the `folder` that bench/run has prepared")
@@ -41,8 +45,9 @@ func run(ctx context.Context) error {
 	flag.StringVar(&b.Instructions, "instructions", "", "a `folder` of git clones that have instruction files, for check")
 	only := flag.String("only", "", "run only these `sections`, with commas between: "+strings.Join(names, ", "))
 	skip := flag.String("skip", "", "leave out these `sections`")
+	flag.StringVar(&b.Beside, "beside", "", "compare with this other mentionls `binary`, and leave the page as it is; it runs "+strings.Join(compared, ", "))
 	flag.BoolVar(&b.Smoke, "smoke", false, "try the benchmark itself on tiny trees, and write the page into the work folder")
-	flag.BoolVar(&b.Alone, "alone", false, "for tuning: time keystrokes without fzf and fff, and keep no results")
+	flag.BoolVar(&b.Alone, "alone", false, "for tuning: time keystrokes without fzf and fff, and leave the page as it is")
 	flag.IntVar(&b.Typed, "typed", 3, "type this `many` queries in each way of asking")
 	flag.IntVar(&b.Worst, "worst", 0, "print this `many` of the slowest keystrokes, and of each tree's ranking misses")
 	flag.DurationVar(&b.Soak, "soak", 10*time.Minute, "how `long` the soak lasts")
@@ -50,48 +55,71 @@ func run(ctx context.Context) error {
 	if b.Work == "" || flag.NArg() > 0 || b.Typed < 1 || b.Worst < 0 || b.Soak < time.Second {
 		return errors.New("start it with bench/run and flags only; -typed is at least 1, -worst at least 0, and -soak at least 1s")
 	}
+	if b.Beside != "" {
+		binary, err := exec.LookPath(b.Beside)
+		if err == nil {
+			b.Beside, err = filepath.Abs(binary)
+		}
+		if err != nil {
+			return fmt.Errorf("finding the binary to compare with: %w", err)
+		}
+		b.Alone, names = true, compared
+		fmt.Fprintln(b.Log, sections.Legend)
+	}
 	wanted, unwanted := commaList(*only), commaList(*skip)
 	for _, name := range slices.Concat(wanted, unwanted) {
 		if !slices.Contains(names, name) {
-			return fmt.Errorf("there is no section %q; there are %s", name, strings.Join(names, ", "))
+			return fmt.Errorf("this run has no section %q; it has %s", name, strings.Join(names, ", "))
 		}
 	}
-	return measure(ctx, b, func(name string) bool {
-		return (len(wanted) == 0 || slices.Contains(wanted, name)) && !slices.Contains(unwanted, name)
-	})
+	if len(wanted) == 0 {
+		wanted = names
+	}
+	return measure(ctx, b, func(name string) bool { return slices.Contains(wanted, name) && !slices.Contains(unwanted, name) })
 }
 
 func commaList(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
 }
 
-// measure goes on after a section fails, and leaves that section's earlier results as they are.
-func measure(ctx context.Context, b *sections.Bench, chosen func(string) bool) error {
-	results, docs := filepath.Join(b.Work, "results"), "docs"
-	if b.Smoke {
-		results, docs = filepath.Join(b.Work, "smoke"), filepath.Join(b.Work, "smoke")
-	}
-	var page []report.Section
-	var failures []error
+func unmeasuredPage() (page []report.Section) {
 	for _, s := range sections.All() {
-		if chosen(s.Name) && ctx.Err() == nil {
-			fmt.Fprintf(b.Log, "\n## %s\n", s.Title)
-			start := time.Now()
-			result, err := b.Run(ctx, s)
-			fmt.Fprintf(b.Log, "%s\n%s took %s\n", result.Figures(), s.Name, report.Time(time.Since(start)))
-			if err == nil && !b.Alone {
-				err = report.Save(results, s.Name, result)
-			}
-			if err != nil {
-				fmt.Fprintln(b.Log, "FAILED:", err)
-				failures = append(failures, fmt.Errorf("%s: %w", s.Name, err))
-			}
-		}
-		result, err := report.Load(results, s.Name)
-		page, failures = append(page, report.Section{Name: s.Name, Title: s.Title, Result: result}), append(failures, err)
+		page = append(page, report.Section{Name: s.Name, Title: s.Title})
+	}
+	return page
+}
+
+// measure goes on after a section fails, and leaves that section of the page as it is.
+func measure(ctx context.Context, b *sections.Bench, chosen func(string) bool) error {
+	docs := "docs"
+	if b.Smoke {
+		docs = filepath.Join(b.Work, "smoke")
 	}
 	if !b.Alone {
-		failures = append(failures, report.Write(docs, page))
+		machine, err := b.Machine(ctx)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(b.Log, "The head of the page should agree with this:", machine)
+	}
+	page := unmeasuredPage()
+	var failures []error
+	for i, s := range sections.All() {
+		if !chosen(s.Name) || ctx.Err() != nil {
+			continue
+		}
+		fmt.Fprintf(b.Log, "\n## %s\n\n", s.Title)
+		start := time.Now()
+		result, err := b.Run(ctx, s)
+		fmt.Fprintf(b.Log, "\n%s took %s\n", s.Name, report.Time(time.Since(start)))
+		if err == nil && !b.Alone {
+			page[i].Result = result
+			err = report.Write(docs, page)
+		}
+		if err != nil {
+			fmt.Fprintln(b.Log, "FAILED:", err)
+			failures = append(failures, fmt.Errorf("%s: %w", s.Name, err))
+		}
 	}
 	return errors.Join(failures...)
 }

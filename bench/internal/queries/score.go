@@ -24,13 +24,5 @@ func (s *Score) Add(rank int) {
 	}
 }
 
-// Misses counts the queries with no answer in the first five.
-func (s Score) Misses() int { return s.Asked - s.FirstFive }
-
 // MRR is the mean reciprocal rank.
 func (s Score) MRR() float64 { return s.reciprocals / float64(s.Asked) }
-
-// Behind reports whether the other is better on any of the three measures.
-func (s Score) Behind(other Score) bool {
-	return s.First < other.First || s.FirstFive < other.FirstFive || s.MRR() < other.MRR()
-}

@@ -6,44 +6,37 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
-func TestWriteReplacesOnlyItsPart(t *testing.T) {
+func TestWriteReplacesOnlyWhatWasMeasured(t *testing.T) {
 	dir := t.TempDir()
 	page := filepath.Join(dir, "performance.md")
-	if err := os.WriteFile(page, []byte("above\n"+begin+"stale\n"+end+"below\n"), 0o644); err != nil {
+	const kept = "\n## Two\n\nKept.\n\n| <all> | 2 s (p95 3 s) | fzf: 4 s (p95 5 s); fff: 6 s |\n"
+	if err := os.WriteFile(page, []byte("above\n"+begin+"\n## One\n\nStale.\n"+kept+"\n"+end+"below\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	var r Result
-	r.Under("quick", time.Millisecond, 2*time.Millisecond)
-	r.Faster("piped", time.Second, Bar{"a | b", 4 * time.Second}, 5)
-	r.Within("near", 3*time.Millisecond, Bar{"peer", 2 * time.Millisecond}, 1.5)
-	r.Plot("<all>", time.Millisecond, Bar{"a & b", time.Minute})
-	if err := Save(dir, "one", &r); err != nil {
+	r.Say("The median of %d.", 9)
+	r.Row("`piped`", "1 ms", "`rg | fzf`: 4 ms")
+	r.Row("alone", "7 ms")
+	if err := Write(dir, []Section{{"one", "One", &r}, {"two", "Two", nil}, {"three", "Three", nil}}); err != nil {
 		t.Fatal(err)
 	}
-	loaded, err := Load(dir, "one")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := Write(dir, []Section{{"one", "One", loaded}, {"two", "Two", nil}}); err != nil {
-		t.Fatal(err)
-	}
+	want := "above\n" + begin + "\n![Median times beside the peers'](images/performance.svg)\n" +
+		"\n## One\n\n`-only one`. The median of 9.\n\n| | mentionls | Beside it |\n| --- | --- | --- |\n| `piped` | 1 ms | `rg \\| fzf`: 4 ms |\n| alone | 7 ms | |\n" +
+		kept + "\n## Three\n\n`-only three`. Not measured.\n\n" + end + "below\n"
 	text, _ := os.ReadFile(page)
-	for _, want := range []string{
-		"above\n" + begin + "\n![", end + "below\n", "Not measured. Run `bench/run -only two`",
-		"| quick | under 2 ms | 1 ms |  | met |",
-		`| piped | 5x faster | 1 s (4.0x) | a \| b: 4 s | **missed** |`,
-		"| near | within 1.5x | 3 ms (1.50x) | peer: 2 ms | met |",
-	} {
-		if !strings.Contains(string(text), want) || strings.Contains(string(text), "stale") {
-			t.Errorf("want %q, and nothing stale, in:\n%s", want, text)
-		}
+	if string(text) != want {
+		t.Errorf("got:\n%s\nwant:\n%s", text, want)
+	}
+	var drawn struct {
+		Labels []string `xml:"text"`
 	}
 	svg, _ := os.ReadFile(filepath.Join(dir, plotFile))
-	if err := xml.Unmarshal(svg, new(struct{})); err != nil {
-		t.Errorf("the plot is no XML: %v", err)
+	err := xml.Unmarshal(svg, &drawn)
+	labels := strings.Join(drawn.Labels, ", ")
+	if err != nil || !strings.HasSuffix(labels, "piped, mentionls: 1 ms, rg | fzf: 4 ms, <all>, mentionls: 2 s, fzf: 4 s, fff: 6 s") {
+		t.Errorf("the plot has the labels %q, and the error is %v", labels, err)
 	}
 }
 

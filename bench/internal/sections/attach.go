@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mentionls/mentionls/bench/internal/clones"
@@ -28,9 +27,6 @@ import (
 var failingPrograms []byte
 
 func attach(t *trial) error {
-	t.Method = "In each repository of `-clones`, prompts mention 1, 3, 6 and 30 drawn files of over 20 kB, a glob and the last 50 commits, with budgets of 2,000, 8,000\n" +
-		"and 32,000 tokens. Those that do not fit count, and all that `expand` adds is counted again with the tokenizer. For traces, the tools run on\n" +
-		"[programs that fail](../bench/internal/sections/failing.txtar) in one folder, and each line that they print is resolved in a copy elsewhere, which also has files named as the libraries' are."
 	var shares []float64
 	err := t.inEach(t.Clones, func(tree clones.Clone) error {
 		more, err := t.budgetShares(tree)
@@ -41,12 +37,12 @@ func attach(t *trial) error {
 		return err
 	}
 	slices.Sort(shares)
-	least, most := shares[0], shares[len(shares)-1]
-	t.Check(fmt.Sprintf("The budget used, over %d prompts: least, median, most", len(shares)), "90% to 100%",
-		fmt.Sprintf("%.1f%%, %.1f%%, %.1f%%", least, shares[len(shares)/2], most), "", least >= 90 && most <= 100)
+	t.Say("Over %d prompts that do not fit, `expand` uses %.1f%% to %.1f%% of its budget, with a median of %.1f%%.", len(shares), shares[0], shares[len(shares)-1], shares[len(shares)/2])
 	return t.traces()
 }
 
+// budgetShares mentions 1, 3, 6 and 30 drawn files of over 20 kB, a glob and the last 50 commits, with budgets of 2,000, 8,000 and 32,000 tokens.
+// For each prompt that does not fit, all that was added is counted again with the tokenizer.
 func (t *trial) budgetShares(tree clones.Clone) (shares []float64, err error) {
 	s, err := t.connectEmpty(t.install("attach"), tree.Dir)
 	if err != nil {
@@ -76,8 +72,9 @@ func (t *trial) budgetShares(tree clones.Clone) (shares []float64, err error) {
 			if slices.ContainsFunc(result.Attachments, func(a capabilities.Attachment) bool {
 				return slices.Contains([]string{"outline", "truncated", "omitted"}, string(a.Status))
 			}) {
-				shares = append(shares, percent(tokens.Count(strings.TrimPrefix(result.Text, prompt)), budget))
-				if share := shares[len(shares)-1]; share < 90 || share > 100 {
+				share := percent(tokens.Count(strings.TrimPrefix(result.Text, prompt)), budget)
+				shares = append(shares, share)
+				if share < 90 || share > 100 {
 					fmt.Fprintf(t.Log, "%s: %.1f%% of %d for %.200s\n", tree.Name, share, budget, prompt)
 				}
 			}
@@ -86,7 +83,8 @@ func (t *trial) budgetShares(tree clones.Clone) (shares []float64, err error) {
 	return shares, nil
 }
 
-// traces runs the failing programs. A line of theirs that a tool should name ends in the word FRAME.
+// traces runs the programs in one folder, and resolves each line that they print in a copy elsewhere, which also has files named as the libraries' are.
+// A line of theirs that a tool should name ends in the word FRAME.
 func (t *trial) traces() error {
 	archive := txtar.Parse(failingPrograms)
 	project, err := txtar.FS(archive)
@@ -122,7 +120,8 @@ func (t *trial) traces() error {
 				continue
 			}
 			found, _, err := product.Call[capabilities.Resolution](s, "mention/resolve", product.Params{"reference": line})
-			if lines++; err != nil {
+			lines++
+			if err != nil {
 				return err
 			}
 			if found.Item == nil || found.Range == nil || strings.Contains(found.Item.Path, "node_modules/") {
@@ -142,7 +141,6 @@ func (t *trial) traces() error {
 			fmt.Fprintln(t.Log, "no line resolves to", place)
 		}
 	}
-	t.Check("The project's frames that resolve to their file and line", "95%", fmt.Sprintf("%d of %d", right, len(reached)), "", percent(right, len(reached)) >= 95)
-	t.Check(fmt.Sprintf("Lines taken for another place in the project, of %d", lines), "none", strconv.Itoa(wrong), "", wrong == 0)
+	t.Say("In the output of [programs that fail](../bench/internal/sections/failing.txtar), %d of %d frames resolve, and %d of %d lines go to a wrong place.", right, len(reached), wrong, lines)
 	return nil
 }

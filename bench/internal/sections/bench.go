@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,9 +18,6 @@ import (
 	"github.com/mentionls/mentionls/bench/internal/trees"
 )
 
-// releaseName is the last release, which bench/run builds beside this tree.
-const releaseName = "c2f6094"
-
 // seed makes every run choose the same files and queries.
 const seed = 1
 
@@ -29,6 +27,8 @@ type Bench struct {
 	Log  io.Writer
 	// Clones is a folder of git clones to replay, Secrets one of clones to search for secrets, and Instructions one of clones that have instruction files.
 	Clones, Secrets, Instructions string
+	// Beside is another mentionls binary to compare with, or empty.
+	Beside string
 	// Smoke shrinks every tree, and Alone leaves the peers out of the keystroke sections.
 	Smoke, Alone bool
 	// Typed is how many queries are typed in each way, and Worst how many of the worst are printed.
@@ -39,31 +39,30 @@ type Bench struct {
 // Section is a set of measurements that can be run alone.
 type Section struct {
 	Name, Title string
-	run         func(*trial) error
+	// Compares says whether the section can time another binary beside ours.
+	Compares bool
+	run      func(*trial) error
 }
 
 // All lists the sections in the order in which they run. The first builds the index that later ones reuse.
 func All() []Section {
 	return []Section{
-		{"index", "Building the indexes", indexing},
-		{"keystrokes", "A keystroke on the Linux tree", keystrokes},
-		{"small", "A keystroke in a small repository", smallRepository},
-		{"million", "A million paths", millionPaths},
-		{"start", "New processes", newProcesses},
-		{"rest", "Restart, idleness and new files", atRest},
-		{"search", "Search", search},
-		{"meaning", "Search by meaning", byMeaning},
-		{"polling", "Without file events", withoutEvents},
-		{"cost", "Work trees, a growing log and many searches", costs},
-		{"navigate", "Browsing, resolving and expanding", navigate},
-		{"ranking", "Ranking", ranking},
-		{"replay", "Keys to the file, replaying real commits", replay},
-		{"prompt", "What reading the prompt costs", promptCost},
-		{"attach", "The budget, and traces", attach},
-		{"masking", "Masking secrets", masking},
-		{"check", "Checking instruction files", checking},
-		{"page", "The web page", webPage},
-		{"soak", "Sixteen clients under churn", soak},
+		{"index", "Indexing", false, indexing},
+		{"keystrokes", "A keystroke", true, keystrokes},
+		{"million", "A million paths", false, millionPaths},
+		{"start", "New processes", true, newProcesses},
+		{"search", "Search", true, search},
+		{"meaning", "Search by meaning", false, byMeaning},
+		{"navigate", "Browsing and expanding", true, navigate},
+		{"polling", "Without file events", false, withoutEvents},
+		{"ranking", "Ranking", false, ranking},
+		{"replay", "Keys to the file", false, replay},
+		{"attach", "The budget, and traces", false, attach},
+		{"masking", "Masking secrets", false, masking},
+		{"check", "Checking instruction files", true, checking},
+		{"page", "The web page", false, webPage},
+		{"cost", "Heavy use", false, costs},
+		{"soak", "Many clients", false, soak},
 	}
 }
 
@@ -74,14 +73,17 @@ type trial struct {
 	ctx      context.Context
 	store    trees.Store
 	cleanups []func() error
+	compared []*series
 }
 
-// Run measures a section. After an error the result holds what was measured until then.
+// Run measures a section and prints its figures. After an error it prints what was measured until then.
 func (b *Bench) Run(ctx context.Context, s Section) (*report.Result, error) {
 	t := &trial{Bench: b, ctx: ctx, store: trees.Store(b.Work)}
-	var err error
-	if t.Machine, err = t.machine(); err == nil {
-		err = t.scoped(func() error { return s.run(t) })
+	err := t.scoped(func() error { return s.run(t) })
+	if b.Beside == "" {
+		fmt.Fprint(b.Log, &t.Result)
+	} else {
+		printComparison(b.Log, t.compared)
 	}
 	return &t.Result, err
 }
@@ -113,13 +115,6 @@ func (t *trial) install(home string) product.Install {
 	return product.Install{Binary: filepath.Join(t.Work, "mentionls"), Home: filepath.Join(t.Work, "homes", sized(t, "", "smoke-")+home)}
 }
 
-// release returns the last release's binary, with a home of its own.
-func (t *trial) release(home string) product.Install {
-	in := t.install("release-" + home)
-	in.Binary = filepath.Join(t.Work, releaseName)
-	return in
-}
-
 // connectEmpty connects to an install that has nothing stored.
 func (t *trial) connectEmpty(in product.Install, root string) (*product.Server, error) {
 	if err := os.RemoveAll(in.Home); err != nil {
@@ -135,10 +130,9 @@ func (t *trial) checkOut(clone clones.Clone) (clones.Clone, error) {
 	return clone.Scratch(t.ctx, dir)
 }
 
-// emptyInstall returns the binary with nothing stored.
-func (t *trial) emptyInstall(home string) (product.Install, error) {
-	in := t.install(home)
-	return in, errors.Join(in.Stop(t.ctx), os.RemoveAll(in.Home))
+// empty stops an install's daemon, and removes all that it has stored.
+func (t *trial) empty(in product.Install) error {
+	return errors.Join(in.Stop(t.ctx), os.RemoveAll(in.Home))
 }
 
 // connect starts `mentionls rpc`, until the end of the scope.
@@ -171,16 +165,6 @@ func (t *trial) warm(in product.Install, tree trees.Tree) (*product.Server, prod
 	return s, holder, holder.AwaitQuiet(t.ctx)
 }
 
-// warmLinux serves the Linux tree in one process, from the stored index.
-func (t *trial) warmLinux() (trees.Tree, *product.Server, error) {
-	tree, err := t.linux()
-	if err != nil {
-		return tree, nil, err
-	}
-	s, _, err := t.warm(t.install("linux"), tree)
-	return tree, s, err
-}
-
 // times is a sample of durations.
 type times []time.Duration
 
@@ -191,8 +175,16 @@ func (s times) at(percent int) time.Duration {
 
 func (s times) median() time.Duration { return s.at(50) }
 
+func (s times) geometricMean() time.Duration {
+	var sum float64
+	for _, d := range s {
+		sum += math.Log(float64(d))
+	}
+	return time.Duration(math.Exp(sum / float64(len(s))))
+}
+
 func (s times) String() string {
-	return report.Time(s.at(50)) + ", " + report.Time(s.at(95)) + ", " + report.Time(s.at(99))
+	return report.Time(s.median()) + " (p95 " + report.Time(s.at(95)) + ")"
 }
 
 // repeat collects the times of so many rounds.
@@ -204,13 +196,7 @@ func repeat(rounds int, round func(i int) (time.Duration, error)) (sample times,
 	return sample, err
 }
 
-// mostlyFound fails a contender that is quick only because it does not answer.
-func mostlyFound(contender string, found, asked int) error {
-	if 4*found < 3*asked {
-		return fmt.Errorf("%s answered only %d of %d queries", contender, found, asked)
-	}
-	return nil
-}
+func percent(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
 
 func count(yes bool) int {
 	if yes {

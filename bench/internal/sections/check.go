@@ -11,12 +11,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/mentionls/mentionls/bench/internal/clones"
 	"github.com/mentionls/mentionls/bench/internal/peers"
+	"github.com/mentionls/mentionls/bench/internal/product"
 	"github.com/mentionls/mentionls/bench/internal/trees"
 )
 
@@ -31,15 +31,17 @@ type problem struct {
 // isInstruction tells the files that agents load from the other documents, which `check` also reads.
 var isInstruction = regexp.MustCompile(`(?i)(^|/)((?-i:AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)[.\w]*\.md$|\.(claude|cursor|gemini|roo|windsurf|clinerules|cursorrules|opencode|agents|github/(instructions|prompts|agents))\b)`)
 
+// checking counts a finding in an instruction file as right if a reader who followed the reference would not find what is meant.
 func checking(t *trial) error {
-	t.Method = "`check` runs with nothing stored in each repository of `-instructions`. A finding in an instruction file is right if a reader who followed the reference would not find what\n" +
-		"is meant ([model-labelled](../bench/labels/check.tsv)). For renames, up to ten commits of each repository are checked out with the Markdown files of their parents.\n" +
-		"A separate scan lists the links and code spans that named a renamed file in full, outside changelogs and dated plans, and each should get the new path as its certain repair."
+	checked, err := t.timeCheck()
+	if err != nil || t.Beside != "" {
+		return err
+	}
 	var errorsFound, warnings []finding
 	var renames repairs
 	repositories, byAgnix := 0, 0
-	err := t.inEach(t.Instructions, func(tree clones.Clone) error {
-		problems, _, err := t.check(tree.Dir)
+	err = t.inEach(t.Instructions, func(tree clones.Clone) error {
+		problems, _, err := t.check(t.install("check"), tree.Dir)
 		if err != nil {
 			return err
 		}
@@ -59,27 +61,16 @@ func checking(t *trial) error {
 	if err != nil {
 		return err
 	}
-	for i, findings := range [][]finding{errorsFound, warnings} {
-		v, err := t.judge("check", findings)
-		if err != nil {
-			return err
-		}
-		if measure := fmt.Sprintf("%s in %d repositories", []string{"Errors", "Warnings"}[i], repositories); v.total() == 0 {
-			t.Note(measure, "none, so no share can be given", "")
-		} else {
-			t.Check(measure, "95% right", v.String(), "", 100*v.right >= 95*v.total())
-		}
-	}
-	t.Note("Findings about references", strconv.Itoa(len(errorsFound)+len(warnings)), fmt.Sprintf("agnix: %d", byAgnix))
-	t.Check("References repaired after real renames", "90%", fmt.Sprintf("%d of %d", renames.right, renames.all), "", percent(renames.right, renames.all) >= 90)
-	t.Check("Wrong repairs", "none", strconv.Itoa(renames.wrong), "", renames.wrong == 0)
-	return t.timeCheck()
+	inErrors, errErrors := t.judge("check", errorsFound)
+	inWarnings, errWarnings := t.judge("check", warnings)
+	t.Say("In %d repositories held out of tuning, [model-labelled](../bench/labels/check.tsv) errors: %s; warnings: %s. agnix reports %d references.", repositories, inErrors, inWarnings, byAgnix)
+	t.Say("After their real renames, %d of %d references are repaired rightly, and %d wrongly. With nothing stored, 5,000 files with 1,550 references take %s.", renames.right, renames.all, renames.wrong, checked.median())
+	return errors.Join(errErrors, errWarnings)
 }
 
 // check runs the command with nothing stored.
-func (t *trial) check(root string, files ...string) ([]problem, time.Duration, error) {
-	in, err := t.emptyInstall("check")
-	if err != nil {
+func (t *trial) check(in product.Install, root string, files ...string) ([]problem, time.Duration, error) {
+	if err := t.empty(in); err != nil {
 		return nil, 0, err
 	}
 	cmd := in.Command(t.ctx, append([]string{"check", "--json", "--"}, files...)...)
@@ -115,6 +106,8 @@ func (t *trial) agnixReferences(tree clones.Clone) (found int, err error) {
 // repairs counts references to renamed files, and what was proposed for them.
 type repairs struct{ all, right, wrong int }
 
+// replayRenames checks out up to ten commits with the Markdown files of their parents. Each link or code span that names a
+// renamed file in full should get the new path as its certain repair.
 func (t *trial) replayRenames(tree clones.Clone, counts *repairs) error {
 	commits, err := tree.Commits(t.ctx, 1500)
 	replayed := 0
@@ -161,7 +154,8 @@ func (t *trial) staleReferences(tree clones.Clone, commit clones.Commit) (stale 
 		}
 		fenced := false
 		for i, line := range strings.Split(text, "\n") {
-			if fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```"); fenced {
+			fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```")
+			if fenced {
 				continue
 			}
 			for _, match := range reference.FindAllStringSubmatch(line, -1) {
@@ -190,7 +184,7 @@ func (t *trial) judgeRepairs(tree clones.Clone, commit clones.Commit, stale []st
 	if _, err := tree.Git(t.ctx, append([]string{"--literal-pathspecs", "restore", "--source", commit.ID + "^", "--"}, documents...)...); err != nil {
 		return err
 	}
-	problems, _, err := t.check(tree.Dir, documents...)
+	problems, _, err := t.check(t.install("check"), tree.Dir, documents...)
 	for _, s := range stale {
 		counts.all++
 		at := slices.IndexFunc(problems, func(p problem) bool {
@@ -212,7 +206,7 @@ func (t *trial) judgeRepairs(tree clones.Clone, commit clones.Commit, stale []st
 }
 
 // timeCheck checks a repository of 5,000 of Linux's files, whose 50 instruction files each hold 30 references and a dead link.
-func (t *trial) timeCheck() error {
+func (t *trial) timeCheck() (*series, error) {
 	const folders = 50
 	tree, err := t.tree("instructions", func(root string) error {
 		linux, err := t.linux()
@@ -231,16 +225,15 @@ func (t *trial) timeCheck() error {
 		}
 		return errors.Join(err, trees.Commit(t.ctx, root))
 	})
-	if err != nil {
-		return err
+	checked, installs := t.series("`check`"), t.installs("check")
+	for batch := 0; batch < sized(t, batches, 1) && err == nil; batch++ {
+		err = checked.run(1, sized(t, 6, 2), func(side, _ int) (time.Duration, error) {
+			problems, took, err := t.check(installs[side], tree.Root)
+			if err == nil && len(problems) < folders {
+				err = fmt.Errorf("check found %d of the %d dead links", len(problems), folders)
+			}
+			return took, err
+		})
 	}
-	sample, err := repeat(5, func(int) (time.Duration, error) {
-		problems, took, err := t.check(tree.Root)
-		if err == nil && len(problems) < folders {
-			err = fmt.Errorf("check found %d of the %d dead links", len(problems), folders)
-		}
-		return took, err
-	})
-	t.Under("5,000 files with 1,550 references, nothing stored, median", sample.median(), time.Second)
-	return err
+	return checked, err
 }

@@ -27,6 +27,9 @@ type verdicts struct {
 }
 
 func (v verdicts) String() string {
+	if v.right+v.wrong+v.unlabelled == 0 {
+		return "none"
+	}
 	text := fmt.Sprintf("%d right, %d wrong", v.right, v.wrong)
 	if v.unlabelled > 0 {
 		text += fmt.Sprintf(", %d unlabelled", v.unlabelled)
@@ -34,9 +37,7 @@ func (v verdicts) String() string {
 	return text
 }
 
-func (v verdicts) total() int { return v.right + v.wrong + v.unlabelled }
-
-// judge counts findings by the model-made labels in bench/labels/NAME.tsv, and logs those that have none.
+// judge counts findings by the model-labelled rows in bench/labels/NAME.tsv, and logs those that have none.
 // A row is a repository, a glob of files, a subject or *, "right" or "wrong", and the reason. The first row that fits decides.
 func (t *trial) judge(name string, findings []finding) (v verdicts, err error) {
 	text, err := os.ReadFile(filepath.Join("bench", "labels", name+".tsv"))
@@ -46,7 +47,8 @@ func (t *trial) judge(name string, findings []finding) (v verdicts, err error) {
 	v.wrongFiles = map[string]bool{}
 	var rows [][]string
 	for _, line := range peers.Lines(string(text)) {
-		if row := strings.Split(line, "\t"); len(row) == 5 && (row[3] == "right" || row[3] == "wrong") {
+		row := strings.Split(line, "\t")
+		if len(row) == 5 && (row[3] == "right" || row[3] == "wrong") {
 			rows = append(rows, row)
 		} else if !strings.HasPrefix(line, "#") {
 			return v, fmt.Errorf("%s.tsv has a line that is no label: %q", name, line)

@@ -1,6 +1,7 @@
 package sections
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,25 +13,27 @@ import (
 
 	"github.com/mentionls/mentionls/bench/internal/peers"
 	"github.com/mentionls/mentionls/bench/internal/product"
+	"github.com/mentionls/mentionls/bench/internal/trees"
 )
 
-// machine describes the hardware, the peers and the trees.
-func (t *trial) machine() (string, error) {
+// Machine describes the hardware, the peers and the trees.
+func (b *Bench) Machine(ctx context.Context) (string, error) {
+	store := trees.Store(b.Work)
 	var failures []error
 	note := func(text string, err error) string {
 		failures = append(failures, err)
 		return text
 	}
 	version := func(program string, word int) (string, error) {
-		output, _, err := peers.Run(exec.CommandContext(t.ctx, program, "--version"))
+		output, _, err := peers.Run(exec.CommandContext(ctx, program, "--version"))
 		if words := strings.Fields(output); err == nil && word < len(words) {
 			return words[word], nil
 		}
 		return "", errors.Join(fmt.Errorf("%s did not give its version", program), err)
 	}
 	text := fmt.Sprintf("%s; built with %s; fzf %s, fff %s on Node %s, ripgrep %s; %s, %s",
-		note(hardware()), runtime.Version(), note(version("fzf", 0)), note(t.fffVersion()), note(version("node", 0)), note(version("rg", 1)),
-		note(t.store.Version("linux")), note(t.store.Version("django")))
+		note(hardware()), runtime.Version(), note(version("fzf", 0)), note(b.fffVersion()), note(version("node", 0)), note(version("rg", 1)),
+		note(store.Version("linux")), note(store.Version("django")))
 	return text, errors.Join(failures...)
 }
 
@@ -49,11 +52,11 @@ func hardware() (string, error) {
 	return fmt.Sprintf("%d cores of %s, %d GiB, Linux", runtime.NumCPU(), model, kibibytes>>20), err
 }
 
-func (t *trial) fffDir() string { return filepath.Join(t.Work, "fff") }
+func (b *Bench) fffDir() string { return filepath.Join(b.Work, "fff") }
 
-func (t *trial) fffVersion() (string, error) {
+func (b *Bench) fffVersion() (string, error) {
 	var manifest struct{ Version string }
-	data, err := os.ReadFile(filepath.Join(t.fffDir(), "node_modules", "@ff-labs", "fff-node", "package.json"))
+	data, err := os.ReadFile(filepath.Join(b.fffDir(), "node_modules", "@ff-labs", "fff-node", "package.json"))
 	if err == nil {
 		err = json.Unmarshal(data, &manifest)
 	}

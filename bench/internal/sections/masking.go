@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -37,15 +36,14 @@ var tokenAlphabets = func() map[byte]string {
 		'u': digits + lower + upper + "_-", 'b': "ACDEFGHJKLMNPQRSTUVWXYZ234567"}
 }()
 
+// masking counts as a finding a line on which a secret starts, or a file that is withheld. It is right if it is a password, a token,
+// a private key or the hash of one, even in a test or an example. Placeholders, ids and code are wrong.
 func masking(t *trial) error {
-	t.Method = "Made-up tokens, one form for each row of [the table](secrets.md#masking), stand in code, YAML, a header and prose. gitleaks runs with its default rules.\n" +
-		"In the repositories of `-secrets`, on which no rule was tuned, a finding is a line on which a secret starts, or a file that is withheld. It is right if it is\n" +
-		"a password, a token, a private key or the hash of one, even in a test or an example. Placeholders, ids and code are wrong ([model-labelled](../bench/labels/masking.tsv)).\n" +
-		"Times are for Linux's fs folder once it is indexed, by turns with a server whose config lifts all masking."
+	t.Say("No rule was tuned on these repositories, and the findings are [model-labelled](../bench/labels/masking.tsv). gitleaks has its default rules.")
 	if err := t.scoped(t.madeUpTokens); err != nil {
 		return err
 	}
-	var ours, theirs, missed []finding
+	var ours, theirs, unmasked []finding
 	repositories, allFiles := 0, 0
 	err := t.inEach(t.Secrets, func(tree clones.Clone) error {
 		files, err := tree.Files(t.ctx)
@@ -54,7 +52,7 @@ func masking(t *trial) error {
 		}
 		repositories, allFiles = repositories+1, allFiles+len(files)
 		found, err := t.scanForSecrets(tree.Name, tree.Dir, files)
-		ours, theirs, missed = append(ours, found.ours...), append(theirs, found.theirs...), append(missed, found.missed...)
+		ours, theirs, unmasked = append(ours, found.ours...), append(theirs, found.theirs...), append(unmasked, found.unmasked...)
 		return err
 	})
 	if err != nil {
@@ -62,13 +60,13 @@ func masking(t *trial) error {
 	}
 	inOurs, errOurs := t.judge("masking", ours)
 	inTheirs, errTheirs := t.judge("masking", theirs)
-	inMissed, errMissed := t.judge("masking", missed)
-	t.Note(fmt.Sprintf("Findings in %d repositories", repositories), inOurs.String(), "gitleaks: "+inTheirs.String())
-	t.Note("Right findings of gitleaks that are not masked", strconv.Itoa(inMissed.right), "")
-	t.Note(fmt.Sprintf("Files with a wrong finding, of %d", allFiles), strconv.Itoa(len(inOurs.wrongFiles)), fmt.Sprintf("gitleaks: %d", len(inTheirs.wrongFiles)))
-	return errors.Join(errOurs, errTheirs, errMissed, t.maskingCost())
+	inUnmasked, errUnmasked := t.judge("masking", unmasked)
+	t.Row(fmt.Sprintf("Findings in %d repositories", repositories), inOurs.String(), fmt.Sprintf("gitleaks: %s; %d of the right are not masked", inTheirs, inUnmasked.right))
+	t.Row(fmt.Sprintf("Files with a wrong finding, of %d", allFiles), strconv.Itoa(len(inOurs.wrongFiles)), fmt.Sprintf("gitleaks: %d", len(inTheirs.wrongFiles)))
+	return errors.Join(errOurs, errTheirs, errUnmasked, t.maskingCost())
 }
 
+// madeUpTokens puts each form of token in code, YAML, a header and prose.
 func (t *trial) madeUpTokens() error {
 	root := filepath.Join(t.Work, "checkouts", "tokens")
 	t.cleanup(func() error { return os.RemoveAll(root) })
@@ -94,12 +92,12 @@ func (t *trial) madeUpTokens() error {
 		}
 	}
 	found, err := t.scanForSecrets("tokens", root, files)
-	t.Note(fmt.Sprintf("Made-up tokens found, of %d", len(files)), strconv.Itoa(len(found.ours)), fmt.Sprintf("gitleaks: %d", len(found.theirs)))
+	t.Row(fmt.Sprintf("Made-up tokens found, of %d", len(files)), strconv.Itoa(len(found.ours)), fmt.Sprintf("gitleaks: %d", len(found.theirs)))
 	return err
 }
 
-// secretsFound holds what mentionls and gitleaks find in one tree. missed is what only gitleaks finds.
-type secretsFound struct{ ours, theirs, missed []finding }
+// secretsFound holds what mentionls and gitleaks find in one tree. The third list has what only gitleaks finds.
+type secretsFound struct{ ours, theirs, unmasked []finding }
 
 // withheld is the subject of a finding that is a whole file. Any other is the number of a line.
 const withheld = "withheld"
@@ -136,7 +134,8 @@ func (t *trial) scanForSecrets(name, root string, files []string) (found secrets
 				continue
 			}
 			covered[fmt.Sprint(file, ":", i+1)] = true
-			if goesOn := covered[fmt.Sprint(file, ":", i)] && strings.HasPrefix(strings.TrimSpace(line), "*"); !goesOn {
+			goesOn := covered[fmt.Sprint(file, ":", i)] && strings.HasPrefix(strings.TrimSpace(line), "*")
+			if !goesOn {
 				found.ours = append(found.ours, finding{name, file, strconv.Itoa(i + 1), original[i]})
 			}
 		}
@@ -153,7 +152,7 @@ func (t *trial) scanForSecrets(name, root string, files []string) (found secrets
 		}
 		found.theirs, seen[line] = append(found.theirs, f), true
 		if !covered[line] && !covered[fmt.Sprint(leak.File, ":", leak.EndLine)] {
-			found.missed = append(found.missed, f)
+			found.unmasked = append(found.unmasked, f)
 		}
 	}
 	return found, err
@@ -192,6 +191,7 @@ func (t *trial) gitleaks(root string) (leaks []leak, err error) {
 	return leaks, err
 }
 
+// maskingCost times requests on Linux's fs folder, by turns with a server whose config lifts all masking.
 func (t *trial) maskingCost() error {
 	tree, err := t.linuxFolder("medium", sized(t, "fs/", "ipc/"))
 	if err != nil {
@@ -201,10 +201,9 @@ func (t *trial) maskingCost() error {
 	if err := errors.Join(os.MkdirAll(lifted.Home, 0o700), os.WriteFile(filepath.Join(lifted.Home, "config.toml"), []byte(`allow = ["*"]`), 0o600)); err != nil {
 		return err
 	}
-	with, _, errWith := t.warm(t.install("masked"), tree)
-	without, _, errWithout := t.warm(lifted, tree)
-	release, _, errRelease := t.warm(t.release("masked"), tree)
-	if err := errors.Join(errWith, errWithout, errRelease); err != nil {
+	with, errWith := t.inProcess(t.install("masked"), tree)
+	without, errWithout := t.inProcess(lifted, tree)
+	if err := errors.Join(errWith, errWithout); err != nil {
 		return err
 	}
 	files := trees.Sample(tree.Paths, 200, seed)
@@ -218,23 +217,20 @@ func (t *trial) maskingCost() error {
 			return product.Params{"query": words[i%len(words)], "mode": []string{"find", "q", "find"}[i%3]}
 		},
 	}
-	for _, method := range slices.Sorted(maps.Keys(requests)) {
-		beside := func(other *product.Server) (ours, theirs time.Duration, err error) {
-			var ofOther times
-			own, err := repeat(len(files), func(i int) (time.Duration, error) {
-				a, b, err := byTurns(with, other, "mention/"+method, requests[method](i))
-				ofOther = append(ofOther, b)
-				return a, err
-			})
-			return own.geometricMean(), ofOther.geometricMean(), err
-		}
-		masked, unmasked, errUnmasked := beside(without)
-		ours, released, errReleased := beside(release)
-		if err := errors.Join(errUnmasked, errReleased); err != nil {
+	servers := []*product.Server{with, without}
+	var masked, plain []string
+	for _, method := range []string{"expand", "read", "search"} {
+		asked := &series{name: method, sides: len(servers)}
+		err := asked.run(len(files), 5, func(side, i int) (time.Duration, error) {
+			_, took, err := product.Call[struct{}](servers[side], "mention/"+method, requests[method](i))
+			return took, err
+		})
+		if err != nil {
 			return err
 		}
-		t.Note("`"+method+"`, geometric mean", report.Time(masked), report.Bar{Name: "unmasked", Took: unmasked}.String())
-		fmt.Fprintf(t.Log, "%s: %s, and %s in %s (%.2fx)\n", method, report.Time(ours), report.Time(released), releaseName, float64(ours)/float64(released))
+		masked = append(masked, report.Time(asked.perInput(ours).geometricMean()))
+		plain = append(plain, report.Time(asked.perInput(other).geometricMean()))
 	}
+	t.Row("`expand`, `read` and `search` in `fs/`, geometric means", strings.Join(masked, ", "), "unmasked: "+strings.Join(plain, ", "))
 	return nil
 }

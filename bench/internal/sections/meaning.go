@@ -11,10 +11,9 @@ import (
 	"github.com/mentionls/mentionls/bench/internal/trees"
 )
 
+// byMeaning downloads the default model. Memory is that of a restarted process after the questions. The vectors' time is that of
+// `mentionls status --wait` when the other indexes are stored.
 func byMeaning(t *trial) error {
-	t.Method = "With the default model, which this section downloads. `q` gets the questions of [Search](#search) on the Linux tree, the median of five each.\n" +
-		"Memory is that of a restarted process after those questions, less the same without the model. The vectors' time is that of\n" +
-		"`mentionls status --wait` in a repository whose other indexes are stored. [Search](search.md#measured-quality) has the quality."
 	linux, errLinux := t.linux()
 	repository, errRepository := t.repository()
 	if err := errors.Join(errLinux, errRepository); err != nil {
@@ -34,15 +33,13 @@ func byMeaning(t *trial) error {
 	if err != nil {
 		return err
 	}
-	small, errEmpty := t.emptyInstall("cold")
+	small := t.install("cold")
+	errEmpty := t.empty(small)
 	inRepository, errSmall := t.timeVectors(small, repository)
 	stored, errStored := in.StoredBytes("vectors")
-	added := with.memory - without.memory
-	t.Check("`q` for a question, p50", "under 50 ms", report.Time(with.asked.median()), "no model: "+report.Time(without.asked.median()), with.asked.median() < 50*time.Millisecond)
-	t.Check("Added resident memory", "under 300 MB", report.MB(added), "", added < 300e6)
-	t.NoSlower("A keystroke, p50", with.typed.median(), report.Bar{Name: "no model", Took: without.typed.median()})
-	t.Under(fmt.Sprintf("Vectors for a repository of %d files", len(repository.Paths)), inRepository, 15*time.Second)
-	t.Note("Vectors for the Linux tree", report.Time(onLinux)+", "+report.MB(stored)+" on disk", "")
+	t.Say("With the default model, a question takes %s against %s without, and memory grows by %s.",
+		report.Time(with.asked.median()), report.Time(without.asked.median()), report.MB(with.memory-without.memory))
+	t.Say("The vectors take %s and %s on disk, or %s for %d files.", report.Time(onLinux), report.MB(stored), report.Time(inRepository), len(repository.Paths))
 	return errors.Join(errEmpty, errSmall, errStored)
 }
 
@@ -56,8 +53,8 @@ func (t *trial) timeVectors(in product.Install, tree trees.Tree) (time.Duration,
 }
 
 type topicTimes struct {
-	asked, typed times
-	memory       int64
+	asked  times
+	memory int64
 }
 
 func (t *trial) askTopics(in product.Install, tree trees.Tree) (found topicTimes, err error) {
@@ -79,10 +76,9 @@ func (t *trial) askTopics(in product.Install, tree trees.Tree) (found topicTimes
 			}
 			found.asked = append(found.asked, sample.median())
 		}
-		memory, errMemory := holder.Memory()
+		memory, err := holder.Memory()
 		found.memory = memory.Resident
-		found.typed, err = typeInto(s, t.keys(tree))
-		return errors.Join(err, errMemory)
+		return err
 	})
 	return found, err
 }

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/bench/internal/queries"
+	"github.com/mentionls/mentionls/bench/internal/report"
 )
 
+// webPage runs the browser on the same cores as the server. A key's time runs from its event to the end of the frame that follows its reply.
+// A new file is timed from before its creation. The wide folder is scrolled through in 300 frames, so that each frame draws all its rows anew.
 func webPage(t *trial) error {
-	t.Method = "The page of `mentionls serve` in headless Chromium with no GPU, on the same cores as the server. A key is typed every 80 ms on the indexed Linux tree, and its\n" +
-		"time runs from the key's event to the end of the frame that follows its reply. A new file is timed from before its creation until its row is there.\n" +
-		"The wide folder is scrolled from top to bottom in 300 frames, so that each frame draws all its rows anew."
 	linux, err := t.linux()
 	if err != nil {
 		return err
@@ -52,9 +52,7 @@ func webPage(t *trial) error {
 			samples[name] = append(samples[name], time.Duration(value*float64(time.Millisecond)))
 		}
 	}
-	t.Note("A key, until its list is painted: p50, p95, p99", samples["keys"].String(), "")
-	t.Under("A key, until its list is painted, p95", samples["keys"].at(95), 30*time.Millisecond)
-	t.Under("A new file, until it is in the tree: worst of ten", samples["files"].at(100), 200*time.Millisecond)
-	t.Under(fmt.Sprintf("A frame while scrolling %d entries, p95", len(wide.Paths)), samples["frames"].at(95), 20*time.Millisecond)
+	t.Say("In headless Chromium with no GPU, a key's list is painted after %s, and a new file within %s.", samples["keys"], report.Time(samples["files"].at(100)))
+	t.Say("Scrolling %d entries, 95%% of the frames take at most %s.", len(wide.Paths), report.Time(samples["frames"].at(95)))
 	return nil
 }

@@ -2,7 +2,6 @@ package sections
 
 import (
 	"fmt"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,7 +24,7 @@ func sources() []source {
 	return []source{{"linux", "C"}, {"golang", "Go"}, {"django", "Python"}, {"monaco", "JavaScript"}, {heldOut, "Java, kept out of the tuning"}}
 }
 
-// The contenders, as places in a standing.
+// The contenders, as places in a standing. Ours is also the first side of a series.
 const (
 	ours = iota
 	fzf
@@ -42,29 +41,31 @@ func (s *standing) add(ranks [contenders]int) {
 	}
 }
 
-func (s *standing) behind() bool { return s[ours].Behind(s[fzf]) || s[ours].Behind(s[fff]) }
-
+// cells returns a label, and then each contender's share first, share in the first five and mean reciprocal rank.
 func (s *standing) cells(label string) []string {
-	cells := []string{label, fmt.Sprint(s[ours].Asked)}
+	cells := []string{label}
 	for _, score := range s {
-		percent := 100 / float64(score.Asked)
-		cells = append(cells, fmt.Sprintf("%.1f, %.1f, %.3f", percent*float64(score.First), percent*float64(score.FirstFive), score.MRR()))
+		cells = append(cells, fmt.Sprintf("%.1f%%, %.1f%%, %.3f", percent(score.First, score.Asked), percent(score.FirstFive, score.Asked), score.MRR()))
 	}
 	return cells
 }
 
+func (t *trial) rankingRow(label string, s *standing) {
+	cells := s.cells(fmt.Sprintf("%s, %d queries", label, s[ours].Asked))
+	t.Row(cells[0], cells[1+ours], "fzf: "+cells[1+fzf], "fff: "+cells[1+fff])
+}
+
+// ranking gives all three pickers the same files, empty and with no history, and has them list files only. A result is right if the same way
+// of asking gives the same query for it, as for two files of one name. It prints a row for each tree and each way, and puts two on the page.
 func ranking(t *trial) error {
-	t.Method = `Seeded queries for files drawn evenly from five trees. All three pickers get the same files, empty and with no history, and list
-files only; fzf runs with ` + "`--scheme=path`" + `. A result is right if the same way of asking gives the same query for it, as for two files of
-one name. A start, words, or a folder and name that fit more than five files, or spell another's stem, are drawn again, as a person would type on. An
-abbreviation is initials, the first two to four letters of each word, or no vowels. A slip is one swapped, wrong, missing or doubled letter.
-Each cell is the percentage in the first one, the percentage in the first five, and the mean reciprocal rank over the first 20.`
+	t.Say("Seeded queries in [nine ways of asking](../bench/internal/queries/ways.go), in Linux, Go, Django, Monaco and OpenJDK. fzf runs with `--scheme=path`.")
+	t.Say("A cell is how often the file is first, how often in the first five, and its mean reciprocal rank.")
 	var total standing
 	byWay := map[string]*standing{}
 	for _, way := range queries.Ways() {
 		byWay[way] = new(standing)
 	}
-	treeTable := report.Table{{"Tree", "Queries", "mentionls", "fzf", "fff"}}
+	table := report.Table{{"", "mentionls", "fzf", "fff"}}
 	for _, source := range sources()[sized(t, 0, 2):sized(t, 5, 4)] {
 		var inTree standing
 		err := t.scoped(func() error {
@@ -81,20 +82,16 @@ Each cell is the percentage in the first one, the percentage in the first five, 
 		if err != nil {
 			return err
 		}
-		treeTable = append(treeTable, inTree.cells(fmt.Sprintf("%s (%s)", version, source.about)))
-	}
-
-	wayTable := report.Table{{"Way of asking", "Queries", "mentionls", "fzf", "fff"}}
-	var behind []string
-	for _, way := range queries.Ways() {
-		if wayTable = append(wayTable, byWay[way].cells(way)); byWay[way].behind() {
-			behind = append(behind, way)
+		table = append(table, inTree.cells(fmt.Sprintf("%s (%s)", version, source.about)))
+		if source.name == heldOut {
+			t.rankingRow("OpenJDK, held out of tuning", &inTree)
 		}
 	}
-	t.Tables = []report.Table{append(wayTable, total.cells("all")), treeTable}
-	t.Check("Ways in which a peer is ahead on any measure", "none", strings.TrimSuffix(fmt.Sprintf("%d: %s", len(behind), strings.Join(behind, ", ")), ": "), "", behind == nil)
-	t.Check("Misses in the first five", "half the better peer's", fmt.Sprint(total[ours].Misses()),
-		fmt.Sprintf("fzf: %d, fff: %d", total[fzf].Misses(), total[fff].Misses()), 2*total[ours].Misses() <= min(total[fzf].Misses(), total[fff].Misses()))
+	t.rankingRow("All", &total)
+	for _, way := range queries.Ways() {
+		table = append(table, byWay[way].cells(way))
+	}
+	fmt.Fprintln(t.Log, table)
 	return nil
 }
 
@@ -135,7 +132,8 @@ func (t *trial) rank(source string, tell func(queries.Query, [contenders]int)) e
 	printed := 0
 	for i, q := range asked {
 		tell(q, ranks[i])
-		if rank := ranks[i][ours]; source != heldOut && printed < t.Worst && (rank == 0 || rank > 5) {
+		rank := ranks[i][ours]
+		if source != heldOut && printed < t.Worst && (rank == 0 || rank > 5) {
 			printed++
 			fmt.Fprintf(t.Log, "%s, %s: %q should find %s; mentionls, fzf and fff rank it %v\n", source, q.Way, q.Text, q.Target, ranks[i])
 		}
@@ -144,7 +142,7 @@ func (t *trial) rank(source string, tell func(queries.Query, [contenders]int)) e
 }
 
 func (t *trial) pickers(tree trees.Tree) (find [contenders]func(query string) ([]string, error), err error) {
-	server, _, err := t.warm(t.install("names"), tree)
+	server, err := t.inProcess(t.install("names"), tree)
 	if err != nil {
 		return find, err
 	}

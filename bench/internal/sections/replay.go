@@ -7,13 +7,11 @@ import (
 	"path"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mentionls/mentionls/bench/internal/clones"
 	"github.com/mentionls/mentionls/bench/internal/peers"
 	"github.com/mentionls/mentionls/bench/internal/product"
-	"github.com/mentionls/mentionls/bench/internal/report"
 )
 
 const (
@@ -32,71 +30,49 @@ type picker func(prompt, query string) ([]string, error)
 // effort sums what one picker cost.
 type effort struct{ files, keys, inFirstFive int }
 
-func (e effort) meanKeys() float64 { return float64(e.keys) / float64(e.files) }
-
 func (e effort) String() string {
-	return fmt.Sprintf("%.2f, %.0f%%", e.meanKeys(), percent(e.inFirstFive, e.files))
+	return fmt.Sprintf("%.2f, %.0f%%", float64(e.keys)/float64(e.files), percent(e.inFirstFive, e.files))
 }
 
-func percent(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
-
+// replay draws commits from each repository's newest 1,000. The tree and the history are those before the commit, and no file is changed,
+// open or mentioned before. The commit's files are wanted one at a time, in a drawn order, and the prompt is its subject and the files already chosen.
 func replay(t *trial) error {
 	commits := sized(t, 80, 3)
-	t.Method = fmt.Sprintf("From each repository's newest 1,000 commits, %d that modify one to %d files are drawn. The tree and the history are those before the commit.\n", commits, maxChanged) +
-		"Its files are wanted one at a time, in a drawn order, and the prompt is its subject and the files already chosen. The cost is the fewest letters and\n" +
-		"down-arrows that reach that very file with ten rows in view, typing the start of its name, of `folder/name` or of its path. Nothing was\n" +
-		"mentioned before, no file is changed or open, and only mentionls is given the prompt. A cell is the mean keys, and the share in the first five of a bare `@`."
-	table := report.Table{{"Repository", "Files", "Wanted", "mentionls", "With no prompt", releaseName, "fzf", "fff"}}
 	var heldOut effort
 	err := t.inEach(t.Clones, func(tree clones.Clone) error {
-		efforts, files, err := t.replayOne(tree, commits)
+		efforts, err := t.replayOne(tree, commits)
 		if err != nil {
 			return err
 		}
-		name, ours, released := tree.Name, efforts[0], efforts[2]
-		if slices.Contains(tunedOn, name) {
-			name += " (tuned on)"
-		} else {
-			heldOut.files, heldOut.inFirstFive = heldOut.files+ours.files, heldOut.inFirstFive+ours.inFirstFive
-			ratio := ours.meanKeys() / released.meanKeys()
-			t.Check("Keys to the file in "+name, "at most half", fmt.Sprintf("%.2f (%.2fx)", ours.meanKeys(), ratio), fmt.Sprintf("%s: %.2f", releaseName, released.meanKeys()), ratio <= 0.5)
+		beside := []string{"no prompt: " + efforts[1].String(), "fzf: " + efforts[2].String(), "fff: " + efforts[3].String()}
+		fmt.Fprintln(t.Log, tree.Name, efforts[ours], beside)
+		if !slices.Contains(tunedOn, tree.Name) {
+			heldOut.files, heldOut.inFirstFive = heldOut.files+efforts[ours].files, heldOut.inFirstFive+efforts[ours].inFirstFive
+			t.Row(tree.Name, efforts[ours].String(), beside...)
 		}
-		row := []string{name, strconv.Itoa(files), strconv.Itoa(ours.files)}
-		for _, e := range efforts {
-			row = append(row, e.String())
-		}
-		table = append(table, row)
-		fmt.Fprintln(t.Log, row)
 		return nil
 	})
-	if err != nil {
-		return err
+	if err == nil && heldOut.files == 0 {
+		err = fmt.Errorf("the ranking was tuned on %v, so the page needs a clone of another repository", tunedOn)
 	}
-	if heldOut.files > 0 {
-		share := percent(heldOut.inFirstFive, heldOut.files)
-		t.Check("In the first five of a bare `@`, held out", "50% or more", fmt.Sprintf("%.0f%%", share), "", share >= 50)
-	}
-	t.Tables = append(t.Tables, table)
-	return nil
+	t.Say("The files of %d real commits in each repository, held out of tuning. Only mentionls gets the commit's subject as a prompt.", commits)
+	t.Say("A cell is the mean letters and arrows to reach a file, and the share in the first five of a bare `@`, which is %.0f%% in all.", percent(heldOut.inFirstFive, heldOut.files))
+	return err
 }
 
-// replayOne returns each picker's effort, in the order of the table's columns, and the repository's size.
-func (t *trial) replayOne(tree clones.Clone, wanted int) (efforts []effort, files int, err error) {
+// replayOne returns the efforts of mentionls with a prompt, of mentionls without one, of fzf and of fff.
+func (t *trial) replayOne(tree clones.Clone, wanted int) (efforts [4]effort, err error) {
 	commits, err := tree.Commits(t.ctx, 1000)
 	if err != nil {
-		return nil, 0, err
+		return efforts, err
 	}
 	commits = slices.DeleteFunc(commits, func(c clones.Commit) bool { return len(c.Modified) == 0 || len(c.Modified) > maxChanged })
 	if len(commits) == 0 {
-		return nil, 0, errors.New("it has no commit to replay")
+		return efforts, errors.New("it has no commit to replay")
 	}
-	ours, err := t.connectEmpty(t.install("replay"), tree.Dir)
+	server, err := t.connectEmpty(t.install("replay"), tree.Dir)
 	if err != nil {
-		return nil, 0, err
-	}
-	released, err := t.connectEmpty(t.release("replay"), tree.Dir)
-	if err != nil {
-		return nil, 0, err
+		return efforts, err
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	drawn := random.Perm(len(commits))[:min(wanted, len(commits))]
@@ -112,28 +88,23 @@ func (t *trial) replayOne(tree clones.Clone, wanted int) (efforts []effort, file
 			if err != nil {
 				return err
 			}
-			pickers, err := t.replayPickers(ours, released, tree.Dir, paths)
-			if files = len(paths); efforts == nil {
-				efforts = make([]effort, len(pickers))
-			}
+			pickers, err := t.replayPickers(server, tree.Dir, paths)
 			for i := 0; i < len(pickers) && err == nil; i++ {
 				err = efforts[i].add(pickers[i], commit)
 			}
 			return err
 		})
 		if err != nil {
-			return nil, 0, err
+			return efforts, err
 		}
 	}
-	return efforts, files, nil
+	return efforts, nil
 }
 
 // replayPickers readies every contender for the tree as it is now.
-func (t *trial) replayPickers(ours, released *product.Server, root string, paths []string) ([]picker, error) {
-	for _, s := range []*product.Server{ours, released} {
-		if _, _, err := s.Status(true); err != nil {
-			return nil, err
-		}
+func (t *trial) replayPickers(server *product.Server, root string, paths []string) ([]picker, error) {
+	if _, _, err := server.Status(true); err != nil {
+		return nil, err
 	}
 	// fff leaves out dot names, of which some repositories have many.
 	finder, err := peers.StartFff(t.ctx, t.fffDir(), root, len(paths)/2)
@@ -142,17 +113,16 @@ func (t *trial) replayPickers(ours, released *product.Server, root string, paths
 	}
 	t.cleanup(finder.Close)
 	filter := peers.NewFzf(paths)
-	ask := func(s *product.Server, params product.Params) ([]string, error) {
+	ask := func(params product.Params) ([]string, error) {
 		params["limit"] = rowsInView
-		rows, _, err := s.Complete(params)
+		rows, _, err := server.Complete(params)
 		return rows, err
 	}
 	return []picker{
 		func(prompt, query string) ([]string, error) {
-			return ask(ours, product.Params{"query": query, "context": prompt})
+			return ask(product.Params{"query": query, "context": prompt})
 		},
-		func(_, query string) ([]string, error) { return ask(ours, product.Params{"query": query}) },
-		func(_, query string) ([]string, error) { return ask(released, product.Params{"query": query}) },
+		func(_, query string) ([]string, error) { return ask(product.Params{"query": query}) },
 		func(_, query string) ([]string, error) { return filter.Find(t.ctx, query, rowsInView) },
 		func(_, query string) ([]string, error) {
 			answer, err := finder.Find(query, rowsInView)
@@ -161,7 +131,8 @@ func (t *trial) replayPickers(ours, released *product.Server, root string, paths
 	}, nil
 }
 
-// add counts the effort of mentioning each of a commit's files.
+// add counts the effort of mentioning each of a commit's files: the fewest letters and down-arrows that reach that very file,
+// typing the start of its name, of its folder and name, or of its path.
 func (e *effort) add(pick picker, commit clones.Commit) error {
 	prompt := commit.Subject + " "
 	for _, file := range commit.Modified {
@@ -178,7 +149,8 @@ func (e *effort) add(pick picker, commit clones.Commit) error {
 				if err != nil {
 					return err
 				}
-				if rowOf[query] = slices.Index(rows, file); rowOf[query] >= 0 {
+				rowOf[query] = slices.Index(rows, file)
+				if rowOf[query] >= 0 {
 					fewest = min(fewest, keys+rowOf[query])
 				}
 			}

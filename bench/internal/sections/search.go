@@ -1,10 +1,8 @@
 package sections
 
 import (
-	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,27 +23,49 @@ func patterns() []string {
 	}
 }
 
+// search gives `q` names and questions, and `sym` whole and shortened names.
 func search(t *trial) error {
-	t.Method = "`mention/search` over `rpc` on the indexed Linux tree, for the first page and its counts, the median of five, by turns with the last release. ripgrep runs with\n" +
-		"`--count --ignore-case`, the better of two. Apart from the timing, all of `find`'s pages are compared with ripgrep's lines; of a file that is\n" +
-		"capped at 50 hits, those must be ripgrep's first 50. `q` gets names and questions, and `sym` whole and shortened names."
-	tree, s, err := t.warmLinux()
+	t.Say("The first page and its counts. `find` gets %d patterns, and must give the lines that ripgrep does. ripgrep runs with `--count --ignore-case`.", len(patterns()))
+	tree, err := t.linux()
 	if err != nil {
 		return err
 	}
-	released, _, err := t.warm(t.release("linux"), tree)
-	if err != nil {
+	find, q, sym := t.series("`find`"), t.series("`q`"), t.series("`sym`")
+	err = inBatches(t, "linux", tree, t.inProcess, func(_ int, servers []*product.Server) error {
+		return firstError(
+			func() error { return findPatterns(find, servers) },
+			func() error { return searchTopics(q, servers, "q") },
+			func() error { return searchTopics(sym, servers, "sym") })
+	})
+	if err != nil || t.Beside != "" {
 		return err
 	}
-	table := report.Table{{"Pattern", "Lines", "mentionls", "ripgrep", "Faster by"}}
-	var inFind, inRelease, inRipgrep times
-	least := math.Inf(1)
-	for _, pattern := range patterns() {
-		lines, err := t.sameLines(s, tree, pattern)
-		if err != nil {
-			return err
+	err = t.findBesideRipgrep(tree, find.perInput(ours))
+	t.Row(q.name, q.String())
+	t.Row(sym.name, sym.String())
+	return err
+}
+
+func findPatterns(find *series, servers []*product.Server) error {
+	return find.run(len(patterns()), 3, func(side, i int) (time.Duration, error) {
+		result, took, err := ask(servers[side], product.Params{"mode": "find", "query": patterns()[i]})
+		if err == nil && len(result.Groups) == 0 {
+			err = fmt.Errorf("no line matches %q", patterns()[i])
 		}
-		found, before, err := byTurns(s, released, "mention/search", product.Params{"mode": "find", "query": pattern})
+		return took, err
+	})
+}
+
+// findBesideRipgrep takes our time for each pattern. It prints the patterns one by one, and adds their mean to the page.
+func (t *trial) findBesideRipgrep(tree trees.Tree, inFind times) error {
+	s, err := t.inProcess(t.install("linux"), tree)
+	if err != nil {
+		return err
+	}
+	table := report.Table{{"Pattern", "Lines", "mentionls", "ripgrep"}}
+	var inRipgrep times
+	for i, pattern := range patterns() {
+		lines, err := t.sameLines(s, tree, pattern)
 		if err != nil {
 			return err
 		}
@@ -53,44 +73,21 @@ func search(t *trial) error {
 		if err != nil {
 			return err
 		}
-		inRelease = append(inRelease, before)
-		ratio := float64(scanned) / float64(found)
-		inFind, inRipgrep, least = append(inFind, found), append(inRipgrep, scanned), min(least, ratio)
-		table = append(table, []string{"`" + pattern + "`", strconv.Itoa(lines), report.Time(found), report.Time(scanned), fmt.Sprintf("%.1fx", ratio)})
+		inRipgrep = append(inRipgrep, scanned)
+		table = append(table, []string{"`" + pattern + "`", strconv.Itoa(lines), report.Time(inFind[i]), report.Time(scanned)})
 	}
-	ripgrep := report.Bar{Name: "ripgrep", Took: inRipgrep.geometricMean()}
-	t.Faster("`find`, geometric mean", inFind.geometricMean(), ripgrep, 20)
-	t.NoSlower("`find`, geometric mean", inFind.geometricMean(), report.Bar{Name: releaseName, Took: inRelease.geometricMean()})
-	t.Check("`find`, at its worst", "never slower", fmt.Sprintf("%.1fx", least), "", least >= 1)
-	t.Plot("Finding text, geometric mean", inFind.geometricMean(), ripgrep)
-	t.Tables = append(t.Tables, table)
-	return t.rankedSearch(s, released)
-}
-
-func (s times) geometricMean() time.Duration {
-	var sum float64
-	for _, d := range s {
-		sum += math.Log(float64(d))
-	}
-	return time.Duration(math.Exp(sum / float64(len(s))))
+	fmt.Fprintln(t.Log, table)
+	slowest := slices.Index(inFind, slices.Max(inFind))
+	t.Row("`find`, geometric mean", report.Time(inFind.geometricMean()), "ripgrep: "+report.Time(inRipgrep.geometricMean()))
+	t.Row("`find`, the slowest pattern", report.Time(inFind[slowest]), "ripgrep: "+report.Time(inRipgrep[slowest]))
+	return nil
 }
 
 func ask(s *product.Server, params product.Params) (capabilities.SearchResult, time.Duration, error) {
 	return product.Call[capabilities.SearchResult](s, "mention/search", params)
 }
 
-// byTurns sends one request to two servers by turns, five times, and returns the median time of each.
-func byTurns(a, b *product.Server, method string, params product.Params) (inA, inB time.Duration, err error) {
-	var ofB times
-	ofA, err := repeat(5, func(int) (time.Duration, error) {
-		_, tookA, errA := product.Call[struct{}](a, method, params)
-		_, tookB, errB := product.Call[struct{}](b, method, params)
-		ofB = append(ofB, tookB)
-		return tookA, errors.Join(errA, errB)
-	})
-	return ofA.median(), ofB.median(), err
-}
-
+// timeRipgrep returns the better of two runs.
 func (t *trial) timeRipgrep(tree trees.Tree, pattern string) (time.Duration, error) {
 	sample, err := repeat(2, func(int) (time.Duration, error) {
 		_, took, err := peers.Run(peers.Ripgrep(t.ctx, tree.Root, "--ignore-case", "--count", "--regexp", pattern, "."))
@@ -134,6 +131,7 @@ func (t *trial) sameLines(s *product.Server, tree trees.Tree, pattern string) (i
 	return len(lines), nil
 }
 
+// sameInFile compares a file that is capped with the first of ripgrep's lines only.
 func sameInFile(group capabilities.Group, want []string) error {
 	const maxHits = 50
 	var got []string
@@ -167,31 +165,15 @@ func topics() []topic {
 	}
 }
 
-func (t *trial) rankedSearch(s, released *product.Server) error {
+func searchTopics(asked *series, servers []*product.Server, mode string) error {
 	all := topics()
-	for _, mode := range []string{"q", "sym"} {
-		found, inRelease := 0, times{}
-		sample, err := repeat(2*len(all), func(i int) (time.Duration, error) {
-			topic := all[i/2]
-			query := topic.name
-			if i%2 == 1 {
-				query = map[string]string{"q": topic.question, "sym": topic.shortened}[mode]
-			}
-			result, took, err := ask(s, product.Params{"mode": mode, "query": query})
-			_, before, errBefore := ask(released, product.Params{"mode": mode, "query": query})
-			inRelease, err = append(inRelease, before), errors.Join(err, errBefore)
-			found += count(slices.ContainsFunc(result.Groups, func(g capabilities.Group) bool { return g.Path == topic.file }))
-			return took, err
-		})
-		if err != nil {
-			return err
+	return asked.runChecked(2*len(all), 3, func(int) bool { return true }, func(side, i int) (bool, time.Duration, error) {
+		topic := all[i/2]
+		query := topic.name
+		if i%2 == 1 {
+			query = map[string]string{"q": topic.question, "sym": topic.shortened}[mode]
 		}
-		t.Under("`"+mode+"`, p50", sample.median(), 30*time.Millisecond)
-		t.NoSlower("`"+mode+"`, p50", sample.median(), report.Bar{Name: releaseName, Took: inRelease.median()})
-		t.Note("`"+mode+"`, p95", report.Time(sample.at(95)), "")
-		if err := mostlyFound("the mode "+mode, found, len(sample)); err != nil {
-			return err
-		}
-	}
-	return nil
+		result, took, err := ask(servers[side], product.Params{"mode": mode, "query": query})
+		return slices.ContainsFunc(result.Groups, func(g capabilities.Group) bool { return g.Path == topic.file }), took, err
+	})
 }

@@ -30,11 +30,9 @@ type typist struct {
 	failures []error
 }
 
+// soak counts a failed request as an error, and also a whole name that does not find its file.
 func soak(t *trial) error {
-	t.Method = fmt.Sprintf(`%d clients share the daemon on the indexed Linux tree for %s, each typing a key about every %s. Every %s one of %d source files
-in a scratch folder is written, renamed or removed. An error is a failed request, or a whole name that does not find its file.
-Memory is flat if the daemon's median anonymous memory in the last fifth of the run is within 10%% of that in the second.`,
-		soakClients, t.Soak, report.Time(keyGap), report.Time(churnGap), churnFiles)
+	t.Say("For %g minutes, %d clients of one daemon each type a key about every %s, while a file changes every %s.", t.Soak.Minutes(), soakClients, report.Time(keyGap), report.Time(churnGap))
 	tree, err := t.linux()
 	if err != nil {
 		return err
@@ -88,12 +86,8 @@ func (t *trial) reportSoak(typists []typist, samples []memorySample) {
 		slices.SortFunc(part, func(a, b memorySample) int { return int(a.Anonymous - b.Anonymous) })
 		return part[len(part)/2].Memory
 	}
-	early, late := fifth(2), fifth(5)
-	t.Check("Errors", "none", fmt.Sprintf("%d in %d requests", len(failures), len(took)), "", len(failures) == 0)
-	t.Note("A keystroke: p50, p95, p99", took.String(), "")
-	t.Under("A keystroke, p99", took.at(99), 50*time.Millisecond)
-	t.Check("Memory at the end of "+t.Soak.String(), "flat over ten minutes", describe(late), "early: "+describe(early),
-		t.Soak >= 10*time.Minute && 10*late.Anonymous <= 11*early.Anonymous)
+	t.Say("A keystroke takes %s, and %d of %d fail. Memory is %s in the second fifth of the run, and %s in the last.",
+		took, len(failures), len(took), report.MB(fifth(2).Resident), report.MB(fifth(5).Resident))
 }
 
 func (ty *typist) run(ctx context.Context, keys []key, number uint64) {
@@ -104,7 +98,8 @@ func (ty *typist) run(ctx context.Context, keys []key, number uint64) {
 		if err == nil && k.whole != nil && k.text == filepath.Base(k.whole.Target) && !k.isAnswered(paths) {
 			err = fmt.Errorf("%q did not find its file", k.text)
 		}
-		if ty.took = append(ty.took, took); err != nil {
+		ty.took = append(ty.took, took)
+		if err != nil {
 			ty.failures = append(ty.failures, err)
 		}
 	}

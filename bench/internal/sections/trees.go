@@ -55,13 +55,6 @@ func (t *trial) linuxFolder(name, prefix string) (trees.Tree, error) {
 	})
 }
 
-// tenthOf copies every tenth file of the Linux tree.
-func (t *trial) tenthOf(linux trees.Tree) (trees.Tree, error) {
-	return t.tree("tenth", func(root string) error {
-		return trees.Copy(root, trees.Tree{Root: linux.Root, Paths: everyNth(linux.Paths, 10)})
-	})
-}
-
 func everyNth[T any](all []T, n int) (some []T) {
 	for i := 0; i < len(all); i += n {
 		some = append(some, all[i])
@@ -97,9 +90,6 @@ func (t *trial) repository() (trees.Tree, error) {
 	})
 }
 
-// firstProject is one of the ten equal parts of the million paths.
-const firstProject = "atlas"
-
 // million is ten projects of empty files, each with its own draw of the real trees' names.
 func (t *trial) million() (trees.Tree, error) {
 	return t.tree("million", func(root string) error {
@@ -117,7 +107,7 @@ func (t *trial) million() (trees.Tree, error) {
 		if len(names) < each {
 			return fmt.Errorf("the sources have %d names, and %d are needed", len(names), each)
 		}
-		for i, project := range []string{firstProject, "billing", "console", "edge", "gateway", "identity", "ledger", "mobile", "pipeline", "storefront"} {
+		for i, project := range []string{"atlas", "billing", "console", "edge", "gateway", "identity", "ledger", "mobile", "pipeline", "storefront"} {
 			if err := trees.Touch(filepath.Join(root, project), trees.Sample(names, each, uint64(i))); err != nil {
 				return err
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -15,8 +16,10 @@ import (
 )
 
 const (
-	// passes is how often mentionls is asked each key. It keeps no results between requests.
-	passes = 3
+	// passes is how often mentionls is asked each key in one process. It keeps no results between requests.
+	passes = 2
+	// keyGap is the time between a fast typist's keys.
+	keyGap = 80 * time.Millisecond
 	// pageSize is the default limit of `mention/complete`.
 	pageSize = 50
 )
@@ -47,119 +50,77 @@ func (t *trial) keys(tree trees.Tree) (keys []key) {
 	return keys
 }
 
-// press times each key in turn, and checks that the finished queries found their files.
-func press(contender string, keys []key, rounds int, ask func(key) (found bool, took time.Duration, err error)) (times, error) {
-	var hits, wholes int
-	sample, err := repeat(rounds*len(keys), func(i int) (time.Duration, error) {
-		k := keys[i%len(keys)]
-		found, took, err := ask(k)
-		if k.whole != nil {
-			hits, wholes = hits+count(found), wholes+1
-		}
-		return took, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return sample, mostlyFound(contender, hits, wholes)
+// press times a batch of keys. Each side must answer three in four of the finished queries.
+func (s *series) press(keys []key, passes int, ask func(side int, k key) (found bool, took time.Duration, err error)) error {
+	return s.runChecked(len(keys), passes, func(i int) bool { return keys[i].whole != nil },
+		func(side, i int) (bool, time.Duration, error) { return ask(side, keys[i]) })
 }
 
 func (k key) isAnswered(paths []string) bool { return k.whole != nil && k.whole.Rank(paths) > 0 }
 
-func typeInto(s *product.Server, keys []key) (times, error) {
-	return press("mentionls", keys, passes, func(k key) (bool, time.Duration, error) {
-		paths, took, err := s.Complete(product.Params{"query": k.text})
+// complete times a batch of keys as `mention/complete` requests, which have any further parameters given.
+func (s *series) complete(servers []*product.Server, keys []key, further product.Params) error {
+	return s.press(keys, passes, func(side int, k key) (bool, time.Duration, error) {
+		params := product.Params{"query": k.text}
+		maps.Copy(params, further)
+		paths, took, err := servers[side].Complete(params)
 		return k.isAnswered(paths), took, err
 	})
 }
 
-// typePaced times each key once, with the pause of a fast typist before it.
-func (t *trial) typePaced(s *product.Server, keys []key) (times, error) {
-	return repeat(len(keys), func(i int) (time.Duration, error) {
-		err := product.Pause(t.ctx, sized(t, 80*time.Millisecond, 0))
-		_, took, failed := s.Complete(product.Params{"query": keys[i].text})
-		return took, errors.Join(err, failed)
-	})
+// typeInto times the keys on one server.
+func typeInto(server *product.Server, keys []key) (*series, error) {
+	typed := &series{name: "mentionls", sides: 1}
+	return typed, typed.complete([]*product.Server{server}, keys, nil)
 }
 
-// typeWarm times the keys on a server of its own, which has ended by the time it returns.
-func (t *trial) typeWarm(in product.Install, tree trees.Tree, keys []key) (sample times, err error) {
-	err = t.scoped(func() error {
-		s, _, err := t.warm(in, tree)
-		if err == nil {
-			sample, err = typeInto(s, keys)
+// typePaced pauses before each key as a person does, so that it finds the processes asleep and the processor's caches cold.
+func (t *trial) typePaced(typed *series, servers []*product.Server, keys []key) error {
+	return typed.run(len(keys), 1, func(side, i int) (time.Duration, error) {
+		if err := product.Pause(t.ctx, sized(t, keyGap, 0)); err != nil {
+			return 0, err
 		}
-		return err
+		_, took, err := servers[side].Complete(product.Params{"query": keys[i].text})
+		return took, err
 	})
-	return sample, err
 }
 
-// perKey returns each key's median over the passes.
-func perKey(keys []key, sample times) times {
-	medians := make(times, len(keys))
-	for i := range medians {
-		medians[i] = times(everyNth(sample[i:], len(medians))).median()
+func (t *trial) printSlowest(keys []key, typed *series) {
+	took, order := typed.perInput(ours), make([]int, len(keys))
+	for i := range order {
+		order[i] = i
 	}
-	return medians
-}
-
-func (t *trial) printSlowest(keys []key, sample times) {
-	slowest := make([]report.Bar, len(keys))
-	for i, took := range perKey(keys, sample) {
-		slowest[i] = report.Bar{Name: fmt.Sprintf("%q", keys[i].text), Took: took}
-	}
-	slices.SortFunc(slowest, func(a, b report.Bar) int { return cmp.Compare(b.Took, a.Took) })
-	for _, each := range slowest[:min(t.Worst, len(slowest))] {
-		fmt.Fprintln(t.Log, each)
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(took[b], took[a]) })
+	for _, i := range order[:min(t.Worst, len(order))] {
+		fmt.Fprintf(t.Log, "%q: %s\n", keys[i].text, report.Time(took[i]))
 	}
 }
 
-// rival is a peer's times for a set of keys.
-type rival struct {
-	name string
-	times
-}
-
-func (r rival) bar(percent int) report.Bar { return report.Bar{Name: r.name, Took: r.at(percent)} }
-
-// rivals times the keys in fzf and fff, one after the other.
-func (t *trial) rivals(tree trees.Tree, keys []key) ([]rival, error) {
+// rowBesidePickers times the keys in fzf and then in fff, and adds a row that has their times beside ours.
+func (t *trial) rowBesidePickers(measure string, typed *series, tree trees.Tree, keys []key) error {
 	if t.Alone {
-		return nil, nil
+		t.Row(measure, typed.String())
+		return nil
 	}
-	filter := peers.NewFzf(tree.Paths)
-	inFzf, err := press("fzf", keys, 1, func(k key) (bool, time.Duration, error) {
+	filter, inFzf, inFff := peers.NewFzf(tree.Paths), &series{name: "fzf", sides: 1}, &series{name: "fff", sides: 1}
+	err := inFzf.press(keys, 1, func(_ int, k key) (bool, time.Duration, error) {
 		took, found, err := filter.Match(t.ctx, k.text)
 		return found, took, err
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// fff leaves out a few files, such as those with dot names.
 	finder, err := peers.StartFff(t.ctx, t.fffDir(), tree.Root, len(tree.Paths)*99/100)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	t.cleanup(finder.Close)
-	inFff, err := press("fff", keys, 1, func(k key) (bool, time.Duration, error) {
+	err = inFff.press(keys, 1, func(_ int, k key) (bool, time.Duration, error) {
 		answer, err := finder.Find(k.text, pageSize)
 		return len(answer.Paths) > 0, answer.Took, err
 	})
-	return []rival{{"fzf", inFzf}, {"fff", inFff}}, err
-}
-
-// compare adds a row of percentiles beside the rivals', and their bars.
-func (t *trial) compare(place string, sample times, rivals []rival, plotted ...int) {
-	var beside string
-	for _, r := range rivals {
-		beside += fmt.Sprintf("; %s: %s", r.name, r.times)
+	if err == nil {
+		t.Row(measure, typed.String(), "fzf: "+inFzf.String(), "fff: "+inFff.String())
 	}
-	t.Note("A keystroke: p50, p95, p99", sample.String(), beside[min(len(beside), len("; ")):])
-	for _, percent := range plotted {
-		var bars []report.Bar
-		for _, r := range rivals {
-			bars = append(bars, r.bar(percent))
-		}
-		t.Plot(fmt.Sprintf("A keystroke, %s, p%d", place, percent), sample.at(percent), bars...)
-	}
+	return errors.Join(err, finder.Close())
 }
