@@ -64,7 +64,6 @@ func run(ctx context.Context) error {
 			return fmt.Errorf("finding the binary to compare with: %w", err)
 		}
 		b.Alone, names = true, compared
-		fmt.Fprintln(b.Log, sections.Legend)
 	}
 	wanted, unwanted := commaList(*only), commaList(*skip)
 	for _, name := range slices.Concat(wanted, unwanted) {
@@ -74,6 +73,9 @@ func run(ctx context.Context) error {
 	}
 	if len(wanted) == 0 {
 		wanted = names
+	}
+	if b.Beside != "" {
+		fmt.Fprintln(b.Log, sections.Legend)
 	}
 	return measure(ctx, b, func(name string) bool { return slices.Contains(wanted, name) && !slices.Contains(unwanted, name) })
 }
@@ -94,13 +96,6 @@ func measure(ctx context.Context, b *sections.Bench, chosen func(string) bool) e
 	docs := "docs"
 	if b.Smoke {
 		docs = filepath.Join(b.Work, "smoke")
-	}
-	if !b.Alone {
-		machine, err := b.Machine(ctx)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintln(b.Log, "The head of the page should agree with this:", machine)
 	}
 	page := unmeasuredPage()
 	var failures []error

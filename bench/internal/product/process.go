@@ -14,8 +14,8 @@ import (
 // Process is a process id, whose use of the machine is read from Linux's /proc.
 type Process int
 
-// Field returns the number after a label in a file such as /proc/meminfo.
-func Field(file, label string) (int64, error) {
+// field returns the number after a label in a file such as /proc/PID/status.
+func field(file, label string) (int64, error) {
 	text, err := os.ReadFile(file)
 	if err != nil {
 		return 0, err
@@ -29,9 +29,6 @@ func Field(file, label string) (int64, error) {
 }
 
 func (p Process) file(name string) string { return fmt.Sprintf("/proc/%d/%s", p, name) }
-
-// BytesRead returns how much the process has read from files and pipes.
-func (p Process) BytesRead() (int64, error) { return Field(p.file("io"), "rchar") }
 
 // Memory is resident memory, in bytes. What is not anonymous is mapped from files, and the system may drop it.
 type Memory struct{ Resident, Anonymous int64 }
@@ -49,15 +46,9 @@ func (p Process) Memory() (Memory, error) {
 }
 
 func (p Process) ownMemory() (Memory, error) {
-	resident, err := Field(p.file("status"), "VmRSS")
-	anonymous, other := Field(p.file("status"), "RssAnon")
+	resident, err := field(p.file("status"), "VmRSS")
+	anonymous, other := field(p.file("status"), "RssAnon")
 	return Memory{resident << 10, anonymous << 10}, errors.Join(err, other)
-}
-
-// PeakResident returns the most memory that the process itself has held.
-func (p Process) PeakResident() (int64, error) {
-	peak, err := Field(p.file("status"), "VmHWM")
-	return peak << 10, err
 }
 
 // children asks every process for its parent, as not all kernels list a process's children.

@@ -35,7 +35,7 @@ func (t *trial) series(name string) *series {
 func inBatches[S any](t *trial, home string, tree trees.Tree, serve func(product.Install, trees.Tree) (S, error), measure func(batch int, sides []S) error) error {
 	installs := t.installs(home)
 	err := t.shareIndex(installs, tree)
-	for batch := 0; batch < sized(t, batches, 1) && err == nil; batch++ {
+	for batch := 0; batch < sized(t, batches, 2) && err == nil; batch++ {
 		err = t.scoped(func() (err error) {
 			sides := make([]S, len(installs))
 			for _, side := range turns(len(installs), batch) {

@@ -61,7 +61,6 @@ func All() []Section {
 		{"masking", "Masking secrets", false, masking},
 		{"check", "Checking instruction files", true, checking},
 		{"page", "The web page", false, webPage},
-		{"cost", "Heavy use", false, costs},
 		{"soak", "Many clients", false, soak},
 	}
 }
@@ -114,6 +113,8 @@ func sized[T any](t *trial, full, smoke T) T {
 func (t *trial) install(home string) product.Install {
 	return product.Install{Binary: filepath.Join(t.Work, "mentionls"), Home: filepath.Join(t.Work, "homes", sized(t, "", "smoke-")+home)}
 }
+
+func (t *trial) fffDir() string { return filepath.Join(t.Work, "fff") }
 
 // connectEmpty connects to an install that has nothing stored.
 func (t *trial) connectEmpty(in product.Install, root string) (*product.Server, error) {

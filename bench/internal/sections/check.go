@@ -226,8 +226,8 @@ func (t *trial) timeCheck() (*series, error) {
 		return errors.Join(err, trees.Commit(t.ctx, root))
 	})
 	checked, installs := t.series("`check`"), t.installs("check")
-	for batch := 0; batch < sized(t, batches, 1) && err == nil; batch++ {
-		err = checked.run(1, sized(t, 6, 2), func(side, _ int) (time.Duration, error) {
+	for batch := 0; batch < sized(t, batches, 2) && err == nil; batch++ {
+		err = checked.run(1, 6, func(side, _ int) (time.Duration, error) {
 			problems, took, err := t.check(installs[side], tree.Root)
 			if err == nil && len(problems) < folders {
 				err = fmt.Errorf("check found %d of the %d dead links", len(problems), folders)

@@ -43,7 +43,10 @@ func indexing(t *trial) error {
 		report.Time(whole.ready["words"]-whole.ready["filters"]), report.Time(whole.ready["symbols"]), report.Time(medium.ready["symbols"]), report.MB(size))
 	t.Say("Meanwhile a keystroke takes %s, and memory peaks at %s. On disk, filters take %s, words %s and symbols %s.", whole.typing, describe(whole.peak),
 		report.MB(whole.stored["filters"]), report.MB(whole.stored["words"]), report.MB(whole.stored["symbols"]))
-	return t.restart(linux)
+	if err := t.scoped(func() error { return t.restart(linux) }); err != nil {
+		return err
+	}
+	return t.furtherWorkTree()
 }
 
 func describe(m product.Memory) string {
@@ -61,7 +64,7 @@ func (t *trial) build(home string, tree trees.Tree) (b build, err error) {
 	}
 	keys := t.keys(tree)
 	var s *product.Server
-	var samples []memorySample
+	var samples []product.Memory
 	err = t.scoped(func() (err error) {
 		if s, err = t.connect(in, tree.Root); err != nil {
 			return err
@@ -122,13 +125,8 @@ func (t *trial) typeUntilIndexed(s *product.Server, keys []key) (sample times, e
 	}
 }
 
-type memorySample struct {
-	at time.Time
-	product.Memory
-}
-
 // watchMemory samples the memory of a process and its parsers five times a second, for as long as work runs.
-func watchMemory(ctx context.Context, p product.Process, work func() error) (samples []memorySample, err error) {
+func watchMemory(ctx context.Context, p product.Process, work func() error) (samples []product.Memory, err error) {
 	ctx, stop := context.WithCancel(ctx)
 	var watching errgroup.Group
 	watching.Go(func() error {
@@ -138,7 +136,7 @@ func watchMemory(ctx context.Context, p product.Process, work func() error) (sam
 			if err != nil {
 				return err
 			}
-			samples = append(samples, memorySample{time.Now(), memory})
+			samples = append(samples, memory)
 		}
 		return nil
 	})

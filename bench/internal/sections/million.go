@@ -1,7 +1,6 @@
 package sections
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -17,14 +16,7 @@ func millionPaths(t *trial) error {
 		return err
 	}
 	keys := t.keys(trees.Tree{Paths: tree.Paths[:len(tree.Paths)/10]})
-	var peak int64
-	walked, err := repeat(3, func(int) (took time.Duration, err error) {
-		err = t.scoped(func() (err error) {
-			took, peak, err = t.firstAnswer(tree.Root)
-			return err
-		})
-		return took, err
-	})
+	walked, err := repeat(3, func(int) (time.Duration, error) { return t.firstAnswer(tree.Root) })
 	if err != nil {
 		return err
 	}
@@ -45,9 +37,8 @@ func millionPaths(t *trial) error {
 		return err
 	}
 	t.printSlowest(keys, typed)
-	files := int64(len(tree.Paths))
-	t.Say("Empty files with real names; the peers get one key in %d. A cold first answer takes %s. A path takes %d bytes of memory, and %d at that answer's peak.",
-		peersShare, report.Time(walked.median()), memory.Resident/files, peak/files)
+	t.Say("Empty files with real names; the peers get one key in %d. A cold first answer takes %s, and a path %d bytes of memory.",
+		peersShare, report.Time(walked.median()), memory.Resident/int64(len(tree.Paths)))
 	// One finished query that surely matches proves that the peers search the tree.
 	some := everyNth(keys, peersShare)
 	for _, k := range keys {
@@ -59,16 +50,19 @@ func millionPaths(t *trial) error {
 	return t.rowBesidePickers("A keystroke, a million paths", typed, tree, some)
 }
 
-func (t *trial) firstAnswer(root string) (took time.Duration, peak int64, err error) {
-	s, err := t.connectEmpty(t.install("cold"), root)
-	if err != nil {
-		return 0, 0, err
-	}
-	paths, _, err := s.Complete(product.Params{"query": "main"})
-	took = time.Since(s.Started)
-	if err != nil || len(paths) == 0 {
-		return 0, 0, errors.Join(fmt.Errorf("mentionls found nothing in %s", root), err)
-	}
-	peak, err = s.Process().PeakResident()
-	return took, peak, err
+// firstAnswer returns the time from the launch of a process with nothing stored until its first complete answer.
+func (t *trial) firstAnswer(root string) (took time.Duration, err error) {
+	err = t.scoped(func() error {
+		s, err := t.connectEmpty(t.install("cold"), root)
+		if err != nil {
+			return err
+		}
+		paths, _, err := s.Complete(product.Params{"query": "main"})
+		took = time.Since(s.Started)
+		if err == nil && len(paths) == 0 {
+			err = fmt.Errorf("mentionls found nothing in %s", root)
+		}
+		return err
+	})
+	return took, err
 }

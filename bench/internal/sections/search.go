@@ -47,7 +47,7 @@ func search(t *trial) error {
 }
 
 func findPatterns(find *series, servers []*product.Server) error {
-	return find.run(len(patterns()), 3, func(side, i int) (time.Duration, error) {
+	return find.run(len(patterns()), 5, func(side, i int) (time.Duration, error) {
 		result, took, err := ask(servers[side], product.Params{"mode": "find", "query": patterns()[i]})
 		if err == nil && len(result.Groups) == 0 {
 			err = fmt.Errorf("no line matches %q", patterns()[i])
@@ -167,7 +167,7 @@ func topics() []topic {
 
 func searchTopics(asked *series, servers []*product.Server, mode string) error {
 	all := topics()
-	return asked.runChecked(2*len(all), 3, func(int) bool { return true }, func(side, i int) (bool, time.Duration, error) {
+	return asked.runChecked(2*len(all), 4, func(int) bool { return true }, func(side, i int) (bool, time.Duration, error) {
 		topic := all[i/2]
 		query := topic.name
 		if i%2 == 1 {

@@ -103,11 +103,17 @@ func (s *series) median() string { return report.Time(s.all(ours).median()) }
 
 func (s *series) String() string { return s.all(ours).String() }
 
-// ratios returns our time divided by the other side's in each batch, the lowest first. Every input counts the same, however long it takes.
+// ratios returns our time divided by the other side's in each batch, the lowest first. Every input counts the same, however
+// long it takes. Its time is the lower quartile of its passes, because a busy machine only ever adds to a time.
 func (s *series) ratios() (ratios []float64) {
-	for i := range s.batches {
-		one := series{batches: s.batches[i : i+1]}
-		ratios = append(ratios, float64(one.perInput(ours).geometricMean())/float64(one.perInput(other).geometricMean()))
+	for _, b := range s.batches {
+		var quartiles [2]times
+		for side := range b {
+			for _, passes := range b[side] {
+				quartiles[side] = append(quartiles[side], passes.at(25))
+			}
+		}
+		ratios = append(ratios, float64(quartiles[ours].geometricMean())/float64(quartiles[other].geometricMean()))
 	}
 	slices.Sort(ratios)
 	return ratios
@@ -116,7 +122,7 @@ func (s *series) ratios() (ratios []float64) {
 // Legend explains what a comparison prints.
 const Legend = `A ratio above 1 means that this tree is slower than the other binary. Each of five batches starts new processes, and gives the
 geometric mean of its inputs' ratios. "Ratio" is the middle batch, and "Range" runs from the lowest to the highest.
-A difference that is not on the same side of a bound throughout the range may be noise.`
+If the range reaches across the bound that you care about, run that section again on a quieter machine.`
 
 func printComparison(out io.Writer, compared []*series) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)

@@ -72,7 +72,7 @@ func soak(t *trial) error {
 	return err
 }
 
-func (t *trial) reportSoak(typists []typist, samples []memorySample) {
+func (t *trial) reportSoak(typists []typist, samples []product.Memory) {
 	var took times
 	var failures []error
 	for _, each := range typists {
@@ -83,8 +83,8 @@ func (t *trial) reportSoak(typists []typist, samples []memorySample) {
 	}
 	fifth := func(n int) product.Memory {
 		part := samples[(n-1)*len(samples)/5 : n*len(samples)/5]
-		slices.SortFunc(part, func(a, b memorySample) int { return int(a.Anonymous - b.Anonymous) })
-		return part[len(part)/2].Memory
+		slices.SortFunc(part, func(a, b product.Memory) int { return int(a.Anonymous - b.Anonymous) })
+		return part[len(part)/2]
 	}
 	t.Say("A keystroke takes %s, and %d of %d fail. Memory is %s in the second fifth of the run, and %s in the last.",
 		took, len(failures), len(took), report.MB(fifth(2).Resident), report.MB(fifth(5).Resident))

@@ -32,7 +32,7 @@ func newProcesses(t *trial) error {
 		return err
 	}
 	alone, starting := t.series("A cold `complete`, with no daemon"), t.series("A cold `complete` that starts the daemon")
-	for range sized(t, batches, 1) {
+	for range sized(t, batches, 2) {
 		if err := errors.Join(t.startCold(alone, tree, false), t.startCold(starting, tree, true)); err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ func newProcesses(t *trial) error {
 	complete, suggest := t.series("`complete`, with a warm daemon"), t.series("`suggest`, with a warm daemon")
 	installs := t.installs("linux")
 	err = inBatches(t, "linux", tree, t.throughDaemon, func(int, []*product.Server) error {
-		runs := sized(t, 40, 2)
+		runs := 40
 		errComplete := complete.run(1, runs, func(side, _ int) (time.Duration, error) {
 			return timeProcess(t.completeCommand(installs[side].WithDaemon(), tree))
 		})
@@ -68,7 +68,7 @@ func (t *trial) completeCommand(in product.Install, tree trees.Tree) *exec.Cmd {
 
 func (t *trial) startCold(started *series, tree trees.Tree, daemon bool) error {
 	installs := t.installs("cold")
-	return started.run(1, sized(t, 6, 2), func(side, _ int) (time.Duration, error) {
+	return started.run(1, 10, func(side, _ int) (time.Duration, error) {
 		in := installs[side]
 		in.Daemon = daemon
 		if err := t.empty(in); err != nil {
