@@ -1,11 +1,11 @@
 // The commands that insert or copy mentions.
 import * as vscode from "vscode";
 import { copyMentions } from "./clipboard";
-import { activeEditor, originOf, promptOf, rootOf } from "./documents";
+import { type Origin, activeEditor, originOf, promptOf, rootOf } from "./documents";
 import { Listings } from "./listings";
 import { type Place, prepare, recordUse, resolvePlace, showWarnings, textOf } from "./mentions";
 import { pick } from "./picker";
-import type { Item, Origin } from "./protocol";
+import type { Item } from "./protocol";
 import { searchListing } from "./search";
 import type { Server } from "./server";
 

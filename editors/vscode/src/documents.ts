@@ -1,6 +1,9 @@
 // Which documents hold mentions, and where their paths count from.
 import * as vscode from "vscode";
-import type { Origin } from "./protocol";
+import type { CompleteParams } from "./protocol";
+
+/** Where a mention is being written. Both paths are absolute. */
+export type Origin = Pick<CompleteParams, "root" | "from">;
 
 export const languagesSetting = "mentionls.additionalLanguages";
 

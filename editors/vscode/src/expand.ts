@@ -36,12 +36,11 @@ export async function copyExpanded(server: Server): Promise<void> {
 }
 
 /** Says what is wrong with an attachment, if anything is. */
-function receiptOf({ mention, status, reason, warning, redactions }: Attachment): string[] {
+function receiptOf({ mention, status, reason, redactions }: Attachment): string[] {
   const isWhole = status === "full" || status === "listing";
   const faults = [
     !isWhole && (status === "failed" && reason ? `failed: ${reason}` : status),
     redactions && `${counted(redactions, "secret")} masked`,
-    warning,
   ].filter(Boolean);
   return faults.length > 0 ? [`${mention} (${faults.join("; ")})`] : [];
 }

@@ -1,11 +1,14 @@
 // What Insert Mention lists: matches by name, and the children of a folder, group or source.
 import type * as vscode from "vscode";
-import { openFiles } from "./documents";
+import { type Origin, openFiles } from "./documents";
 import type { Entry, Listing, Page } from "./picker";
-import type { Freshness, Item, ItemPage, Origin, Source } from "./protocol";
+import type { CompleteResult, Freshness, Item, SourceInfo } from "./protocol";
 import type { Server } from "./server";
 
 type Token = vscode.CancellationToken;
+
+/** A page of matches or of children. Only matches say how fresh they are. */
+type ItemPage = Pick<CompleteResult, "items"> & Partial<CompleteResult>;
 
 export const keys = "Shift+Enter marks several";
 
@@ -109,7 +112,7 @@ export class Listings {
     };
   }
 
-  private sourceEntry({ id, label }: Source): Entry<Item> {
+  private sourceEntry({ id, label }: SourceInfo): Entry<Item> {
     const load = (query: string, token: Token) =>
       query ? this.matches(query, token, [id]) : this.children({ source: id }, token);
     return { key: id, icon: "library", label, listing: { title: label, placeholder: `Type a name. ${keys}`, load } };

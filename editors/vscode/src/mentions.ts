@@ -1,6 +1,7 @@
 // Asks the server for the text of mentions. The extension never writes one itself.
 import * as vscode from "vscode";
-import type { Item, Origin } from "./protocol";
+import type { Origin } from "./documents";
+import type { Item } from "./protocol";
 import type { Server } from "./server";
 import { plain } from "./text";
 

@@ -1,10 +1,11 @@
 // What Search and Mention lists: the hits in every folder of the workspace.
 import * as path from "node:path";
 import type * as vscode from "vscode";
+import type { Origin } from "./documents";
 import { indexingNotes, keys } from "./listings";
 import type { Place } from "./mentions";
 import type { Entry, Listing, Page } from "./picker";
-import type { Origin, SearchGroup } from "./protocol";
+import type { Group } from "./protocol";
 import type { Server } from "./server";
 
 /** The server refuses a shorter query. */
@@ -59,7 +60,7 @@ async function searchPage(
 }
 
 /** A matching file, then its matching lines. */
-function groupEntries(folder: Folder, group: SearchGroup): Entry<Place>[] {
+function groupEntries(folder: Folder, group: Group): Entry<Place>[] {
   const file = path.join(folder.root, group.path);
   const lines = group.hits.map(({ line, text, context }): Entry<Place> => ({
     key: `${line}:${file}`,

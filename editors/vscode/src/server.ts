@@ -16,8 +16,13 @@ import { findBinary } from "./binary";
 import { documentSelector, openFiles } from "./documents";
 import { Popup } from "./popup";
 import { Problems } from "./problems";
-import type { Methods } from "./protocol";
+import type { Protocol } from "./protocol";
 import { messageOf } from "./text";
+
+type Methods = Required<Protocol>;
+/** The name of a method, without "mention/". */
+type Method = { [K in keyof Methods]: K extends `mention/${infer M}` ? M : never }[keyof Methods];
+type Part<M extends Method, P extends string> = Methods[`mention/${M}`] extends Partial<Record<P, infer T>> ? T : never;
 
 class Client extends LanguageClient {
   /** Replaces the standard message about a server that keeps crashing, which names no way out. */
@@ -104,11 +109,11 @@ export class Server implements vscode.Disposable {
   }
 
   /** Calls a mention method, starting the server if nothing has needed it yet. */
-  async request<M extends keyof Methods>(
+  async request<M extends Method>(
     method: M,
-    params: Methods[M][0],
+    params: Part<M, "params">,
     token = new vscode.CancellationTokenSource().token, // The client would send an undefined one as a parameter.
-  ): Promise<Methods[M][1]> {
+  ): Promise<Part<M, "result">> {
     await (this.turn ?? this.restart());
     if (!this.client) {
       throw new Error(this.failure ?? "The server is not running.");
