@@ -3,8 +3,8 @@ package deps
 import (
 	"cmp"
 	"context"
-	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,16 +29,14 @@ type Project struct {
 // Detect lists the projects of a workspace, by folder and then ecosystem.
 // A project that needs installing is unsupported if its manager is not on the PATH of env.
 func Detect(ctx context.Context, snapshot *project.Snapshot, env []string) ([]Project, error) {
-	dirs := map[string]bool{}
+	var folders []folder
 	for entry := range snapshot.Walk("", false) {
 		if slices.Contains(manifests, path.Base(entry.Path)) && !entry.Folder && !entry.Ignored && !isVendored(entry.Path) {
-			dirs[parentOf(entry.Path)] = true
+			folders = append(folders, folder{snapshot, filepath.Dir(snapshot.Disk.Abs(entry.Path))})
 		}
 	}
-	var folders []folder
-	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
-		folders = append(folders, folder{snapshot, snapshot.Disk.Abs(dir)})
-	}
+	slices.SortFunc(folders, func(a, b folder) int { return cmp.Compare(a.abs, b.abs) })
+	folders = slices.Compact(folders)
 	projects := slices.Concat(nodeProjects(folders), pythonProjects(folders))
 	for i := range projects {
 		p := &projects[i]
@@ -57,9 +55,6 @@ func Detect(ctx context.Context, snapshot *project.Snapshot, env []string) ([]Pr
 func isVendored(file string) bool {
 	return slices.ContainsFunc(strings.Split(file, "/"), func(segment string) bool { return slices.Contains(vendored, segment) })
 }
-
-// parentOf returns the folder of a path, which is "" for an entry of the root.
-func parentOf(file string) string { return file[:max(strings.LastIndexByte(file, '/'), 0)] }
 
 // settle sets a project's state from what is on disk. fault says why its manifest could not be read.
 func (p *Project) settle(installedOnce bool, missing int, fault error) {

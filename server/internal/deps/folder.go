@@ -2,7 +2,6 @@ package deps
 
 import (
 	"fmt"
-	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/glob"
+	"github.com/mentionls/mentionls/internal/manifest"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
@@ -26,16 +26,12 @@ type folder struct {
 // dir returns the folder's path from the root.
 func (f folder) dir() (path string, inside bool) { return f.snapshot.Disk.Rel(f.abs) }
 
-// above yields the folders that hold this one, the nearest first.
-func (f folder) above() iter.Seq[folder] {
-	return func(yield func(folder) bool) {
-		for f.abs != filepath.Dir(f.abs) {
-			f.abs = filepath.Dir(f.abs)
-			if !yield(f) {
-				return
-			}
-		}
+// above returns the folders that hold this one, the nearest first.
+func (f folder) above() (folders []folder) {
+	for dir := f.abs; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		folders = append(folders, folder{f.snapshot, filepath.Dir(dir)})
 	}
+	return folders
 }
 
 // has reports whether something is at a path below the folder. It asks the disk,
@@ -45,36 +41,26 @@ func (f folder) has(name string) bool {
 	return err == nil && filepath.IsLocal(name)
 }
 
-// list returns the names in a folder below this one.
-func (f folder) list(name string) []string {
-	entries, _ := os.ReadDir(filepath.Join(f.abs, name)) // A folder that cannot be read holds no package.
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
-}
-
-// decode reads a manifest as text, and passes it to parse.
-func (f folder) decode(name string, parse func(text []byte) error) error {
+// read parses a file of the folder as a manifest of a kind, which is such a manifest's usual name.
+func (f folder) read(name, kind string) (parsed manifest.Manifest, err error) {
 	dir, inside := f.dir()
 	door, file := f.snapshot.Disk, path.Join(dir, name)
 	if !inside {
 		door, file = disk.New(f.abs, disk.Options{}), name
 	}
+	var text []byte
 	opened, _, err := door.OpenFollowing(file)
-	if err != nil {
-		return fmt.Errorf("%s cannot be read: %w", name, err)
-	}
-	defer opened.Close()
-	text, err := opened.ReadText(maxManifest, nil)
 	if err == nil {
-		err = parse(text)
+		defer opened.Close()
+		text, err = opened.ReadText(maxManifest, nil)
+	}
+	if err == nil {
+		parsed, err = manifest.Parse(kind, text)
 	}
 	if err != nil {
-		return fmt.Errorf("%s cannot be read: %w", name, err)
+		return parsed, fmt.Errorf("%s cannot be read: %w", name, err)
 	}
-	return nil
+	return parsed, nil
 }
 
 // lockFile returns the first of the managers whose lock file is in the folder.

@@ -57,12 +57,12 @@ func pip(arguments ...string) manager {
 	return manager{name: "pip", steps: [][]string{{system, "-m", "venv", virtualEnv}, append([]string{own, "-m", "pip", "install"}, arguments...)}}
 }
 
-func managerNamed(managers []manager, name string) (manager, bool) {
-	at := slices.IndexFunc(managers, func(m manager) bool { return m.name == name })
-	if at < 0 {
-		return manager{}, false
+// managerNamed returns the manager with a name, or else the zero value.
+func managerNamed(managers []manager, name string) manager {
+	if at := slices.IndexFunc(managers, func(m manager) bool { return m.name == name }); at >= 0 {
+		return managers[at]
 	}
-	return managers[at], true
+	return manager{}
 }
 
 // with returns the manager with one more argument to its only command.

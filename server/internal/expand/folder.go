@@ -13,6 +13,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/lazy"
+	"github.com/mentionls/mentionls/internal/manifest"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
@@ -43,7 +44,8 @@ func (e *expander) measureFolder(p *part) error {
 			row := treeRow{path: printable(cmp.Or(name, entry.Path))}
 			if entry.Folder {
 				row.path += "/"
-				if row.entries, _ = entry.Count(); entry.Link == nil && (!entry.Ignored || top.Ignored) {
+				row.entries, _ = entry.Count()
+				if entry.Link == nil && (!entry.Ignored || top.Ignored) {
 					queue = append(queue, entry)
 				}
 			}
@@ -72,7 +74,8 @@ func treeText(rows []treeRow, total int) string {
 	}
 	var out strings.Builder
 	for _, row := range slices.SortedFunc(slices.Values(rows), func(a, b treeRow) int { return strings.Compare(a.path, b.path) }) {
-		if out.WriteString(row.path); row.entries > listed[row.path] {
+		out.WriteString(row.path)
+		if row.entries > listed[row.path] {
 			fmt.Fprintf(&out, " (%d more)", row.entries-listed[row.path])
 		}
 		out.WriteByte('\n')
@@ -83,51 +86,52 @@ func treeText(rows []treeRow, total int) string {
 	return out.String()
 }
 
-// purposeSources are the files that may say what a folder is for, each with the pattern of that text.
-var purposeSources = []struct {
-	name    string
-	pattern func() *regexp.Regexp
-}{
-	{"README.md", firstParagraph}, {"readme.md", firstParagraph}, {"README.rst", firstParagraph}, {"README.txt", firstParagraph}, {"README", firstParagraph},
-	{"package.json", lazy.Pattern(`"description":\s*"([^"]+)"`)},
-	{"Cargo.toml", tomlDescription}, {"pyproject.toml", tomlDescription},
-	{"doc.go", goPackageComment},
-	{"__init__.py", lazy.Pattern(`\A(?:#.*\n|\s)*"""\s*((?:[^"\n]+\n?)+)`)},
-	{"mod.rs", rustModuleComment}, {"lib.rs", rustModuleComment},
+// purposeFiles are the files that may say what a folder is for, the most telling first.
+var purposeFiles = []string{
+	"README.md", "readme.md", "README.rst", "README.txt", "README", "package.json", "Cargo.toml", "pyproject.toml", "doc.go", "__init__.py", "mod.rs", "lib.rs",
 }
 
-var (
-	// firstParagraph passes over headings, badges and HTML.
-	firstParagraph    = lazy.Pattern(`(?:\A|\n\n|(?m:^#.*\n))(\pL.* .*(?:\n\pL.*)*)(?:\n\n|\n?\z)`)
-	tomlDescription   = lazy.Pattern(`(?m)^description\s*=\s*"([^"]+)"`)
-	goPackageComment  = lazy.Pattern(`(?m)^// (Package .*(?:\n// .+)*)`)
-	rustModuleComment = lazy.Pattern(`(?m)^//! (.*(?:\n//! .+)*)`)
-)
+// purposePatterns holds the pattern of that text for each extension, except those of manifests.
+var purposePatterns = map[string]func() *regexp.Regexp{
+	".md": firstParagraph, ".rst": firstParagraph, ".txt": firstParagraph, "": firstParagraph,
+	".go": lazy.Pattern(`(?m)^// (Package .*(?:\n// .+)*)`),
+	".py": lazy.Pattern(`\A(?:#.*\n|\s)*"""\s*((?:[^"\n]+\n?)+)`),
+	".rs": lazy.Pattern(`(?m)^//! (.*(?:\n//! .+)*)`),
+}
+
+// firstParagraph passes over headings, badges and HTML.
+var firstParagraph = lazy.Pattern(`(?:\A|\n\n|(?m:^#.*\n))(\pL.* .*(?:\n\pL.*)*)(?:\n\n|\n?\z)`)
 
 // purposeOf returns a line that says what a folder is for, in its own files' words, or "".
 func (e *expander) purposeOf(folder view.Entry) string {
-	const maxReadBytes, maxLength = 8 << 10, 240
-	find := func(name string, pattern *regexp.Regexp) string {
-		file, err := e.view.Open(view.Place{Root: folder.Root, Path: view.Join(folder.Path, name)})
-		if err != nil {
-			return ""
-		}
-		defer file.Close()
-		window, _ := file.Bytes(0, maxReadBytes) // What cannot be read says nothing.
-		match := pattern.FindStringSubmatch(strings.ReplaceAll(string(window.Data), "\r\n", "\n"))
-		if match == nil || file.Mime() != "" {
-			return ""
-		}
-		text := strings.Join(strings.Fields(strings.NewReplacer("\n//!", " ", "\n//", " ").Replace(match[1])), " ")
-		if end := strings.Index(text, ". "); end > 0 {
-			text = text[:end+1]
-		}
-		return fmt.Sprintf("From its %s: %.*s\n", name, maxLength, printable(text))
-	}
-	for _, source := range purposeSources {
-		if line := find(source.name, source.pattern()); line != "" {
-			return line
+	const maxLength = 240
+	for _, name := range slices.Concat(purposeFiles, []string{path.Base(folder.Path) + ".go"}) {
+		if words := strings.Fields(e.purposeIn(folder, name)); len(words) > 0 {
+			sentences := strings.SplitAfter(strings.Join(words, " "), ". ")
+			return fmt.Sprintf("From its %s: %.*s\n", name, maxLength, printable(strings.TrimSpace(sentences[0])))
 		}
 	}
-	return find(path.Base(folder.Path)+".go", goPackageComment())
+	return ""
+}
+
+// purposeIn returns what one file says that its folder is for. A file that cannot be read or parsed says nothing.
+func (e *expander) purposeIn(folder view.Entry, name string) string {
+	const maxProseBytes, maxManifestBytes = 8 << 10, 256 << 10
+	file, err := e.view.Open(view.Place{Root: folder.Root, Path: view.Join(folder.Path, name)})
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	pattern, isProse := purposePatterns[path.Ext(name)]
+	if !isProse {
+		window, _ := file.Bytes(0, maxManifestBytes)
+		parsed, _ := manifest.Parse(name, window.Data)
+		return parsed.Description
+	}
+	window, _ := file.Bytes(0, maxProseBytes)
+	match := pattern().FindStringSubmatch(strings.ReplaceAll(string(window.Data), "\r\n", "\n"))
+	if match == nil || file.Mime() != "" {
+		return ""
+	}
+	return strings.NewReplacer("\n//!", " ", "\n//", " ").Replace(match[1])
 }
