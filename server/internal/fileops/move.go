@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -77,12 +78,12 @@ func changesOnlyCase(from, to *Entry) bool {
 	if from.path() == to.path() || !strings.EqualFold(from.path(), to.path()) {
 		return false
 	}
-	source, err := from.folder.Lstat(from.name)
-	if err != nil {
-		return false
-	}
-	destination, err := to.folder.Lstat(to.name)
-	return err == nil && os.SameFile(source, destination)
+	// Two hard links are the same file too, so it takes the folder's listing to tell.
+	source, errSource := from.folder.Stat(".")
+	destination, errDestination := to.folder.Stat(".")
+	entries, err := fs.ReadDir(to.folder.FS(), ".")
+	spellings := slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !strings.EqualFold(entry.Name(), to.name) })
+	return errors.Join(errSource, errDestination, err) == nil && os.SameFile(source, destination) && len(spellings) == 1
 }
 
 func (e *Entry) path() string { return filepath.Join(e.folder.Name(), e.name) }

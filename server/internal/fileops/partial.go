@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -40,7 +42,7 @@ func beginPartial(parent *os.Root) (folder *os.Root, end func(), err error) {
 	}
 	lock := lockOfPartial(parent, name)
 	_ = lock.Lock() // On a file system without locks the sweep cannot take one either, and leaves the folder.
-	// If a sweep came before the lock, this fails, and nothing is copied.
+	// The folder for the files comes last, and so tells a sweep that the lock has been taken.
 	if err = parent.Mkdir(name+"/"+partialFiles, 0o700); err == nil {
 		folder, err = parent.OpenRoot(name + "/" + partialFiles)
 	}
@@ -85,6 +87,12 @@ func sweepPartial(parent *os.Root, name string) bool {
 	}
 	// A repository could bring a symlink of such a name.
 	if !isPartial(name) || !hasType(name, fs.ModeDir) || !hasType(name+"/.git", fs.ModeDir) || !hasType(name+"/"+partialLock, 0) {
+		return false
+	}
+	// A new folder that holds no files may belong to a copy that is about to take its lock.
+	entries, _ := fs.ReadDir(parent.FS(), name+"/.git")
+	hasFiles := slices.ContainsFunc(entries, fs.DirEntry.IsDir)
+	if info, err := parent.Lstat(name); err != nil || !hasFiles && time.Since(info.ModTime()) < time.Minute {
 		return false
 	}
 	lock := lockOfPartial(parent, name)
