@@ -44,10 +44,10 @@ func Window(content []byte, window capabilities.Window) capabilities.ReadResult 
 func afterLines(text []byte, count int) int {
 	offset := 0
 	for line := range bytes.Lines(text) {
-		if count--; count < 0 {
+		if count <= 0 {
 			break
 		}
-		offset += len(line)
+		offset, count = offset+len(line), count-1
 	}
 	return offset
 }

@@ -79,7 +79,8 @@ func readPaths(daemon io.Reader) (lines string, ok bool) {
 		if item.Path == "" || item.Root != "" || strings.ContainsFunc(item.Path, unicode.IsControl) {
 			return "", false
 		}
-		if lines += item.Path; item.Kind == "directory" {
+		lines += item.Path
+		if item.Kind == "directory" {
 			lines += "/"
 		}
 		lines += "\n"

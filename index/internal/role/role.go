@@ -5,6 +5,7 @@ package role
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mentionls/mentionls/internal/filetype"
@@ -90,10 +91,5 @@ func ofName(name string) Role {
 }
 
 func hasSuffix(text string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(text, suffix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
