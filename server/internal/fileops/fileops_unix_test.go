@@ -86,10 +86,10 @@ func TestACopyDoesNotRunAsTheOriginalsOwner(t *testing.T) {
 }
 
 func TestASweepFollowsNoSymlink(t *testing.T) {
-	for link, target := range map[string]string{"": "real", ".git": "real/.git", partialLock: "real/absent"} {
+	for link, target := range map[string]string{"": "real", ".git": "../real/.git", partialLock: "../../real/absent"} {
 		top := newTop(t, "real/.git/files/a")
 		before, at := pictureOf(t, top, "real"), filepath.Join(top, abandoned, link)
-		check(t, errors.Join(os.MkdirAll(filepath.Dir(at), 0o700), os.Symlink(filepath.Join(top, target), at)))
+		check(t, errors.Join(os.MkdirAll(filepath.Dir(at), 0o700), os.Symlink(target, at)))
 		if link != "" {
 			age(t, top, abandoned)
 		}
