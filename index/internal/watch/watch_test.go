@@ -30,15 +30,20 @@ type scene struct {
 }
 
 func newScene(t *testing.T, start func(*disk.Disk) (Watcher, error)) *scene {
-	s := &scene{t: t, root: filepath.Join(disk.Canonical(t.TempDir()), "above", "root"), folders: []string{"", "a", "a/b", "c"}}
-	for _, dir := range s.folders {
-		check(t, os.MkdirAll(s.abs(dir), 0o755))
-	}
-	s.write("a/.gitignore")
+	s := &scene{t: t, root: filepath.Join(disk.Canonical(t.TempDir()), "above", "root"), folders: []string{""}}
+	check(t, os.MkdirAll(s.root, 0o755))
 	var err error
 	s.Watcher, err = start(disk.New(s.root, disk.Options{}))
 	check(t, err)
 	t.Cleanup(s.Close)
+	// Wine reports changes only in the folders that it saw being made.
+	for _, dir := range []string{"a", "a/b", "c"} {
+		s.settle()
+		check(t, os.Mkdir(s.abs(dir), 0o755))
+		s.expect("the folder "+dir, func(c Changes) bool { return covers(c, dir) })
+		s.folders = append(s.folders, dir)
+	}
+	s.write("a/.gitignore")
 	s.settle()
 	return s
 }

@@ -207,12 +207,6 @@ func TestAFolderIsNotMovedIntoItself(t *testing.T) {
 	wantNames(t, filepath.Join(top, "old"), "a")
 }
 
-func TestAMoveMayChangeOnlyTheCaseOfAName(t *testing.T) {
-	top := newTop(t, "readme")
-	check(t, run(t.Context(), t, "move", top, "readme", "README"))
-	wantNames(t, top, "README")
-}
-
 func TestOnlyFoldersThatWereMadeAndStayedEmptyAreRemoved(t *testing.T) {
 	top := newTop(t)
 	check(t, os.Mkdir(filepath.Join(top, "there"), 0o755))

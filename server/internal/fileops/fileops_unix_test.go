@@ -98,3 +98,10 @@ func TestASweepFollowsNoSymlink(t *testing.T) {
 		wantNames(t, filepath.Join(top, "real/.git"), "files")
 	}
 }
+
+// Wine 8 makes nothing of such a rename, so this is not tried on Windows.
+func TestAMoveMayChangeOnlyTheCaseOfAName(t *testing.T) {
+	top := newTop(t, "readme")
+	check(t, run(t.Context(), t, "move", top, "readme", "README"))
+	wantNames(t, top, "README")
+}
