@@ -23,6 +23,15 @@ linters:
             - { pkg: github.com/mentionls/mentionls/index, desc: only internal/workspace lies above the index }
             - { pkg: github.com/mentionls/mentionls/internal/workspace, desc: only internal/workspace lies above the index }
             - { pkg: github.com/mentionls/mentionls/providers, desc: only internal/workspace lies above the index }
+        adapters:
+          files: ["**/server/internal/cli/**", "**/server/internal/lsp/**", "**/server/internal/mcpserver/**", "**/server/internal/web/**", "**/server/internal/text/**", "!$test"]
+          deny:
+            - { pkg: github.com/mentionls/mentionls/index, desc: &through-the-service an adapter reaches the workspace only through the Service }
+            - { pkg: github.com/mentionls/mentionls/internal/config, desc: *through-the-service }
+            - { pkg: github.com/mentionls/mentionls/internal/gitrepo, desc: *through-the-service }
+            - { pkg: github.com/mentionls/mentionls/internal/workspace, desc: *through-the-service }
+            - { pkg: github.com/mentionls/mentionls/server/internal/check, desc: *through-the-service }
+            - { pkg: github.com/mentionls/mentionls/server/internal/service, desc: *through-the-service }
         shared:
           files: ["${base-path}/internal/**", "${base-path}/providers/**", "!$test"]
           deny:

@@ -43,8 +43,7 @@ func (p ExpandParams) Validate() error {
 		}
 	}
 	// A prompt may hold a whole pasted log.
-	const maxPrompt = 12 << 20
-	return first(p.Common.Validate(), atMost("text", len(p.Text), maxPrompt, "bytes"))
+	return first(p.Common.Validate(), atMost("text", len(p.Text), maxDocument, "bytes"))
 }
 
 // Attachment is the receipt for one mentioned thing.

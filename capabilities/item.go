@@ -101,6 +101,10 @@ type Item struct {
 	Via        Via    `json:"via,omitempty"`
 	// SymbolKind is what a symbol is, such as "function" or "heading".
 	SymbolKind string `json:"symbolKind,omitempty"`
+	// Language is that of the content of an item without a path, such as "diff".
+	Language string `json:"language,omitempty"`
+	// Members says that a group has no content of its own, and stands for its entries.
+	Members bool `json:"members,omitempty"`
 	// Explanation says, for people, why the item ranks where it does.
 	Explanation string `json:"explanation,omitempty"`
 	// Reason says in a few words why the prompt lifted the item, such as "changes with tax.ts".

@@ -18,6 +18,12 @@ type SourceCapabilities struct {
 	Provenance []string `json:"provenance"`
 }
 
+// The ids of the two sources whose items are places in the workspace's own files.
+const (
+	FilesSource   = "files"
+	SymbolsSource = "symbols"
+)
+
 // SourceInfo describes a source.
 type SourceInfo struct {
 	ID    string `json:"id"`
@@ -81,7 +87,7 @@ type ChildrenParams struct {
 // Validate reports the first parameter that is out of its range.
 func (p ChildrenParams) Validate() error {
 	named := p.Ref != nil
-	if named && p.Path != "" || named && p.Source != "" && p.Source != p.Ref.Source || p.Path != "" && p.Source != "" && p.Source != "files" {
+	if named && p.Path != "" || named && p.Source != "" && p.Source != p.Ref.Source || p.Path != "" && p.Source != "" && p.Source != FilesSource {
 		return Errorf(InvalidParams, "give only one of ref, path and source")
 	}
 	return first(p.Common.Validate(), p.validate(), positive("limit", p.Limit))

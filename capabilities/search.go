@@ -25,6 +25,8 @@ func Modes() []Mode {
 type SearchParams struct {
 	Common
 	Paging
+	// Source is the id of the source to search. The default is the files.
+	Source        string `json:"source,omitempty"`
 	Query         string `json:"query"`
 	Mode          Mode   `json:"mode,omitempty"`
 	Literal       bool   `json:"literal,omitempty"`

@@ -9,7 +9,8 @@ import (
 // Service answers the mention protocol. It is safe for concurrent use. Results
 // may be shared between callers, so treat them as read-only.
 //
-// The methods for agent IDEs are in [Workbench].
+// Fix, Move, Copy, Delete and Restore need a connection that was started with
+// --writable, and Install one with --allow-install. Otherwise they fail with [ReadOnly].
 type Service interface {
 	Complete(context.Context, CompleteParams) (CompleteResult, error)
 	Sources(context.Context, SourcesParams) (SourcesResult, error)
@@ -26,6 +27,26 @@ type Service interface {
 	Search(context.Context, SearchParams) (SearchResult, error)
 	Record(context.Context, RecordParams) (RecordResult, error)
 	Status(context.Context, StatusParams) (StatusResult, error)
+
+	Check(context.Context, CheckParams) (CheckResult, error)
+	Fix(context.Context, FixParams) (FixResult, error)
+	Imports(context.Context, ImportsParams) (Import, error)
+	References(context.Context, ReferencesParams) (ReferencesResult, error)
+	PlanMove(context.Context, PlanMoveParams) (PlanMoveResult, error)
+
+	Move(context.Context, MoveParams) (MoveResult, error)
+	Copy(context.Context, CopyParams) (CopyResult, error)
+	Delete(context.Context, DeleteParams) (DeleteResult, error)
+	Restore(context.Context, RestoreParams) (RestoreResult, error)
+	// Watch has onChange called, one call at a time, until the connection ends.
+	// A connection has one listener, so a later call replaces it. The listener
+	// must return quickly, and must not call the connection's methods.
+	Watch(ctx context.Context, params WatchParams, onChange func(FileChanges)) (WatchResult, error)
+	Scopes(context.Context, ScopesParams) (ScopesResult, error)
+	Classify(context.Context, ClassifyParams) (ClassifyResult, error)
+	Dependencies(context.Context, DependenciesParams) (DependenciesResult, error)
+	Install(context.Context, InstallParams) (InstallResult, error)
+	MediaTicket(context.Context, MediaTicketParams) (MediaTicketResult, error)
 }
 
 // Method is one request of the protocol.
@@ -40,8 +61,7 @@ type Method struct {
 	call func(context.Context, Service, []byte) (any, error)
 }
 
-// Call decodes params strictly, and runs the method on service. A method of
-// [Workbench] fails unless service implements that too.
+// Call decodes params strictly, and runs the method on service.
 func (m Method) Call(ctx context.Context, service Service, params []byte) (any, error) {
 	return m.call(ctx, service, params)
 }
@@ -65,21 +85,27 @@ var methods = []Method{
 	method("record", writes, Service.Record),
 	method("status", reads, Service.Status),
 
-	method("move", writes, Workbench.Move),
-	method("copy", writes, Workbench.Copy),
-	method("delete", writes, Workbench.Delete),
-	method("restore", writes, Workbench.Restore),
+	method("check", reads, Service.Check),
+	method("fix", writes, Service.Fix),
+	method("imports", reads, Service.Imports),
+	method("references", reads, Service.References),
+	method("planMove", reads, Service.PlanMove),
+
+	method("move", writes, Service.Move),
+	method("copy", writes, Service.Copy),
+	method("delete", writes, Service.Delete),
+	method("restore", writes, Service.Restore),
 	method("watch", writes, watch),
-	method("scopes", reads, Workbench.Scopes),
-	method("classify", reads, Workbench.Classify),
-	method("dependencies", reads, Workbench.Dependencies),
-	method("install", writes, Workbench.Install),
-	method("mediaTicket", reads, Workbench.MediaTicket),
+	method("scopes", reads, Service.Scopes),
+	method("classify", reads, Service.Classify),
+	method("dependencies", reads, Service.Dependencies),
+	method("install", writes, Service.Install),
+	method("mediaTicket", reads, Service.MediaTicket),
 }
 
-// watch has no listener to give. A transport wraps the Workbench to supply one that sends notifications.
-func watch(w Workbench, ctx context.Context, params WatchParams) (WatchResult, error) { //nolint:revive // It has the form of a method expression.
-	return w.Watch(ctx, params, func(FileChanges) {})
+// watch has no listener to give. A transport wraps the Service to supply one that sends notifications.
+func watch(service Service, ctx context.Context, params WatchParams) (WatchResult, error) { //nolint:revive // It has the form of a method expression.
+	return service.Watch(ctx, params, func(FileChanges) {})
 }
 
 // Methods lists every request of the protocol.
@@ -95,8 +121,8 @@ func LookupMethod(name string) (Method, bool) {
 	return Method{}, false
 }
 
-// method makes a row of the table from a method of S, which is Service or Workbench.
-func method[S, P, R any](name string, writes bool, run func(S, context.Context, P) (R, error)) Method {
+// method makes a row of the table.
+func method[P, R any](name string, writes bool, run func(Service, context.Context, P) (R, error)) Method {
 	return Method{
 		Name: "mention/" + name, Writes: writes, Params: reflect.TypeFor[P](), Result: reflect.TypeFor[R](),
 		call: func(ctx context.Context, service Service, raw []byte) (any, error) {
@@ -104,11 +130,7 @@ func method[S, P, R any](name string, writes bool, run func(S, context.Context, 
 			if err := decode(raw, &params); err != nil {
 				return nil, err
 			}
-			receiver, ok := service.(S)
-			if !ok {
-				return nil, Errorf(InvalidParams, "this service does not implement mention/%s", name)
-			}
-			result, err := run(receiver, ctx, params)
+			result, err := run(service, ctx, params)
 			if err != nil {
 				return nil, err
 			}

@@ -17,6 +17,8 @@ type RootStatus struct {
 	// Watch is "events" or "poll".
 	Watch      string `json:"watch"`
 	IndexBytes int64  `json:"indexBytes"`
+	// Encoding is the configured encoding of text that is neither UTF-8 nor UTF-16.
+	Encoding string `json:"encoding,omitempty"`
 	// Problems names each thing that was left out, and why.
 	Problems []string `json:"problems"`
 	// ConfigProblems are those of the problems that are faults in a config file, which are worth showing unasked.

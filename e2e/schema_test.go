@@ -24,6 +24,7 @@ func TestRepliesFollowTheSchema(t *testing.T) {
 	w.write("src/a.go", "package a\n\nfunc Retry() {}\n\nfunc B() { Retry() }\n")
 	w.write("lib/a.go", "package a\n")
 	w.write("dot.png", "\x89PNG\x00")
+	w.write("CLAUDE.md", "@src/a.go @gone.md\n")
 	w.write(".env", "TOKEN=1\n")
 	w.write(".mentionls.toml", "[sets]\ngo = [\"**/*.go\"]\nnone = [\"*.rs\"]\n")
 	w.run("mkdir empty && ln -s nowhere broken && git init -q && git add . && git commit -qm First && echo >> lib/a.go")
@@ -51,6 +52,11 @@ func TestRepliesFollowTheSchema(t *testing.T) {
 		"search":          {`{"query": "Retry"}`, `{"query": "zzzz"}`, `{"query": "a.go", "mode": "files"}`, `{"query": "^package", "mode": "find", "limit": 1}`, `{"query": "Retry", "mode": "refs"}`},
 		"record":          {`{"paths": ["src/a.go"], "action": "used"}`},
 		"status":          {`{}`, `{"path": "src/a.go"}`},
+		"check":           {`{"verbose": true}`, `{"paths": ["gone.md"]}`, `{"text": "@a.go @gone.md"}`, `{"text": ""}`},
+		"fix":             {`{}`},
+		"imports":         {`{"path": "CLAUDE.md"}`},
+		"references":      {`{"path": "src/a.go"}`, `{"path": "two"}`, `{"ref": {"source": "sets", "id": "go"}, "open": [{"text": "@set:go"}]}`},
+		"planMove":        {`{"moves": [{"path": "src", "to": "source"}]}`, `{"moves": []}`},
 		"move":            {`{"path": "one", "to": "moved"}`},
 		"copy":            {`{"path": "two", "to": "copied"}`},
 		"delete":          {`{"path": "three"}`},

@@ -79,6 +79,7 @@ func (w *plantedWorkspace) parameters(method capabilities.Method) (all []map[str
 			"query": w.pick("word", "Zq7", "heading", "git:", "sym:word", file+"#", "[A-Z]q[0-9]X"), "context": "word heading", "explain": true,
 			"mode": capabilities.Modes()[i%len(capabilities.Modes())], "includeIgnored": i%2 == 0, "offset": w.random.IntN(3) * w.random.IntN(6000),
 			"refs": []any{map[string]any{"source": "files", "id": w.root + "/" + file}}, "paths": []string{file}, "action": "used",
+			"moves": []any{map[string]any{"path": file, "to": "moved"}}, "verbose": true,
 			"source": "git", "to": fmt.Sprint("copies/", method.Name[len("mention/"):], i),
 		}
 		params := map[string]any{}
@@ -89,6 +90,14 @@ func (w *plantedWorkspace) parameters(method capabilities.Method) (all []map[str
 			}
 		}
 		all = append(all, params)
+		// A method may refuse two of these together, so each request is also tried without one.
+		for _, optional := range []string{"source", "text", "paths"} {
+			if params[optional] != nil {
+				without := maps.Clone(params)
+				delete(without, optional)
+				all = append(all, without)
+			}
+		}
 	}
 	return all
 }

@@ -16,19 +16,17 @@ type Need uint8
 
 // The needs, least first.
 const (
-	// Nothing is for a request that the disk can answer as well as the index. It never waits.
-	Nothing Need = iota
-	// Anything is whatever is indexed, after a moment's wait if that is nothing yet.
-	Anything
-	// Glanced is for a keystroke where there are no file events. It reflects the changes that a look
-	// of a millisecond or two finds, and [Snapshot.Checked] tells whether that look covered the tree.
-	Glanced
+	// NoWait is for a request that the disk can answer as well as the index.
+	NoWait Need = iota
+	// FirstResults is whatever is indexed, after a moment's wait if that is nothing yet.
+	FirstResults
+	// QuickScan is FirstResults for a keystroke. Where there are no file events, it also reflects the changes
+	// that a look of a millisecond or two finds, and [Snapshot.Checked] tells whether that look covered the tree.
+	QuickScan
 	// CurrentPaths reflects every entry that came or went before the call.
 	CurrentPaths
 	// CurrentContent reflects every write as well.
 	CurrentContent
-	// FullyIndexed also waits until the content indexes hold those writes, or have failed to.
-	FullyIndexed
 )
 
 const (
@@ -59,33 +57,33 @@ func (s *Snapshot) Checked() time.Time {
 
 // Snapshot returns the workspace as one request is to see it.
 func (w *Workspace) Snapshot(ctx context.Context, need Need) (*Snapshot, error) {
-	if need == FullyIndexed {
-		snapshot, err := w.Snapshot(ctx, CurrentContent)
-		// An index that cannot become fresh is what Status then reports.
-		if err == nil && !isTooBroad(w.options.Root) && w.indexer.Wait(ctx) != nil {
-			err = ctx.Err()
-		}
-		return snapshot, err
-	}
 	w.rules.ExpireIfOld()
-	if need == Anything || need == Glanced {
+	if need == FirstResults || need == QuickScan {
 		w.awaitFirstLook(ctx)
 	}
 	var err error
 	switch latest := w.snapshot.Load(); {
 	case need >= CurrentPaths:
 		err = w.awaitCurrent(ctx, need)
-	case need == Glanced && !latest.state.Building:
+	case need == QuickScan && latest.state.Polling && !latest.state.Building:
 		err = w.glance(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
 	latest := w.snapshot.Load()
-	if latest.state.Polling && need > Nothing {
+	if latest.state.Polling && need > NoWait {
 		w.noteUse(latest)
 	}
 	return latest, ctx.Err()
+}
+
+// AwaitIndexed returns once the content indexes hold the writes that the snapshot has seen, or have failed to, which Status then reports.
+func (s *Snapshot) AwaitIndexed(ctx context.Context) error {
+	if !isTooBroad(s.workspace.options.Root) {
+		_ = s.workspace.indexer.Wait(ctx)
+	}
+	return ctx.Err()
 }
 
 // look reports what the watcher finds within a budget, and records a look that found the whole tree unchanged.
@@ -103,7 +101,11 @@ func (w *Workspace) look(budget time.Duration) watch.Outlook {
 }
 
 func (w *Workspace) glance(ctx context.Context) error {
-	if w.look(glanceBudget) != watch.Changed {
+	// While somebody types, rescans in the background keep up. The first key after a pause has to wait for one.
+	const pause = time.Second
+	outlook := w.look(glanceBudget)
+	paused := time.Since(w.active.get()) > pause && time.Since(w.checked.get()) > pause
+	if outlook != watch.Changed && !paused {
 		return nil
 	}
 	brief, cancel := context.WithTimeout(ctx, glanceTimeout)
@@ -145,7 +147,8 @@ func (w *Workspace) passBarrier(ctx context.Context, need Need) error {
 // noteUse has a workspace without file events catch up in the background, now that somebody is using it.
 func (w *Workspace) noteUse(s *Snapshot) {
 	now := time.Now()
-	if w.active.set(now); s.state.Building || w.options.OneShot {
+	w.active.set(now)
+	if s.state.Building || w.options.OneShot {
 		return
 	}
 	if now.Sub(w.compared.get()) > compareInterval {

@@ -29,6 +29,8 @@ type State struct {
 	Polling bool
 	// Generation grows when files come, go or are written.
 	Generation uint64
+	// PathGeneration grows when entries come or go, and GitGeneration when git's HEAD, index or settings, or a file of rules, may have changed.
+	PathGeneration, GitGeneration uint64
 	// WorkTree is the absolute top of the git work tree whose ignore rules apply, or "".
 	WorkTree string
 }

@@ -77,8 +77,7 @@ func current(t *testing.T, w *Workspace) *Snapshot {
 }
 
 func awaitContent(t *testing.T, w *Workspace) error {
-	_, err := w.Snapshot(t.Context(), FullyIndexed)
-	return err
+	return current(t, w).AwaitIndexed(t.Context())
 }
 
 // dump describes all that a workspace holds: its entries, its listed folders, and the files that a search finds.

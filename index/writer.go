@@ -58,7 +58,7 @@ func (w *writer) run(ctx context.Context) {
 	w.show()
 	for ctx.Err() == nil {
 		waiting := w.sleep(ctx)
-		need := Anything
+		need := NoWait
 		for _, b := range waiting {
 			need = max(need, b.need)
 		}
@@ -166,7 +166,7 @@ func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool)
 	before := w.snapshot.Load()
 	outcome := w.walker.Refresh(ctx, changes, func() {
 		if before.state.Building {
-			w.publish(before, true, true)
+			w.publish(before, true, true, false)
 			w.show()
 		}
 	})
@@ -185,20 +185,22 @@ func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool)
 		compare, changes.Followed = true, true
 	}
 	// A comparison finds the new files by itself, and spares those that the stored index has.
-	if compare = compare || changes.Lost || outcome.Sweeping; !compare {
+	compare = compare || changes.Lost || outcome.Sweeping
+	if !compare {
 		for _, path := range outcome.Touched {
 			changes.Files[path] = struct{}{}
 		}
 	}
 	table := w.walker.Table()
 	written, left := w.indexable(before.table, table, changes.Files)
-	if compare = compare || left; compare {
+	compare = compare || left
+	if compare {
 		w.compared.set(time.Now())
 	}
 	if compare || len(written) > 0 {
 		w.indexer.Update(w.filesOf(table, 0), written, compare)
 	}
-	w.publish(before, false, table != before.table || len(written) > 0 || changes.Followed || changes.Lost)
+	w.publish(before, false, len(written) > 0, changes.Followed || changes.Lost)
 	w.journal.add(w.snapshot.Load(), changes)
 	_, _, was := before.table.Counts()
 	if _, _, now := table.Counts(); now-was > bigWalk && !w.options.OneShot {
@@ -222,11 +224,13 @@ func (w *writer) indexable(before, after *paths.Table, changed map[string]struct
 	return written, left
 }
 
-func (w *writer) publish(before *Snapshot, building, changed bool) {
+// publish makes the walker's table the next snapshot. written says that indexed files changed, and ofGit that git's own may have.
+func (w *writer) publish(before *Snapshot, building, written, ofGit bool) {
+	last := w.snapshot.Load()
 	next := &Snapshot{
-		workspace: w.Workspace, table: w.walker.Table(), watcher: w.watcher, problems: w.walker.Problems(), partials: w.walker.Partials(),
-		state: State{Building: building, Polling: w.polling, Generation: w.snapshot.Load().state.Generation},
+		workspace: w.Workspace, table: w.walker.Table(), watcher: w.watcher, problems: w.walker.Problems(), partials: w.walker.Partials(), state: last.state,
 	}
+	next.state.Building, next.state.Polling, next.state.WorkTree = building, w.polling, ""
 	next.state.Files, next.state.Directories, _ = next.table.Counts()
 	if repo, ok := w.walker.Repo(); ok {
 		next.state.WorkTree = repo.Top
@@ -234,6 +238,13 @@ func (w *writer) publish(before *Snapshot, building, changed bool) {
 	if w.whyPolling != nil {
 		next.problems = append(next.problems, "changes are found by rescanning: "+w.whyPolling.Error())
 	}
+	if next.table != last.table {
+		next.state.PathGeneration++
+	}
+	if ofGit {
+		next.state.GitGeneration++
+	}
+	changed := written || ofGit || next.table != last.table
 	if changed {
 		next.state.Generation++
 	}

@@ -6,13 +6,14 @@ import (
 	"context"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/paging"
 )
 
 // Source offers things to mention. It is safe for concurrent use, stops when
 // its context is cancelled, and reports a failure as an error, never as an
 // empty list. An error without a [capabilities.Code] is shown as source_failed.
 //
-// Later releases add abilities as optional interfaces, never as methods here.
+// Further abilities are optional interfaces, such as [Searcher].
 type Source interface {
 	// Info describes the source. It is called often, so it does no I/O.
 	Info() capabilities.SourceInfo
@@ -40,6 +41,16 @@ type DirectoryCreator interface {
 	CreateDirectory(ctx context.Context, id, name string) (capabilities.Item, error)
 }
 
+// Searcher is a [Source] that answers mention/search when that names it.
+type Searcher interface {
+	// Search returns the first page. The parameters have their Mode, Limit and Wait set.
+	// A mode that the source lacks is invalid_params.
+	Search(ctx context.Context, params capabilities.SearchParams) (SearchPage, error)
+}
+
+// SearchPage is one page of a search: its Result, and a function Next that is nil on the last page.
+type SearchPage = paging.Page[capabilities.SearchResult]
+
 // List asks for the first page of a list. The source applies the filter before it cuts the page.
 type List struct {
 	capabilities.Filter
@@ -52,6 +63,10 @@ type Query struct {
 	List
 	// Text is what was typed, without the source's prefix and colon.
 	Text string
+	// Prompt is the end of what the user has written so far. It may rank the matches, and must not be stored or sent elsewhere.
+	Prompt string
+	// Open lists the files that are open in the editor, the latest used first.
+	Open []string
 	// Provenance is set only for a source whose capabilities say that it enforces it.
 	Provenance     *capabilities.Provenance
 	IncludeIgnored bool

@@ -3,6 +3,7 @@ package server_test
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,7 +18,7 @@ import (
 	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server"
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/server/internal/check"
 )
 
 // The names that files have before and after a move.
@@ -35,7 +36,7 @@ func TestARenameKeepsEveryReferenceAndEveryOtherByte(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	check := func(t *rapid.T, errs ...error) {
+	must := func(t *rapid.T, errs ...error) {
 		if err := errors.Join(errs...); err != nil {
 			t.Fatal(err)
 		}
@@ -45,10 +46,10 @@ func TestARenameKeepsEveryReferenceAndEveryOtherByte(t *testing.T) {
 		root := actual
 		if rapid.Bool().Draw(t, "a linked root") {
 			root += ".link"
-			check(t, err, os.Symlink(actual, root))
+			must(t, err, os.Symlink(actual, root))
 		}
 		save := func(name string, content []byte) {
-			check(t, os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755), os.WriteFile(filepath.Join(root, name), content, 0o644))
+			must(t, os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755), os.WriteFile(filepath.Join(root, name), content, 0o644))
 		}
 		for _, name := range oldNames {
 			save(name, []byte(name))
@@ -64,7 +65,7 @@ func TestARenameKeepsEveryReferenceAndEveryOtherByte(t *testing.T) {
 		targets := rapid.SliceOfN(rapid.SampledFrom(oldNames[:len(oldNames)-len(encoding)/len("shift_jis")]), 1, 5).Draw(t, "targets")
 		text, pattern := "在庫 ", "^在庫 "
 		for _, target := range targets {
-			relative, _ := disk.Relative(filepath.Dir(name), target)
+			relative := disk.Relative(filepath.Dir(name), target)
 			reference := rapid.SampledFrom([]string{
 				mention.Format(capabilities.Claude, mention.File{Path: relative}), mention.Format(capabilities.Gemini, mention.File{Path: relative}),
 				mention.Format(capabilities.Claude, mention.File{Path: filepath.ToSlash(filepath.Join(root, target))}), "[see](<" + relative + ">)",
@@ -73,44 +74,43 @@ func TestARenameKeepsEveryReferenceAndEveryOtherByte(t *testing.T) {
 			text, pattern = text+reference+between, pattern+`[@\[][^\r\n]+`+regexp.QuoteMeta(between)
 		}
 		raw, err := stored.Encode([]byte(text))
-		check(t, err)
+		must(t, err)
 		save(name, raw)
 		moves := [][2]string{{targets[0], rapid.SampledFrom(newNames).Draw(t, "new name")}, {"src", "lib/new src"}}
 		if name == "AGENTS.md" && rapid.Bool().Draw(t, "a link to it") {
-			check(t, os.Symlink(name, filepath.Join(root, "CLAUDE.md")))
+			must(t, os.Symlink(name, filepath.Join(root, "CLAUDE.md")))
 		} else {
 			moves = append(moves, [2]string{name, "far/away/" + filepath.Base(name)})
 		}
 		move := rapid.SampledFrom(moves).Draw(t, "move")
-		moved := document.Moves{filepath.Join(root, move[0]): filepath.Join(root, move[1])}
+		moved := check.Moves{filepath.Join(root, move[0]): filepath.Join(root, move[1])}
 
 		ctx := context.Background()
-		service, err := server.Open(ctx, server.Options{Roots: []string{root}})
-		check(t, err)
+		service, err := server.Open(ctx, server.Options{Roots: []string{root}, Writable: true})
+		must(t, err)
 		defer service.Close()
-		rewrites, skipped, err := (&document.Workspace{Service: service, Roots: []string{root}}).Rewrites(ctx, moved)
-		if check(t, err); skipped != nil {
-			t.Fatalf("skipped %v", skipped)
-		}
-		check(t, os.MkdirAll(filepath.Dir(filepath.Join(root, move[1])), 0o755), os.Rename(filepath.Join(root, move[0]), filepath.Join(root, move[1])))
-		for _, rewrite := range rewrites {
-			check(t, rewrite.Save(moved.After(rewrite.Path)))
+		result, err := service.Move(ctx, capabilities.MoveParams{Path: move[0], To: move[1]})
+		if must(t, err); result.Problems != nil {
+			t.Fatalf("skipped %v", result.Problems)
 		}
 
 		file := moved.After(filepath.Join(root, name))
 		raw, err = os.ReadFile(file)
 		after := charset.Decode(raw, set)
-		if check(t, err); after.Charset != set || after.BOM != stored.BOM || !regexp.MustCompile(pattern+"$").Match(after.UTF8) {
+		if must(t, err); after.Charset != set || after.BOM != stored.BOM || !regexp.MustCompile(pattern+"$").Match(after.UTF8) {
 			t.Fatalf("%q became %q", text, after.UTF8)
 		}
-		surveyed, err := (&document.Workspace{Service: service, Roots: []string{root}}).Survey(ctx)
-		check(t, err)
-		var named []string
-		for _, each := range surveyed {
-			for _, reference := range each.References {
-				content, _ := os.ReadFile(reference.Target) // Each file holds its old name.
-				named = append(named, string(content))
+		byPlace := map[int]string{}
+		for _, old := range oldNames {
+			found, err := service.References(ctx, capabilities.ReferencesParams{Path: moved.After(filepath.Join(root, old))})
+			must(t, err)
+			for _, at := range found.References {
+				byPlace[at.Line<<16+at.Column] = old
 			}
+		}
+		var named []string
+		for _, place := range slices.Sorted(maps.Keys(byPlace)) {
+			named = append(named, byPlace[place])
 		}
 		if !slices.Equal(named, targets) {
 			t.Fatalf("%q became %q, which names %q", text, after.UTF8, named)

@@ -17,7 +17,6 @@ import (
 	"github.com/mentionls/mentionls/server/internal/coordinator"
 	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
-	"github.com/mentionls/mentionls/server/internal/workbench"
 )
 
 // Options are the settings of a service in this process.
@@ -30,8 +29,7 @@ type Options struct {
 	Writable, AllowInstall bool
 }
 
-// Service answers the mention protocol until it is closed. The one that [Open]
-// returns is also a [capabilities.Workbench], which a type assertion gives.
+// Service answers the mention protocol until it is closed.
 type Service interface {
 	capabilities.Service
 	// Close stops all work. It is idempotent.
@@ -51,7 +49,7 @@ func Open(ctx context.Context, options Options) (Service, error) {
 	}
 	dir, _ := os.Getwd() // It only counts for a variable with a relative path.
 	h := newHost(at, home.NewLogger(at.Log()), coordinator.Config{Sources: options.Sources})
-	opened, err := h.open(ctx, session.Options{Roots: roots, Writable: options.Writable, AllowInstall: options.AllowInstall, Env: append(os.Environ(), places.CallerEnv()...), Dir: dir})
+	opened, err := h.Open(ctx, session.Options{Roots: roots, Writable: options.Writable, AllowInstall: options.AllowInstall, Env: append(os.Environ(), places.CallerEnv()...), Dir: dir})
 	if err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
@@ -75,47 +73,28 @@ func absolute(roots []string) ([]string, error) {
 
 // embedded is a session that has a host to itself.
 type embedded struct {
-	*workbench.Session
+	session.Session
 	host host
 }
 
 func (e embedded) Close() error { return errors.Join(e.Session.Close(), e.host.Close()) }
 
-// host is a coordinator together with the caches that it borrows, and the workbench that extends its sessions.
+// host is a coordinator together with the caches that it borrows.
 type host struct {
 	*coordinator.Coordinator
-	caches    *home.Caches
-	workbench *workbench.Host
+	caches *home.Caches
 }
 
 // newHost completes config with the user's places.
 func newHost(at places.Places, log *zap.Logger, config coordinator.Config) host {
 	caches := home.NewCaches(at.Cache, log)
-	config.Version, config.Log, config.Private = version, log, at.Private()
+	config.Version, config.Log, config.Private, config.TrashDir = version, log, at.Private(), at.Trash
 	config.Cache, config.CachesOf, config.DiscardCaches = caches.Acquire, caches.Existing, caches.Discard
 	config.UserConfig, config.HistoryDir, config.SpoolDir, config.ModelsDir = at.Config, at.History, at.Spool, at.Models
-	return host{coordinator.New(config), caches, workbench.NewHost(at)}
-}
-
-// Open is a [session.Opener] whose sessions answer every method.
-func (h host) Open(ctx context.Context, options session.Options) (session.Session, error) {
-	opened, err := h.open(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	return opened, nil
-}
-
-func (h host) open(ctx context.Context, options session.Options) (*workbench.Session, error) {
-	opened, err := h.Coordinator.Open(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	return h.workbench.Extend(opened.(workbench.Base), options), nil
+	return host{coordinator.New(config), caches}
 }
 
 func (h host) Close() error {
 	defer h.caches.Close()
-	h.workbench.Close()
 	return h.Coordinator.Close()
 }

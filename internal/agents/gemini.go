@@ -30,7 +30,7 @@ var gemini = agent{
 	dialect: &dialect.Traits{
 		Name: capabilities.Gemini, Agent: "Gemini CLI", Escapes: true, Spell: spellGemini, Scan: scanGemini,
 		Imports: &dialect.Imports{
-			Dialect: capabilities.Gemini, Agent: "Gemini CLI", Files: []string{"GEMINI.md"}, MaxDepth: 5,
+			Dialect: capabilities.Gemini, Agent: "Gemini CLI", Files: []string{"GEMINI.md"}, MaxDepth: 5, Repeats: true,
 			Scan: scanGeminiImports, CanStart: startsGeminiImport, LoadsKind: func(string) bool { return true },
 		},
 	},

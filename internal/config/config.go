@@ -57,10 +57,15 @@ type File struct {
 	settings Settings
 	// sound holds the restrictions of the last version that had no fault.
 	sound []string
+	// taken lists the names that no source in the file may have.
+	taken []string
 }
 
 // User returns the user's own file, which may lift restrictions and start programs. The path may be "".
-func User(path string) *File { return &File{file: disk.RuleFile{Path: path}} }
+// A source in it may not have one of the names that are taken.
+func User(path string, taken ...string) *File {
+	return &File{file: disk.RuleFile{Path: path}, taken: taken}
+}
 
 // Root returns the file that comes with a root, whose path has no symlink in it.
 func Root(root string) *File {
@@ -80,7 +85,7 @@ func (f *File) Reload() bool {
 		f.settings = Settings{Restrict: []string{everything}, Problems: []string{problem}}
 		return true
 	}
-	f.settings = parse(f.file.Path, f.file.Text, !f.file.Confined)
+	f.settings = parse(f.file.Path, f.file.Text, !f.file.Confined, f.taken...)
 	if f.settings.Problems == nil {
 		f.sound = f.settings.Restrict
 	} else {

@@ -53,7 +53,7 @@ command = "x"
 [sources.both]
 [sources.typo]
 url = "x"
-header = { Authorization = "sesame" }`, true)
+header = { Authorization = "sesame" }`, true, "git")
 	if len(got.Servers) != 2 || got.Servers["notes"].Env["Key"] != "1" || got.Servers["web"].Headers["Authorization"] != "sesame" ||
 		len(got.Problems) != 3 || strings.Contains(strings.Join(got.Problems, ""), "sesame") {
 		t.Errorf("got %+v", got)

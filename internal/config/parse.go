@@ -25,11 +25,12 @@ const everything = "**"
 
 type parser struct {
 	path, text string
+	taken      []string
 	Settings
 }
 
-func parse(path, text string, trusted bool) Settings {
-	p := &parser{path: path, text: text}
+func parse(path, text string, trusted bool, taken ...string) Settings {
+	p := &parser{path: path, text: text, taken: taken}
 	var values map[string]any
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
 		p.salvage(err)
@@ -226,7 +227,7 @@ func (p *parser) readServers(value any) {
 	p.Servers = map[string]Server{}
 	servers := p.table("sources", value)
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
-		server, err := serverOf(name, p.table(name, servers[name]))
+		server, err := p.serverOf(name, p.table(name, servers[name]))
 		if err != nil {
 			p.fault(name, "the source %.80q is left out: %v", name, err)
 			continue
@@ -235,8 +236,9 @@ func (p *parser) readServers(value any) {
 	}
 }
 
-func serverOf(name string, table map[string]any) (Server, error) {
-	if slices.Contains([]string{"files", "symbols", "sym", "git", "sets", "set", "mention", "file"}, name) {
+func (p *parser) serverOf(name string, table map[string]any) (Server, error) {
+	// A mention that starts with one of these two is a URI.
+	if name == "mention" || name == "file" || slices.Contains(p.taken, name) {
 		return Server{}, errors.New("a built-in source has that name")
 	}
 	if !regexp.MustCompile(`^[\pL\d][\pL\d_.-]*$`).MatchString(name) {

@@ -21,6 +21,8 @@ type Imports struct {
 	MaxDepth int
 	// LeavesProject says that the agent loads "~/a.md" and other paths outside the project, once the user approves.
 	LeavesProject bool
+	// Repeats says that the agent loads a file again wherever it is imported, except within itself.
+	Repeats bool
 	// Scan returns every import in a document, in order, whatever the kind of its file.
 	Scan func(document string) []Import
 	// CanStart reports whether an import may begin as this path does. Any other path is written after "./".

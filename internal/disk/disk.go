@@ -82,15 +82,6 @@ func (d *Disk) Abs(path string) string {
 	return d.prefix + filepath.FromSlash(path)
 }
 
-// Rel returns the path that the clean, absolute abs has below the root.
-func (d *Disk) Rel(abs string) (path string, inside bool) {
-	if abs == d.root {
-		return "", true
-	}
-	path, inside = strings.CutPrefix(abs, d.prefix)
-	return filepath.ToSlash(path), inside
-}
-
 // check refuses a path that is not clean and relative.
 func (d *Disk) check(path string) error {
 	switch {
@@ -120,7 +111,7 @@ func (d *Disk) Real(path string) (string, error) {
 	if err != nil {
 		return "", d.whyMissing(path)
 	}
-	resolved, inside := d.Rel(target)
+	resolved, inside := Below(d.root, target)
 	if !inside {
 		return "", &OutsideError{Target: target}
 	}
@@ -138,7 +129,7 @@ func (d *Disk) whyMissing(path string) error {
 		if err != nil {
 			break
 		}
-		if _, inside := d.Rel(target); !inside {
+		if _, inside := Below(d.root, target); !inside {
 			return &OutsideError{Target: filepath.Join(target, path[end:])}
 		}
 	}

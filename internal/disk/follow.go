@@ -26,12 +26,3 @@ func (d *Disk) OpenFollowing(path string) (file *File, target string, err error)
 	file, err = d.Open(target)
 	return file, target, err
 }
-
-// Relative returns path from dir, with forward slashes, and whether dir holds it or is it.
-func Relative(dir, path string) (relative string, inside bool) {
-	relative, err := filepath.Rel(dir, path)
-	if err != nil {
-		return filepath.ToSlash(path), false
-	}
-	return filepath.ToSlash(relative), filepath.IsLocal(relative)
-}

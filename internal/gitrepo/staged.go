@@ -2,9 +2,7 @@ package gitrepo
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -71,31 +69,27 @@ func (s Stage) Missing(ctx context.Context) ([]Move, error) {
 	return parseMoves(out)
 }
 
-// Untracked lists the regular files that git neither tracks nor ignores, as additions. A plain
-// mv shows as one of these with the content of a missing file. It hashes a bounded amount.
-func (s Stage) Untracked(ctx context.Context) ([]Move, error) {
-	const maxHashedBytes = 256 << 20
-	out, err := s.run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
-		return nil, err
-	}
-	var size int64
-	paths := slices.DeleteFunc(fields(out), func(path string) bool {
-		info, err := os.Lstat(filepath.Join(s.repo.Top, filepath.FromSlash(path)))
-		// hash-object reads a path a line.
-		if err != nil || !info.Mode().IsRegular() || strings.ContainsAny(path, "\r\n") || size+info.Size() > maxHashedBytes {
-			return true
+// SizesBefore returns the sizes that the files had which some moves took away.
+func (r Repo) SizesBefore(ctx context.Context, moves []Move) (map[int64]bool, error) {
+	var blobs strings.Builder
+	for _, move := range moves {
+		if move.From != "" {
+			blobs.WriteString(move.FromBlob + "\n")
 		}
-		size += info.Size()
-		return false
-	})
-	if len(paths) == 0 {
-		return nil, nil
 	}
-	out, err = s.repo.runWithInput(ctx, "./"+strings.Join(paths, "\n./")+"\n", "hash-object", "--no-filters", "--stdin-paths")
-	var moves []Move
-	for i, blob := range strings.Fields(string(out)) {
-		moves = append(moves, Move{To: paths[i], ToBlob: blob})
+	out, err := r.runWithInput(ctx, blobs.String(), "cat-file", "--batch-check=%(objectsize)")
+	sizes := map[int64]bool{}
+	for line := range strings.Lines(string(out)) {
+		// The line of an object that the clone lacks holds no number.
+		if size, err := strconv.ParseInt(strings.TrimSpace(line), 10, 64); err == nil {
+			sizes[size] = true
+		}
 	}
-	return moves, err
+	return sizes, err
+}
+
+// HashFiles returns the blob id of each file, whose path holds no line end.
+func (r Repo) HashFiles(ctx context.Context, paths []string) ([]string, error) {
+	out, err := r.runWithInput(ctx, "./"+strings.Join(paths, "\n./")+"\n", "hash-object", "--no-filters", "--stdin-paths")
+	return strings.Fields(string(out)), err
 }

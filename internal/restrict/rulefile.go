@@ -129,6 +129,11 @@ func TOML(text string, into any) error { return toml.Unmarshal([]byte(text), int
 
 // JSON decodes settings that may have comments, and commas at the end of their lists.
 func JSON(text string, into any) error {
+	// The parser has no limit on nesting, and a stack overflow would end the process.
+	const maxBrackets = 100_000
+	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
+		return fmt.Errorf("it has over %d lists and objects", maxBrackets)
+	}
 	plain, err := hujson.Standardize([]byte(cmp.Or(strings.TrimSpace(text), "{}") + "\n"))
 	if err != nil {
 		// The parser's message goes on to quote the text, which may be a key.

@@ -27,7 +27,8 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 	}
 	text, excluded := withoutExclusions(query.Text)
 	var lines *capabilities.Range
-	if query.Text = text; !strings.Contains(text, "*") {
+	query.Text = text
+	if !strings.Contains(text, "*") {
 		query.Text, lines = resolve.CutLines(text)
 	}
 	keep := func(e view.Entry) bool {
@@ -67,7 +68,7 @@ func (s source) completeGlob(ctx context.Context, query providers.Query, also fu
 	}
 	keep = both(keep, also)
 	// The zero entry stands for the group.
-	entries := slices.DeleteFunc(slices.Collect(s.view.Members([]string{place.Path})), func(e view.Entry) bool { return !keep(e) })
+	entries := slices.DeleteFunc(slices.Collect(s.view.Included([]string{place.Path})), func(e view.Entry) bool { return !keep(e) })
 	slices.SortFunc(entries, func(a, b view.Entry) int { return strings.Compare(a.Path, b.Path) })
 	group, _ := s.view.GlobItem(place.Path)
 	if withGroup && len(entries) > 1 && query.Provenance == nil && view.PassesKind(query.Filter, capabilities.KindGroup) {
@@ -137,7 +138,7 @@ func (s source) completeSymbol(ctx context.Context, query providers.Query) (prov
 	items := s.symbolsIn(ctx, files, part)
 	if len(items) == 0 && !s.isHeld(ctx, query.Text) {
 		isFile := func(e view.Entry) bool { return !e.Folder }
-		page, _ := s.completeName(ctx, providers.Query{List: providers.List{Limit: maxFiles}, Text: name}, nil, isFile) // The plain query then reports a failure.
+		page, _ := s.completeName(ctx, providers.Query{List: providers.List{Limit: maxFiles}, Text: name, Prompt: query.Prompt, Open: query.Open}, nil, isFile) // The plain query then reports a failure.
 		files = nil
 		for _, item := range page.Items {
 			if file, err := s.entry(item.Ref.ID); err == nil && item.Via != capabilities.ViaContent {
@@ -156,7 +157,8 @@ func (s source) symbolsIn(ctx context.Context, files []view.Entry, text string) 
 		// A file that cannot be outlined has no symbols to offer.
 		outline, _ := s.view.Outline(ctx, file)
 		found, _ := s.view.Matching(ctx, outline, text)
-		if items = append(items, found...); text == "" && len(items) > 0 {
+		items = append(items, found...)
+		if text == "" && len(items) > 0 {
 			break
 		}
 	}
@@ -220,7 +222,7 @@ func (s source) suggest(ctx context.Context, query providers.Query, keep func(vi
 	if err != nil {
 		return providers.Page{}, err
 	}
-	scores := relevance.For(ctx, s.view, top.Root)
+	scores := relevance.For(ctx, s.view, top.Root, query)
 	var entries []view.Entry
 	fromCommits := 0
 	for path := range scores.Likeliest() {
@@ -228,7 +230,7 @@ func (s source) suggest(ctx context.Context, query providers.Query, keep func(vi
 		if err != nil || keep != nil && !keep(view.Entry{Root: top.Root, Entry: entry}) {
 			continue
 		}
-		if strings.TrimSpace(s.view.Prompt) == "" && !scores.IsInUse(path) {
+		if strings.TrimSpace(query.Prompt) == "" && !scores.IsInUse(path) {
 			fromCommits++
 		}
 		if len(entries) == maxLikely || fromCommits > maxFromCommits {
@@ -246,7 +248,7 @@ func (s source) suggest(ctx context.Context, query providers.Query, keep func(vi
 		First: func(ctx context.Context, _ int) ([]view.Entry, error) { return entries, ctx.Err() },
 		Item: func(e view.Entry) capabilities.Item {
 			item := s.view.Item(e, nil)
-			s.giveReasons(&item, scores, query.Explain)
+			giveReasons(&item, scores, query)
 			return item
 		},
 		Freshness: s.view.PathFreshness(),

@@ -53,7 +53,7 @@ type rootRanking struct {
 func (s source) ranked(ctx context.Context, t typed, query providers.Query, keep func(view.Entry) bool) (providers.Page, error) {
 	rankings := make([]*rootRanking, len(t.roots))
 	for i, root := range t.roots {
-		scores := relevance.For(ctx, s.view, root)
+		scores := relevance.For(ctx, s.view, root, query)
 		q := index.Query{Text: t.text, IncludeIgnored: query.IncludeIgnored, Wait: s.view.Wait, Boosts: scores.Boosts}
 		q.Folders = t.slashed || slices.Equal(query.Kinds, []capabilities.Kind{capabilities.KindDirectory})
 		if s.view.From.Root == root {
@@ -66,13 +66,13 @@ func (s source) ranked(ctx context.Context, t typed, query providers.Query, keep
 		if err != nil {
 			return providers.Page{}, err
 		}
-		rankings[i] = &rootRanking{root: root, ranking: ranking, text: t.text, keep: keep, scores: scores, packages: packageRows(root, t.text, keep)}
+		rankings[i] = &rootRanking{root: root, ranking: ranking, text: t.text, keep: keep, scores: scores, packages: s.packageRows(ctx, root, t.text, keep)}
 	}
 	return view.Pager[row]{
 		First: func(ctx context.Context, count int) ([]row, error) { return firstRows(ctx, rankings, count) },
 		Item: func(r row) capabilities.Item {
 			item := s.item(r, t.lines, query.Explain)
-			s.giveReasons(&item, rankings[slices.Index(t.roots, r.root)].scores, query.Explain)
+			giveReasons(&item, rankings[slices.Index(t.roots, r.root)].scores, query)
 			return item
 		},
 		Freshness: s.view.PathFreshness(),
@@ -158,11 +158,11 @@ func (r *rootRanking) leads(ctx context.Context) (defining, containing []row) {
 }
 
 // giveReasons says why the prompt lifted an item.
-func (s source) giveReasons(item *capabilities.Item, scores *relevance.Scores, explain bool) {
-	if s.view.Prompt != "" {
+func giveReasons(item *capabilities.Item, scores *relevance.Scores, query providers.Query) {
+	if query.Prompt != "" {
 		item.Reason = cmp.Or(item.Reason, scores.Reason(item.Path))
 	}
-	if explain {
+	if query.Explain {
 		item.Explanation = strings.Trim(item.Explanation+"; "+scores.Explain(item.Path), "; ")
 	}
 }
@@ -173,7 +173,8 @@ func (s source) item(r row, lines *capabilities.Range, explain bool) capabilitie
 		item.Reason = "the package " + r.packageName
 		return item
 	}
-	if item.Via = r.via; r.via != "" {
+	item.Via = r.via
+	if r.via != "" {
 		if explain {
 			item.Explanation = "no name holds the query; found by " + string(r.via)
 		}

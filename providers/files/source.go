@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
@@ -44,9 +45,9 @@ func (s source) group(id string) (capabilities.Item, bool) {
 	ref := capabilities.Ref{Source: view.Files, ID: id}
 	switch id {
 	case recent:
-		return view.Group(ref, "Recent", "mentioned lately", ""), true
+		return view.Members(ref, "Recent", "mentioned lately", ""), true
 	case changed:
-		return view.Group(ref, "Changed", "changed in git", ""), true
+		return view.Members(ref, "Changed", "changed in git", ""), true
 	}
 	return capabilities.Item{}, false
 }
@@ -64,7 +65,7 @@ func (s source) Shortcuts(context.Context) ([]capabilities.Item, error) {
 			return nil, err
 		}
 		item := s.view.Item(view.Entry{Root: root, Entry: top}, nil)
-		item.Kind, item.Detail = capabilities.KindGroup, path.Dir(root.Shown)
+		item.Kind, item.Members, item.Detail = capabilities.KindGroup, true, path.Dir(root.Shown)
 		items = append(items, item)
 	}
 	return items, nil
@@ -175,6 +176,18 @@ func (s source) Read(ctx context.Context, id string, window capabilities.Window)
 		return capabilities.ReadResult{}, err
 	}
 	return s.view.Read(ctx, place, window)
+}
+
+// Search implements [providers.Searcher].
+func (s source) Search(ctx context.Context, p capabilities.SearchParams) (providers.SearchPage, error) {
+	if p.Mode == capabilities.ModeFiles {
+		place, err := s.view.Place(strings.ReplaceAll(p.Query, `\`, "/"))
+		if err != nil {
+			return providers.SearchPage{}, err
+		}
+		p.Query = place.Path
+	}
+	return s.view.Current().Search(ctx, p)
 }
 
 // Prepare implements [providers.Source]. It refuses what read would: a URI hands the content to whoever gets it.

@@ -25,6 +25,9 @@ import (
 // sourceID is the source's id, and its prefix.
 const sourceID = "git"
 
+// language is that of all that the source reads.
+const language = "diff"
+
 const (
 	changes = "changes"
 	staged  = "staged"
@@ -57,12 +60,14 @@ func group(id string) capabilities.Item {
 		changes: "all that is not committed", staged: "what the next commit would hold",
 		branch: "all that differs from the default branch, committed or not",
 	}[id]
-	return view.Group(capabilities.Ref{Source: sourceID, ID: id}, id, cmp.Or(detail, "the diff of that range"), mention.FormatSource(sourceID, id))
+	item := view.Group(capabilities.Ref{Source: sourceID, ID: id}, id, cmp.Or(detail, "the diff of that range"), mention.FormatSource(sourceID, id))
+	item.Language = language
+	return item
 }
 
 func commitItem(c gitrepo.Commit) capabilities.Item {
 	short := c.Hash[:min(len(c.Hash), shortHash)]
-	item := capabilities.Item{Kind: capabilities.KindCommit, Ref: capabilities.Ref{Source: sourceID, ID: c.Ref}}
+	item := capabilities.Item{Kind: capabilities.KindCommit, Language: language, Ref: capabilities.Ref{Source: sourceID, ID: c.Ref}}
 	if c.Ref != "" {
 		item.Label, item.Detail, item.InsertText = c.Ref, c.Subject, mention.FormatSource(sourceID, c.Ref)
 		return item

@@ -28,17 +28,17 @@ func (source) Info() capabilities.SourceInfo {
 }
 
 func (s source) item(name string) (capabilities.Item, error) {
-	globs, ok := s.view.Sets[name]
+	globs, ok := s.view.Current().Sets[name]
 	if !ok {
 		return capabilities.Item{}, capabilities.Errorf(capabilities.NotFound, "there is no set %.200q; define it under [sets] in .mentionls.toml", name)
 	}
-	return view.Group(capabilities.Ref{Source: sourceID, ID: name}, name, strings.Join(globs, ", "), mention.FormatSource(prefix, name)), nil
+	return view.Members(capabilities.Ref{Source: sourceID, ID: name}, name, strings.Join(globs, ", "), mention.FormatSource(prefix, name)), nil
 }
 
 // Shortcuts implements [providers.Shortcutter].
 func (s source) Shortcuts(context.Context) ([]capabilities.Item, error) {
 	var items []capabilities.Item
-	for _, name := range slices.Sorted(maps.Keys(s.view.Sets)) {
+	for _, name := range slices.Sorted(maps.Keys(s.view.Current().Sets)) {
 		item, _ := s.item(name)
 		items = append(items, item)
 	}
@@ -67,7 +67,7 @@ func (s source) Children(ctx context.Context, id string, list providers.List) (p
 	if _, err := s.item(id); err != nil {
 		return providers.Page{}, err
 	}
-	return s.view.PageOfGlobs(ctx, s.view.Sets[id], list)
+	return s.view.PageOfGlobs(ctx, s.view.Current().Sets[id], list)
 }
 
 // Resolve implements [providers.Source].

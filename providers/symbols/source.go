@@ -36,6 +36,9 @@ func (source) Info() capabilities.SourceInfo {
 	return capabilities.SourceInfo{ID: view.Symbols, Label: "Symbols", Prefix: "sym", Capabilities: capabilities.SourceCapabilities{Search: true, Read: true}}
 }
 
+// RestsOnContent has a request that waits also wait for the latest writes.
+func (source) RestsOnContent() {}
+
 // definition is a symbol in a file.
 type definition struct {
 	file   view.Entry

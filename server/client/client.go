@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/session"
 	"github.com/mentionls/mentionls/server/internal/transport"
 )
 
@@ -18,7 +19,6 @@ import (
 // [*capabilities.Error].
 type Client struct {
 	capabilities.Service
-	capabilities.Workbench
 	close func() error
 }
 
@@ -34,11 +34,11 @@ func Start(program string, flags ...string) (*Client, error) {
 
 // New connects to a server that speaks as "mentionls rpc" does on stream, which the client owns from now on.
 func New(stream io.ReadWriteCloser) *Client {
-	files := &transport.FileListener{}
+	files := &session.FileListener{}
 	wire := transport.NewClient(stream, files.Hear)
 	closeOnce := sync.OnceValue(wire.Close)
 	remote := transport.Remote{Forwarder: connection{wire, closeOnce}, Files: files}
-	return &Client{Service: remote, Workbench: remote, close: closeOnce}
+	return &Client{Service: remote, close: closeOnce}
 }
 
 // Close fails the requests in flight, and waits for a process that [Start] ran. It is idempotent.

@@ -77,9 +77,9 @@ func (r *Rules) Above(ctx context.Context) *Scope {
 	if !ok || top == root {
 		return outside
 	}
-	below, _ := filepath.Rel(top, root)
+	below, _ := disk.Below(top, root)
 	scope, at := outside, top
-	for name := range strings.SplitSeq(below, string(filepath.Separator)) {
+	for name := range strings.SplitSeq(below, "/") {
 		scope = scope.enter(ctx, at, at == top, func(name string) (string, []byte) {
 			return filepath.Join(at, name), r.readOutside(filepath.Join(at, name))
 		})
@@ -173,7 +173,7 @@ func (r *Rules) Recheck(ctx context.Context) map[string]bool {
 	for key, repo := range r.repos {
 		if now, ok := gitrepo.At(repo.Top); !ok || now != key || repo.settingsChanged() {
 			delete(r.repos, key)
-			if top, inside := r.disk.Rel(repo.Top); inside {
+			if top, inside := disk.Below(r.disk.Root(), repo.Top); inside {
 				stale[top] = true
 			} else {
 				stale[""] = true
@@ -186,7 +186,7 @@ func (r *Rules) Recheck(ctx context.Context) map[string]bool {
 		before := repo.tracked
 		repo.list(ctx)
 		for _, path := range before.Differences(repo.tracked) {
-			path, inside := r.disk.Rel(filepath.Join(repo.Top, path))
+			path, inside := disk.Below(r.disk.Root(), filepath.Join(repo.Top, path))
 			for inside && path != "" {
 				path = path[:max(strings.LastIndexByte(path, '/'), 0)]
 				if _, noted := stale[path]; !noted {

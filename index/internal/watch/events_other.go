@@ -8,5 +8,5 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
-// Events fails here. Kqueue holds a descriptor for every file, and FSEvents cannot be built without Apple's SDK.
+// Events fails here. Kqueue holds a descriptor for every file, and FSEvents cannot be run and tested on the project's machines.
 func Events(*disk.Disk) (Watcher, error) { return nil, errors.ErrUnsupported }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/mentionls/mentionls/index"
 )
@@ -38,64 +36,12 @@ type CommitLog struct {
 	hashes, branchHashes []string
 }
 
-// logCache reads the log in the background, each time that git status has had to run again.
-type logCache struct {
-	mu     sync.Mutex
-	latest *CommitLog // guarded by mu, as is the rest
-	// readFor is the list of changes that was the latest when the log was last read.
-	readFor *ChangeList
-	// running is closed when the read under way ends.
-	running chan struct{}
-}
-
-// CommitLog waits until the timeout for a log that is as current as the list of changes, and then
-// returns the latest one. It returns nil if there is none yet, and the same pointer until HEAD moves.
-func (s *Snapshot) CommitLog(ctx context.Context, changes *ChangeList, timeout time.Duration) *CommitLog {
-	if !s.InRepository() {
-		return nil
-	}
-	log, running := s.refreshLog(changes)
-	if running == nil || timeout == 0 {
-		return log
-	}
-	for deadline := time.After(timeout); running != nil; log, running = s.refreshLog(changes) {
-		select {
-		case <-running:
-		case <-deadline:
-			return log
-		case <-ctx.Done():
-			return log
-		}
-	}
-	return log
-}
-
-func (s *Snapshot) refreshLog(changes *ChangeList) (latest *CommitLog, running chan struct{}) {
-	c := Cache[logCache](s)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.latest != nil && (changes == nil || c.readFor != nil && !changes.started.After(c.readFor.started)) {
-		return c.latest, nil
-	}
-	if c.running == nil {
-		done, previous := make(chan struct{}), c.latest
-		started := s.Go(func(ctx context.Context) {
-			log := s.readLog(ctx, previous)
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			c.latest, c.readFor, c.running = log, changes, nil
-			close(done)
-		})
-		if started {
-			c.running = done
-		}
-	}
-	return c.latest, c.running
-}
-
-// readLog asks git only about the commits that the previous log lacks. The log
+// CommitLog asks git only about the commits that the previous log lacks, and returns that log if it lacks none. The log
 // only refines an order, so a failure leaves it short. The Changed group reports git's faults.
-func (s *Snapshot) readLog(ctx context.Context, previous *CommitLog) *CommitLog {
+func (s *Snapshot) CommitLog(ctx context.Context, previous *CommitLog) *CommitLog {
+	if !s.InRepository() {
+		return previous
+	}
 	depth := logDepth
 	if s.OneShot() {
 		depth = oneShotLogDepth
@@ -103,13 +49,11 @@ func (s *Snapshot) readLog(ctx context.Context, previous *CommitLog) *CommitLog 
 	log, known := &CommitLog{}, map[string]*LoggedCommit{}
 	hashes, _ := s.repo.RecentHashes(ctx, depth)
 	log.branchHashes, _ = s.repo.BranchHashes(ctx, maxBranchCommits)
-	if previous != nil {
-		if slices.Equal(hashes, previous.hashes) && slices.Equal(log.branchHashes, previous.branchHashes) {
-			return previous
-		}
-		for i, hash := range previous.hashes {
-			known[hash] = previous.Commits[i]
-		}
+	if slices.Equal(hashes, previous.hashes) && slices.Equal(log.branchHashes, previous.branchHashes) {
+		return previous
+	}
+	for i, hash := range previous.hashes {
+		known[hash] = previous.Commits[i]
 	}
 	touches, _ := s.repo.Touches(ctx, slices.DeleteFunc(slices.Clone(hashes), func(hash string) bool { return known[hash] != nil }))
 	for _, touch := range touches {

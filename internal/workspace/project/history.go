@@ -1,10 +1,10 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/mentionls/mentionls/internal/history"
@@ -27,31 +27,31 @@ func (s *Snapshot) Recent(ctx context.Context) []string {
 	return recent
 }
 
-// authorCache holds who wrote what according to git, until HEAD moves.
-type authorCache struct {
-	mu      sync.Mutex
-	head    string // guarded by mu, as is writers
+// committers is who wrote what according to git, as of one commit.
+type committers struct {
+	head    string
 	writers history.Writers
+	err     error
 }
 
-func (s *Snapshot) gitWriters(ctx context.Context) (history.Writers, error) {
+var gitWriters = Derived[committers]{Make: readWriters}
+
+func readWriters(ctx context.Context, s *Inputs, last committers) committers {
+	s.OnGit()
 	if !s.InRepository() {
-		return history.Writers{}, nil
+		return committers{}
 	}
 	// With no commit yet the hash is empty, and there is no history either.
-	head, _ := s.repo.Commit(ctx, "HEAD")
-	c := Cache[authorCache](s)
-	c.mu.Lock()
-	writers, current := c.writers, c.head == head.Hash && head.Hash != ""
-	c.mu.Unlock()
-	if current {
-		return writers, nil
+	head, _ := s.repo.Tip(ctx)
+	if head == last.head && head != "" {
+		return last
 	}
 	commits, err := s.repo.Authors(ctx, true)
 	if err != nil {
-		return history.Writers{}, err
+		s.OnUnknown()
+		return committers{err: err}
 	}
-	writers = history.NewWriters()
+	writers := history.NewWriters()
 	for _, commit := range commits {
 		var inside []string
 		for _, path := range commit.Paths {
@@ -64,20 +64,18 @@ func (s *Snapshot) gitWriters(ctx context.Context) (history.Writers, error) {
 			writers.Credit(agent, "", inside)
 		}
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.head, c.writers = head.Hash, writers
-	return writers, nil
+	return committers{head: head, writers: writers}
 }
 
 // WrittenBy returns a test for the files that any of the agents, and any of
 // the members, wrote. A nil list passes everything, and an empty one nothing.
 func (s *Snapshot) WrittenBy(ctx context.Context, agents, members []string) (func(path string) bool, error) {
 	recorded := s.History(ctx).Writers()
-	committed, err := s.gitWriters(ctx)
-	if err != nil {
+	fromGit, _ := gitWriters.Get(ctx, s, true, Forever)
+	if err := cmp.Or(ctx.Err(), fromGit.err); err != nil {
 		return nil, err
 	}
+	committed := fromGit.writers
 	// A member is matched in any letter case, as an email address is.
 	recordedAs := map[string][]map[string]bool{}
 	for id, paths := range recorded.Members {

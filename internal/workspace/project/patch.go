@@ -3,7 +3,6 @@ package project
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -84,8 +83,7 @@ func (s *Snapshot) addUntracked(ctx context.Context, diff *gitrepo.Diff) error {
 			diff.Cut = true
 			break
 		}
-		path, _ := filepath.Rel(s.repo.Top, s.Disk.Abs(change.Path))
-		path = filepath.ToSlash(path)
+		path := s.GitPath(change.Path)
 		lines, masked := s.newFileLines(change.Path, path)
 		patch := gitrepo.Heading(path, path) + "\nnew file, untracked\n" + lines
 		diff.Files, size = append(diff.Files, gitrepo.FileDiff{From: path, To: path, Patch: patch, Masked: masked}), size+len(patch)

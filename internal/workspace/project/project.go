@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -37,8 +36,8 @@ type Project struct {
 	hasGit    func() bool
 
 	latest atomic.Pointer[Snapshot]
-	// caches maps a type to the project's one value of it.
-	caches sync.Map
+	// derived maps each [Derived] that was asked for to its slot.
+	derived sync.Map
 
 	life context.Context
 	end  context.CancelFunc
@@ -62,7 +61,7 @@ func Open(options Options) *Project {
 		// The first keystroke should find git's list of changes ready.
 		p.spawn(func(ctx context.Context) {
 			if s, err := p.Snapshot(ctx, index.CurrentPaths); err == nil {
-				s.ChangeList(ctx, 0)
+				s.QuickChanges(ctx, false)
 			}
 		})
 	}
@@ -76,9 +75,11 @@ func (p *Project) ID() uint64 { return p.id }
 func (p *Project) Status() index.Status { return p.workspace.Status() }
 
 // State returns the state of the latest snapshot.
-func (p *Project) State() index.State {
-	latest, _ := p.workspace.Snapshot(context.Background(), index.Nothing) // With no need and no deadline it cannot fail.
-	return latest.State()
+func (p *Project) State() index.State { return p.newest().State() }
+
+func (p *Project) newest() *Snapshot {
+	latest, _ := p.Snapshot(context.Background(), index.NoWait) // It cannot fail without waiting.
+	return latest
 }
 
 // Problems names each thing that the index or the history leaves out, and why.
@@ -121,7 +122,8 @@ func (p *Project) Snapshot(ctx context.Context, need index.Need) (*Snapshot, err
 	if err != nil {
 		return nil, err
 	}
-	if latest := p.latest.Load(); latest != nil && latest.Snapshot == taken {
+	latest := p.latest.Load()
+	if latest != nil && latest.Snapshot == taken {
 		return latest, nil
 	}
 	s := &Snapshot{Snapshot: taken, Disk: p.workspace.Disk(), project: p}
@@ -143,19 +145,8 @@ func (s *Snapshot) Again(ctx context.Context) (*Snapshot, error) {
 	return s.project.Snapshot(ctx, index.CurrentPaths)
 }
 
-// Go runs a task in the background. Closing the project cancels it and waits for it.
-// It reports false, and runs nothing, if the project is closed.
-func (s *Snapshot) Go(task func(context.Context)) bool { return s.project.spawn(task) }
-
-// Cache returns the project's one value of type T, which starts as the zero value and
-// lasts as long as the project. T must be safe for concurrent use.
-func Cache[T any](s *Snapshot) *T {
-	value, ok := s.project.caches.Load(reflect.TypeFor[T]())
-	if !ok {
-		value, _ = s.project.caches.LoadOrStore(reflect.TypeFor[T](), new(T))
-	}
-	return value.(*T)
-}
+// Home returns the home folder of the callers whom the project serves.
+func (s *Snapshot) Home() string { return s.project.options.Caller.Home() }
 
 // Open opens the regular file with that path, following the symlinks that stay inside the root.
 func (s *Snapshot) Open(name string) (*disk.Content, error) { return s.Disk.OpenContent(name) }

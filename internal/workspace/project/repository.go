@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -49,7 +50,7 @@ func (s *Snapshot) Checkout(ctx context.Context, name string) (root string, ok b
 		path = filepath.Join(s.Root(), path)
 	}
 	path, _ = disk.RealPath(path)
-	below, _ := filepath.Rel(s.repo.Top, s.Root())
+	below, _ := disk.Below(s.repo.Top, s.Root())
 	at := slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return w.Branch == name || "refs/heads/"+w.Branch == name })
 	if at < 0 {
 		at = slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return w.Top == path || filepath.Join(w.Top, below) == path })
@@ -65,7 +66,12 @@ func (s *Snapshot) Checkout(ctx context.Context, name string) (root string, ok b
 
 // Tracks reports whether git's index has the path, or anything below it.
 func (s *Snapshot) Tracks(ctx context.Context, path string) (bool, error) {
-	fromTop, _ := filepath.Rel(s.repo.Top, s.Disk.Abs(path))
-	tracked, err := s.repo.Tracked(ctx, filepath.ToSlash(fromTop))
+	tracked, err := s.repo.Tracked(ctx, s.GitPath(path))
 	return tracked != "", err
+}
+
+// GitPath turns a path from the root into one from the top of the work tree, as git counts.
+func (s *Snapshot) GitPath(path string) string {
+	fromTop, _ := disk.Below(s.repo.Top, s.Disk.Abs(path))
+	return cmp.Or(fromTop, ".")
 }

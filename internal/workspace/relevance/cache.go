@@ -11,6 +11,7 @@ import (
 	"github.com/mentionls/mentionls/internal/history"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/internal/workspace/view"
+	"github.com/mentionls/mentionls/providers"
 )
 
 const (
@@ -29,17 +30,31 @@ const (
 type sources struct {
 	history *history.State
 	changes *project.ChangeList
-	log     *project.CommitLog
 	// generation is that of the files. It is zero without a prompt, when no signal reads them.
 	generation uint64
 	building   bool
 }
 
-// cache holds the latest scores of one project, in memory only. It knows a prompt by its hash.
-type cache struct {
-	mu      sync.Mutex
-	entries []cached // guarded by mu, as is commits
+// memory holds what was learned from one log of commits, and the latest scores that were made with it.
+// It knows a prompt only by its hash.
+type memory struct {
 	commits *commitIndex
+
+	mu      sync.Mutex
+	entries []cached // guarded by mu
+}
+
+var memories = project.Derived[*memory]{
+	Initial: func() *memory { return &memory{commits: newCommitIndex(&project.CommitLog{})} },
+	Make: func(ctx context.Context, in *project.Inputs, last *memory) *memory {
+		// The trunk that a branch is compared with moves unseen, so any change is a reason to look.
+		in.OnAllFiles()
+		log := in.CommitLog(ctx, last.commits.log)
+		if log == last.commits.log {
+			return last
+		}
+		return &memory{commits: newCommitIndex(log)}
+	},
 }
 
 type cached struct {
@@ -51,32 +66,28 @@ type cached struct {
 	scores  *Scores
 }
 
-var (
-	seed     = maphash.MakeSeed()
-	emptyLog = &project.CommitLog{}
-)
+var seed = maphash.MakeSeed()
 
-// For returns the scores of one root's files. It never fails: a signal that cannot be had is left out.
-func For(ctx context.Context, v *view.View, root *view.Root) *Scores {
-	hasPrompt := strings.TrimSpace(v.Prompt) != ""
-	c, key, now := project.Cache[cache](root.Snapshot), keyOf(v), sourcesOf(ctx, root, v.Wait, hasPrompt)
+// For returns the scores of one root's files for a query's prompt. It never fails: a signal that cannot be had is left out.
+func For(ctx context.Context, v *view.View, root *view.Root, query providers.Query) *Scores {
+	hasPrompt := strings.TrimSpace(query.Prompt) != ""
+	c, key, now := memories.ForKeystroke(ctx, root.Snapshot, v.Wait, logTimeout), keyOf(v, query), sourcesOf(ctx, root, hasPrompt)
 	if last, ok := c.find(key); ok {
-		typing := hasPrompt && !v.Wait && !last.sources.building && last.sources.log == now.log && time.Since(last.made) < typingTime
+		typing := hasPrompt && !v.Wait && !last.sources.building && time.Since(last.made) < typingTime
 		if typing || last.sources == now && !last.partial {
 			return last.scores
 		}
 	}
-
-	in := &input{sources: now, root: root, commits: c.indexOf(now.log)}
+	in := &input{sources: now, root: root, log: c.commits.log, commits: c.commits}
 	if v.Wait && root.State().Files <= tinyTree {
 		in.indexTimeout = indexTimeout
 	}
-	sunk := in.read(ctx, v, v.Prompt)
+	sunk := in.read(ctx, v, query.Prompt)
 	own := ""
 	if v.From.Root == root {
 		own, sunk = v.From.Path, append(sunk, v.From.Path)
 	}
-	for _, document := range v.OpenPaths[:min(len(v.OpenPaths), maxOpen)] {
+	for _, document := range query.Open[:min(len(query.Open), maxOpen)] {
 		if place, err := v.Place(document); err == nil && place.Root == root && place != v.From {
 			in.open = append(in.open, place.Path)
 		}
@@ -90,38 +101,29 @@ func For(ctx context.Context, v *view.View, root *view.Root) *Scores {
 }
 
 // keyOf hashes the prompt, and all else that decides what its mentions name.
-func keyOf(v *view.View) uint64 {
+func keyOf(v *view.View, query providers.Query) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(seed)
 	from := ""
 	if v.From.Root != nil {
 		from = v.From.Abs()
 	}
-	for _, text := range append([]string{v.Prompt, from, v.Origin().Abs()}, v.OpenPaths...) {
+	for _, text := range append([]string{query.Prompt, from, v.Origin().Abs()}, query.Open...) {
 		hash.WriteString(text)
 		hash.WriteByte(0)
 	}
 	return hash.Sum64()
 }
 
-func sourcesOf(ctx context.Context, root *view.Root, wait, hasPrompt bool) sources {
+func sourcesOf(ctx context.Context, root *view.Root, hasPrompt bool) sources {
 	s := sources{history: root.History(ctx), changes: root.Changed, building: root.State().Building}
-	if !root.OneShot() {
-		s.log = root.CommitLog(ctx, s.changes, 0)
-	}
-	if wait && root.IsSmall() && (root.WaitsForGit() || s.log == nil) {
-		s.log = root.CommitLog(ctx, s.changes, logTimeout)
-	}
-	if s.log == nil {
-		s.log = emptyLog
-	}
 	if hasPrompt {
 		s.generation = root.State().Generation
 	}
 	return s
 }
 
-func (c *cache) find(key uint64) (cached, bool) {
+func (c *memory) find(key uint64) (cached, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if at := slices.IndexFunc(c.entries, func(e cached) bool { return e.key == key }); at >= 0 {
@@ -130,18 +132,9 @@ func (c *cache) find(key uint64) (cached, bool) {
 	return cached{}, false
 }
 
-func (c *cache) keep(entry cached) {
+func (c *memory) keep(entry cached) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	others := slices.DeleteFunc(c.entries, func(e cached) bool { return e.key == entry.key })
 	c.entries = slices.Insert(others[:min(len(others), maxCached-1)], 0, entry)
-}
-
-func (c *cache) indexOf(log *project.CommitLog) *commitIndex {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.commits == nil || c.commits.log != log {
-		c.commits = newCommitIndex(log)
-	}
-	return c.commits
 }

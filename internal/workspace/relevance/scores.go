@@ -61,9 +61,9 @@ func score(ctx context.Context, in *input, hasPrompt bool, sunk []string) *Score
 	}
 	for i := range signals {
 		signal := &signals[i]
-		weight := signal.alone
+		weight := signal.withoutPrompt
 		if hasPrompt {
-			weight = signal.weight
+			weight = signal.withPrompt
 		}
 		if weight > 0 {
 			signal.find(ctx, in, func(path string, strength float64, reason string) {

@@ -12,10 +12,9 @@ import "context"
 // signal is one kind of evidence.
 type signal struct {
 	name string
-	// A strength is multiplied by weight if there is a prompt, and otherwise by alone.
-	// A weight is in log odds: one more point makes a file e times as likely.
-	weight, alone float64
-	find          func(ctx context.Context, in *input, add addFunc)
+	// These weigh a strength, in log odds: one more point makes a file e times as likely.
+	withPrompt, withoutPrompt float64
+	find                      func(ctx context.Context, in *input, add addFunc)
 }
 
 // addFunc records a signal's strength for a file. Of several for one file, the highest counts.
@@ -24,9 +23,9 @@ type addFunc func(path string, strength float64, reason string)
 
 // Without a prompt, each of these signals outranks all of the next.
 const (
-	aloneUsed    = 1e12
-	aloneChanged = 1e4
-	aloneOpen    = 1e2
+	usedWithoutPrompt    = 1e12
+	changedWithoutPrompt = 1e4
+	openWithoutPrompt    = 1e2
 )
 
 // signals run in this order. Those at the end only judge the files that earlier ones found.
@@ -34,9 +33,9 @@ const (
 // The weights follow a logistic fit to the replayed commits of the benchmark's tuning repositories. A replay has
 // no use, changes, open documents or branch, so the first four are set by judgement.
 var signals = []signal{
-	{"mentioned lately", 3, aloneUsed, used},
-	{"changed", 3, aloneChanged, changed},
-	{"open", 1.5, aloneOpen, open},
+	{"mentioned lately", 3, usedWithoutPrompt, used},
+	{"changed", 3, changedWithoutPrompt, changed},
+	{"open", 1.5, openWithoutPrompt, open},
 	{"on this branch", 1, 10, onBranch},
 	{"recent commits", 0.9, 1, recentCommits},
 	{"frequent commits", 0.5, 3, frequentCommits},

@@ -63,6 +63,18 @@ func (v *View) Target(e Entry) (Entry, error) {
 	return Entry{}, &index.OutsideError{Target: e.Link.Outside}
 }
 
+// Real follows the symlinks in a place, into other roots too. If they lead nowhere, or out of the roots, it returns the place itself.
+func (v *View) Real(place Place) (Place, error) {
+	resolved, err := crossing(v, place, func(at Place) (Place, error) {
+		path, err := at.Root.Disk.Real(at.Path)
+		return Place{at.Root, path}, err
+	})
+	if err != nil {
+		return place, err
+	}
+	return resolved, nil
+}
+
 // Open opens a file.
 func (v *View) Open(place Place) (*disk.Content, error) {
 	return crossing(v, place, func(at Place) (*disk.Content, error) { return at.Root.Open(at.Path) })

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/filetype"
 )
 
@@ -28,6 +29,6 @@ func (v *View) IsWithin(e Entry) bool {
 	if v.Within.Root == nil {
 		return true
 	}
-	rest, below := Below(v.Within.Path, e.Path, false)
-	return e.Root == v.Within.Root && (v.Within.Path == "" || below && rest != "")
+	rest, below := disk.Below(v.Within.Path, e.Path)
+	return e.Root == v.Within.Root && below && rest != ""
 }

@@ -17,9 +17,9 @@ import (
 // globPrefix starts the id of the group of files that match a glob. The rest is the glob, from the root.
 const globPrefix = "glob:"
 
-// Members yields the files of the current root that some globs include, in no order. The globs start at the
+// Included yields the files of the current root that some globs include, in no order. The globs start at the
 // root and apply in turn: a folder stands for all below it, and "!" takes away. Ignored files are left out.
-func (v *View) Members(globs []string) iter.Seq[Entry] {
+func (v *View) Included(globs []string) iter.Seq[Entry] {
 	type rule struct {
 		pattern  glob.Pattern
 		excludes bool
@@ -61,7 +61,7 @@ func belowToo(text string) string {
 // PageOfGlobs returns the first page of the files that some globs include, by path.
 func (v *View) PageOfGlobs(ctx context.Context, globs []string, list providers.List) (providers.Page, error) {
 	var members []Entry
-	for member := range v.Members(globs) {
+	for member := range v.Included(globs) {
 		if Passes(list.Filter, member) {
 			members = append(members, member)
 		}
@@ -72,9 +72,9 @@ func (v *View) PageOfGlobs(ctx context.Context, globs []string, list providers.L
 
 // GlobItem returns the group of the files that match a glob from the root, unless there is none.
 func (v *View) GlobItem(pattern string) (capabilities.Item, bool) {
-	for range v.Members([]string{pattern}) {
+	for range v.Included([]string{pattern}) {
 		text := relative(v.WritesFrom().Path, pattern)
-		return Group(capabilities.Ref{Source: Files, ID: globPrefix + pattern}, text, "all files that match", "@"+dialect.QuoteIfNeeded(text)), true
+		return Members(capabilities.Ref{Source: Files, ID: globPrefix + pattern}, text, "all files that match", "@"+dialect.QuoteIfNeeded(text)), true
 	}
 	return capabilities.Item{}, false
 }

@@ -9,9 +9,14 @@ import (
 
 // The ids of the sources whose items the view makes.
 const (
-	Files   = "files"
-	Symbols = "symbols"
+	Files   = capabilities.FilesSource
+	Symbols = capabilities.SymbolsSource
 )
+
+// IsEntry reports whether an item is one that [View.Item] or [View.SymbolItem] made.
+func IsEntry(item capabilities.Item) bool {
+	return (item.Ref.Source == Files || item.Ref.Source == Symbols) && item.Kind != capabilities.KindGroup
+}
 
 // Item returns the item of an entry. With lines, it mentions only those.
 func (v *View) Item(e Entry, lines *capabilities.Range) capabilities.Item {

@@ -10,6 +10,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // mention writes the mention of an entry, and the warning that goes with it, if any.
@@ -62,7 +63,7 @@ func (v *View) shadows(fromOrigin string) bool {
 func relative(dir, target string) string {
 	up := ""
 	for ; dir != ""; dir = dir[:max(strings.LastIndexByte(dir, '/'), 0)] {
-		if rest, ok := Below(dir, target, false); ok {
+		if rest, ok := disk.Below(dir, target); ok {
 			return Join(up, rest)
 		}
 		up = Join(up, "..")

@@ -17,6 +17,13 @@ func Group(ref capabilities.Ref, label, detail, insertText string) capabilities.
 	return capabilities.Item{Ref: ref, Kind: capabilities.KindGroup, Label: label, Detail: detail, InsertText: insertText}
 }
 
+// Members returns the item of a group that has no content of its own, and stands for its entries.
+func Members(ref capabilities.Ref, label, detail, insertText string) capabilities.Item {
+	item := Group(ref, label, detail, insertText)
+	item.Members = true
+	return item
+}
+
 // RankItems returns the items whose labels match a text, best first and otherwise in their own order.
 func RankItems(ctx context.Context, items []capabilities.Item, text string) ([]capabilities.Item, error) {
 	labels := make([]string, len(items))

@@ -1,16 +1,16 @@
 package view
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-// SetOrigin applies a request's base and from parameters. It completes a new view.
-func (v *View) SetOrigin(base, from string) error {
+// SetOrigin applies a request's base, from and within parameters. It completes a new view.
+func (v *View) SetOrigin(ctx context.Context, base, from, within string) (err error) {
 	if base != "" {
-		var err error
 		if v.origin, err = v.Folder("base", base); err != nil {
 			return err
 		}
@@ -18,9 +18,12 @@ func (v *View) SetOrigin(base, from string) error {
 	if from != "" {
 		// A document outside the roots, such as an agent's prompt, has no bearing on paths.
 		v.From, _ = v.Place(from)
-		v.importers = v.importersOf(v.From)
+		v.importers = v.importersOf(ctx, v.From)
 	}
-	return nil
+	if within != "" {
+		v.Within, err = v.Folder("within", within)
+	}
+	return err
 }
 
 // Folder returns the existing folder that the parameter with that name gives.

@@ -47,3 +47,24 @@ func cut(ctx context.Context, file *disk.Content, window capabilities.Window) (d
 	}
 	return file.Bytes(window.Offset, limit)
 }
+
+// Text reads a whole text file, and returns where it really is.
+func (v *View) Text(place Place) (resolved Place, text string, err error) {
+	const maxBytes = 64 << 20
+	if resolved, err = v.Real(place); err != nil {
+		return resolved, "", err
+	}
+	file, err := v.Open(place)
+	if err != nil {
+		return resolved, "", err
+	}
+	defer file.Close()
+	switch {
+	case file.Mime() != "":
+		return resolved, "", capabilities.Errorf(capabilities.InvalidParams, "%s is not text", place.Path)
+	case file.Size() > maxBytes:
+		return resolved, "", capabilities.Errorf(capabilities.TooLarge, "%s is over %d MiB", place.Path, maxBytes>>20)
+	}
+	whole, err := file.Bytes(0, file.Size())
+	return resolved, string(whole.Data), err
+}

@@ -4,15 +4,17 @@
 package view
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
-	"runtime"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
@@ -23,9 +25,15 @@ type Root struct {
 	Shown string
 	// Changed is set for a request whose items say how they differ from HEAD. It may be nil.
 	Changed *project.ChangeList
+	// Sets maps the name of each configured set to its globs. Dialect is the one for a request that names none.
+	Sets    map[string][]string
+	Dialect capabilities.Dialect
 	// id starts the ids of its entries, and spellings are the absolute paths that lead to it.
 	id        string
 	spellings []string
+
+	findImporters sync.Once
+	importers     Importers
 }
 
 // NewRoot returns a root that the client knows by the absolute path spelled.
@@ -38,6 +46,7 @@ func NewRoot(snapshot *project.Snapshot, spelled string) *Root {
 func (r *Root) StandIn(snapshot *project.Snapshot) *Root {
 	checkout := NewRoot(snapshot, snapshot.Root())
 	checkout.id, checkout.spellings = r.id, append(checkout.spellings, r.spellings...)
+	checkout.Sets, checkout.Dialect = r.Sets, r.Dialect
 	return checkout
 }
 
@@ -51,16 +60,11 @@ type View struct {
 	Base    *Root
 	Dialect capabilities.Dialect
 	Wait    bool
-	// Sets maps the name of each configured set to its globs.
-	Sets map[string][]string
 	// Prefixes are those of the built-in sources, which start a mention even where their source is left out.
 	Prefixes []string
 	// From is the document being written. Its Root is nil if that is in no root.
 	From Place
 
-	// Prompt is the text written so far, and OpenPaths lists the open documents as the client spells them.
-	Prompt    string
-	OpenPaths []string
 	// Within is the folder below which a completion looks. Its Root is nil if there is none.
 	Within Place
 	// origin is the base parameter. Its Root is nil if there is none.
@@ -71,6 +75,20 @@ type View struct {
 
 // Current returns the current root.
 func (v *View) Current() *Root { return v.Roots[0] }
+
+// In returns the view as a request would have it that names one of its roots, and no origin.
+func (v *View) In(root *Root, dialect capabilities.Dialect) *View {
+	moved := &View{Began: v.Began, Roots: []*Root{root}, Dialect: cmp.Or(dialect, root.Dialect), Wait: v.Wait, Prefixes: v.Prefixes}
+	for _, other := range v.Roots {
+		if other != root {
+			moved.Roots = append(moved.Roots, other)
+		}
+	}
+	if root == v.Current() {
+		moved.Base = v.Base
+	}
+	return moved
+}
 
 // Place is a path in a root. Nothing need be there.
 type Place struct {
@@ -137,20 +155,10 @@ func (v *View) Follow(dir Place, text string) (Place, bool) {
 func (v *View) placeOfAbs(abs string) (Place, bool) {
 	for _, root := range v.Roots {
 		for _, spelling := range root.spellings {
-			if rest, ok := Below(spelling, abs, runtime.GOOS == "windows"); ok {
+			if rest, ok := disk.Below(spelling, abs); ok {
 				return Place{root, rest}, true
 			}
 		}
 	}
 	return Place{}, false
-}
-
-// Below returns the path that abs has inside root. Both are clean, with forward slashes.
-func Below(root, abs string, ignoreCase bool) (string, bool) {
-	root = strings.TrimSuffix(root, "/")
-	if len(abs) < len(root) || abs[:len(root)] != root && (!ignoreCase || !strings.EqualFold(abs[:len(root)], root)) {
-		return "", false
-	}
-	rest, slashed := strings.CutPrefix(abs[len(root):], "/")
-	return rest, slashed || rest == ""
 }

@@ -2,17 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/server/internal/document"
 )
 
 // checkOptions holds the flags of check.
@@ -41,13 +37,9 @@ Errors go to standard output and fail the check. Warnings go to standard error, 
 			if err := checkChoice(cmd, "format", o.format, formats); err != nil {
 				return err
 			}
-			return a.withDocuments(cmd.Context(), &o.request, func(documents *document.Workspace, at viewpoint) error {
-				documents.Staged = o.staged
-				// Under "git commit -a", a hook is told of a temporary index.
-				if index := os.Getenv("GIT_INDEX_FILE"); index != "" {
-					documents.IndexFile, _ = filepath.Abs(index)
-				}
-				c := checker{app: a, checkOptions: o, documents: documents, at: at, findings: []finding{}}
+			o.writable = o.fix
+			return a.ask(cmd.Context(), &o.request, func(service capabilities.Service, at viewpoint) error {
+				c := checker{app: a, checkOptions: o, service: service, at: at, findings: []finding{}}
 				return c.run(cmd.Context(), args)
 			})
 		},
@@ -64,146 +56,101 @@ Errors go to standard output and fail the check. Warnings go to standard error, 
 	return cmd
 }
 
-// withDocuments opens a session, and the documents of its roots.
-func (a *app) withDocuments(ctx context.Context, r *request, run func(*document.Workspace, viewpoint) error) error {
-	return a.ask(ctx, r, func(service capabilities.Service, at viewpoint) error {
-		options, err := r.options()
-		if err != nil {
-			return err
-		}
-		if len(options.Roots) == 0 {
-			options.Roots = []string{at.root}
-		}
-		return run(&document.Workspace{Service: service, Roots: options.Roots, Histories: &document.Histories{}}, at)
-	})
-}
-
 // checker goes on past a file that it cannot read, so that one run shows all that there is to mend.
 type checker struct {
 	*app
 	checkOptions
-	documents *document.Workspace
-	at        viewpoint
-	findings  []finding
-	failures  []error
+	service  capabilities.Service
+	at       viewpoint
+	findings []finding
+	failures []error
+	summary  capabilities.CheckSummary
 }
 
 func (c *checker) run(ctx context.Context, names []string) error {
-	if len(names) == 0 {
-		names = c.documents.Roots
+	var paths []string
+	for _, name := range names {
+		path := c.at.absolute(name)
+		switch {
+		case isStandardInput(name):
+			c.checkPrompt(ctx, "-")
+		case c.at.holds(path):
+			paths = append(paths, path)
+		default:
+			c.checkPrompt(ctx, path)
+		}
 	}
-	// Reading git's history takes about as long as the rest, so it goes on meanwhile.
-	var history sync.WaitGroup
-	preparing, stop := context.WithCancel(ctx)
-	defer history.Wait()
-	defer stop()
-	history.Go(func() { c.documents.Prepare(preparing) })
-
-	files, reports := c.gather(ctx, names)
-	ofFiles, err := c.documents.CheckFiles(ctx, files)
-	if err == nil && c.fix && c.repair(ofFiles) {
-		again := &document.Workspace{Service: c.documents.Service, Roots: c.documents.Roots, Histories: c.documents.Histories}
-		ofFiles, err = again.CheckFiles(ctx, files)
-	}
-	if err != nil {
-		return err
-	}
-	reports = append(reports, ofFiles...)
-	for _, report := range reports {
-		c.take(report)
+	if len(names) == 0 || len(paths) > 0 {
+		result, err := c.checkFiles(ctx, paths)
+		if err != nil {
+			return err
+		}
+		c.take(result)
 	}
 	if err := reportFormats[c.format](c); err != nil {
 		return err
 	}
 	if c.verbose {
-		c.summarize(ctx, reports)
+		c.summarize()
 	}
 	return c.outcome()
 }
 
-// gather returns the workspace's files that the arguments stand for. It checks any other text at once, as a prompt that speaks of the user's folder.
-func (c *checker) gather(ctx context.Context, names []string) (files []string, reports []document.Report) {
-	for _, name := range names {
-		path := c.at.absolute(name)
-		info, err := os.Stat(path)
-		isFolder, inside := err == nil && info.IsDir(), document.Innermost(c.documents.Roots, path) != ""
-		switch {
-		case isStandardInput(name):
-			reports = append(reports, c.checkPrompt(ctx, "-"))
-		case isFolder && inside:
-			found, err := c.documents.Documents(ctx, path)
-			if files = append(files, found...); err != nil {
-				c.failures = append(c.failures, err)
-			}
-		case isFolder:
-			c.failures = append(c.failures, fmt.Errorf("the folder %s is outside the workspace; name it with --root", name))
-		case inside:
-			files = append(files, path)
-		default:
-			reports = append(reports, c.checkPrompt(ctx, path))
-		}
+func (c *checker) checkFiles(ctx context.Context, paths []string) (capabilities.CheckResult, error) {
+	if !c.fix {
+		return c.service.Check(ctx, capabilities.CheckParams{Paths: paths, Staged: c.staged, Verbose: c.verbose})
 	}
-	return files, reports
+	result, err := c.service.Fix(ctx, capabilities.FixParams{Paths: paths, Verbose: c.verbose})
+	for _, p := range result.Fixed {
+		c.note("%s:%d: changed %s to %s", c.at.shown("", p.File), p.Line, p.Mention, p.Replacements[0])
+	}
+	for _, failure := range result.Unfixed {
+		c.note("%s was left as it is: %s", c.at.shown("", failure.File), failure.Message)
+	}
+	return result.CheckResult, err
 }
 
-func (c *checker) checkPrompt(ctx context.Context, path string) (report document.Report) {
-	text, err := c.readText(ctx, path)
+// checkPrompt checks standard input, or a file outside the roots, as a prompt that speaks of the user's folder.
+func (c *checker) checkPrompt(ctx context.Context, path string) {
+	var result capabilities.CheckResult
+	prompt, err := c.readText(ctx, c.service, path)
 	if err == nil {
-		doc := document.Document{Text: document.NewText(text), Root: c.at.root}
-		if c.at.dir != "" {
-			doc.From = filepath.Join(c.at.root, c.at.from(""))
-		}
-		report, err = c.documents.Check(ctx, doc, document.Scope{})
+		result, err = c.service.Check(ctx, capabilities.CheckParams{Text: &prompt, From: c.at.from(""), Staged: c.staged, Verbose: c.verbose})
 	}
-	report.Path, report.Err = path, err
-	return report
+	if errors.Is(err, errIsFolder) {
+		c.failures = append(c.failures, fmt.Errorf("the folder %s is outside the workspace; name it with --root", path))
+	} else if err != nil {
+		c.failures = append(c.failures, fmt.Errorf("%s was not checked: %w", path, err))
+	}
+	for _, p := range result.Problems {
+		p.File, p.Repairs = path, nil
+		c.findings = append(c.findings, finding{p, c.at.fromRoot(path)})
+	}
+	c.take(capabilities.CheckResult{Summary: result.Summary})
 }
 
-// repair makes the certain repairs, and reports whether it made any.
-func (c *checker) repair(reports []document.Report) (repaired bool) {
-	for _, report := range reports {
-		rewrite, problems := report.Fix()
-		if len(problems) == 0 {
-			continue
-		}
-		name := c.at.shownAbsolute(report.Path)
-		if err := rewrite.Save(report.Path); err != nil {
-			c.note("%s was left as it is: %v", name, err)
-			continue
-		}
-		repaired = true
-		for _, p := range problems {
-			c.note("%s:%d: changed %s to %s", name, p.Reference.At.Start.Line+1, p.Reference.Text, p.Repairs[0].Text)
-		}
+func (c *checker) take(result capabilities.CheckResult) {
+	for _, failure := range result.Unchecked {
+		c.failures = append(c.failures, fmt.Errorf("%s was not checked: %s", c.at.shown("", failure.File), failure.Message))
 	}
-	return repaired
-}
-
-func (c *checker) take(report document.Report) {
-	name := c.at.shownAbsolute(report.Path)
-	if report.Err != nil {
-		c.failures = append(c.failures, fmt.Errorf("%s was not checked: %w", name, report.Err))
+	for _, p := range result.Problems {
+		fromRoot := c.at.fromRoot(p.File)
+		p.File = c.at.shown("", p.File)
+		c.findings = append(c.findings, finding{p, fromRoot})
 	}
-	for _, p := range report.Problems {
-		at := p.Reference.At
-		fromRoot, _ := disk.Relative(c.at.root, report.Path)
-		c.findings = append(c.findings, finding{
-			File: name, Line: at.Start.Line + 1, Column: at.Start.Character + 1, Mention: p.Reference.Text, Code: p.Code,
-			Broken: p.Code.Broken(), Message: p.Message(), Replacements: p.Replacements(), Certain: p.Certain, fromRoot: fromRoot, end: at.End,
-		})
+	if s := result.Summary; s != nil {
+		c.summary = capabilities.CheckSummary{
+			Files: c.summary.Files + s.Files, Mentions: c.summary.Mentions + s.Mentions, Links: c.summary.Links + s.Links,
+			CodePaths: c.summary.CodePaths + s.CodePaths, Unknowns: s.Unknowns,
+		}
 	}
 }
 
-func (c *checker) summarize(ctx context.Context, reports []document.Report) {
-	var checked [3]int
-	for _, report := range reports {
-		for form, n := range report.Checked {
-			checked[form] += n
-		}
-	}
-	c.note("checked %s, %s and %s in code spans, in %s; found %s", count(checked[document.FormMention], "mention"), count(checked[document.FormLink], "link"),
-		count(checked[document.FormCode], "path"), count(len(reports), "file"), count(len(c.findings), "problem"))
-	for _, unknown := range c.documents.Unknowns(ctx) {
+func (c *checker) summarize() {
+	s := c.summary
+	c.note("checked %s, %s and %s in code spans, in %s; found %s",
+		count(s.Mentions, "mention"), count(s.Links, "link"), count(s.CodePaths, "path"), count(s.Files, "file"), count(len(c.findings), "problem"))
+	for _, unknown := range s.Unknowns {
 		c.note("%s", unknown)
 	}
 }

@@ -27,7 +27,7 @@ func (a *app) completeCommand() *cobra.Command {
 			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
 				params.Common, params.Query = r.common, strings.Join(args, " ")
 				if params.From == "" {
-					params.Query = at.query(params.Query)
+					params.Query = at.query(cmd.Context(), service, params.Query)
 				}
 				params.From = at.from(params.From)
 				if params.Within != "" {

@@ -24,7 +24,7 @@ type connection struct {
 	sources []string
 	dialect capabilities.Dialect
 
-	writable, allowInstall bool
+	writable, allowInstall, readsOutside bool
 }
 
 func (c *connection) rootFlag(cmd *cobra.Command) {
@@ -53,6 +53,11 @@ func (c *connection) options() (session.Options, error) {
 		return session.Options{}, fmt.Errorf("MENTIONLS_WATCH is %q; set it to poll, or leave it unset", watch)
 	}
 	options := session.Options{Sources: c.sources, Dialect: c.dialect, Poll: watch == "poll", Writable: c.writable, AllowInstall: c.allowInstall}
+	options.ReadsOutside = c.readsOutside
+	// Under "git commit -a", a hook is told of a temporary index.
+	if index := os.Getenv("GIT_INDEX_FILE"); index != "" {
+		options.GitIndex, _ = filepath.Abs(index)
+	}
 	// The PATH tells which package managers there are. The rest is passed on only if one may be run.
 	options.Env = append(places.CallerEnv(), "PATH="+os.Getenv("PATH"))
 	if c.allowInstall {
@@ -154,6 +159,7 @@ func (a *app) ask(ctx context.Context, r *request, run func(capabilities.Service
 	if len(options.Roots) == 0 {
 		options.Roots = []string{at.root}
 	}
+	at.roots = options.Roots
 	if r.common.Base != "" {
 		r.common.Base, at.hasBase = cmp.Or(at.given(r.common.Base), "."), true
 	}

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -11,7 +9,6 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/agents"
-	"github.com/mentionls/mentionls/server/internal/document"
 )
 
 func (a *app) expandCommand() *cobra.Command {
@@ -28,8 +25,8 @@ A receipt for each mention goes to standard error.`,
 		Args:    arguments(0, 1, "at most one file"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			file := optional(args)
-			return a.withDocuments(cmd.Context(), &r, func(documents *document.Workspace, at viewpoint) error {
-				if params.Text, err = a.readPrompt(cmd.Context(), documents, at, file); err != nil {
+			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
+				if params.Text, err = a.readPrompt(cmd.Context(), service, at, file); err != nil {
 					return err
 				}
 				// A prompt kept outside the workspace speaks of the user's folder, not of its own.
@@ -37,7 +34,7 @@ A receipt for each mention goes to standard error.`,
 					params.From = file
 				}
 				params.Common, params.From = r.common, at.from(params.From)
-				result, err := documents.Service.Expand(cmd.Context(), params)
+				result, err := service.Expand(cmd.Context(), params)
 				switch {
 				case err != nil:
 					return err
@@ -62,25 +59,6 @@ A receipt for each mention goes to standard error.`,
 	cmd.Flags().BoolVar(&params.TextBlocks, "text-blocks", false, "with --format acp, use no resource blocks, which some agents lack")
 	cmd.Flags().StringVar(&params.From, "from", "", "resolve mentions as if the prompt were this `file`")
 	return cmd
-}
-
-// readPrompt reads a file of the workspace by the workspace's rules, so that naming a secret as the prompt does not print it.
-func (a *app) readPrompt(ctx context.Context, documents *document.Workspace, at viewpoint, file string) (string, error) {
-	if isStandardInput(file) {
-		return a.readText(ctx, file)
-	}
-	path := at.absolute(file)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || document.Innermost(documents.Roots, path) == "" {
-		return a.readText(ctx, path)
-	}
-	doc, err := documents.Load(ctx, path)
-	if err != nil {
-		return "", err
-	}
-	if doc.Warning != "" {
-		a.note("%s: %s", file, doc.Warning)
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(doc.String()), nil
 }
 
 // printPrompt gives a pipe the text unchanged, since an agent is to read it.
@@ -110,7 +88,8 @@ func (a *app) printReceipts(result capabilities.ExpandResult, at viewpoint) {
 			attachment.Reason = strings.TrimPrefix(attachment.Reason+"; "+count(attachment.Redactions, "secret")+" masked", "; ")
 		}
 		what := attachment.Mention
-		if name := at.shown(attachment.Root, attachment.Path); attachment.Path != "" && !strings.Contains(what, name) {
+		name := at.shown(attachment.Root, attachment.Path)
+		if attachment.Path != "" && !strings.Contains(what, name) {
 			what += " -> " + name
 		}
 		if attachment.Reason != "" {

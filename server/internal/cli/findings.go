@@ -5,25 +5,14 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/capabilities"
 )
 
-// finding is one problem, as check --json prints it. Line and Column count from 1, the latter in UTF-16 code units.
+// finding is one problem, whose File is as the user would write it.
 type finding struct {
-	File         string        `json:"file"`
-	Line         uint32        `json:"line"`
-	Column       uint32        `json:"column"`
-	Mention      string        `json:"mention"`
-	Code         document.Code `json:"code"`
-	Broken       bool          `json:"broken"`
-	Message      string        `json:"message"`
-	Replacements []string      `json:"replacements"`
-	// Certain says that --fix would apply the first replacement.
-	Certain bool `json:"certain,omitempty"`
-
+	capabilities.Problem
 	// fromRoot is the file's path as CI systems want it.
 	fromRoot string
-	end      document.Position
 }
 
 // reportFormats is the table of the ways to print findings.
@@ -57,7 +46,7 @@ func (c *checker) printAnnotations() error {
 	data, property := strings.NewReplacer("%", "%25"), strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	for _, f := range c.findings {
 		c.out.line(fmt.Sprintf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s",
-			c.level(f), property.Replace(visible(f.fromRoot)), f.Line, f.Column, f.end.Character+1, f.Code, data.Replace(visible(f.Message))))
+			c.level(f), property.Replace(visible(f.fromRoot)), f.Line, f.Column, f.EndColumn, f.Code, data.Replace(visible(f.Message))))
 	}
 	return nil
 }
@@ -67,7 +56,7 @@ func (c *checker) printAnnotations() error {
 func (c *checker) printSARIF() error {
 	type object = map[string]any
 	rules, results := []object{}, []object{}
-	described := map[document.Code]bool{}
+	described := map[capabilities.Finding]bool{}
 	for _, f := range c.findings {
 		if !described[f.Code] {
 			described[f.Code] = true
@@ -79,7 +68,7 @@ func (c *checker) printSARIF() error {
 			"ruleId": f.Code, "level": c.level(f), "message": object{"text": message},
 			"locations": []object{{"physicalLocation": object{
 				"artifactLocation": object{"uri": (&url.URL{Path: f.fromRoot}).String()},
-				"region":           object{"startLine": f.Line, "startColumn": f.Column, "endLine": f.end.Line + 1, "endColumn": f.end.Character + 1},
+				"region":           object{"startLine": f.Line, "startColumn": f.Column, "endLine": f.EndLine, "endColumn": f.EndColumn},
 			}}},
 		})
 	}

@@ -6,18 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mentionls/mentionls/internal/tokens"
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/capabilities"
 )
-
-// importNode is a file that an agent loads, as imports --json prints it. Tokens counts it with all that it imports.
-type importNode struct {
-	Path      string       `json:"path"`
-	Tokens    int          `json:"tokens"`
-	OwnTokens int          `json:"ownTokens"`
-	Note      string       `json:"note,omitempty"`
-	Imports   []importNode `json:"imports"`
-}
 
 func (a *app) importsCommand() *cobra.Command {
 	var (
@@ -30,12 +20,13 @@ func (a *app) importsCommand() *cobra.Command {
 		Example: `  mentionls imports CLAUDE.md --max-tokens 5000`,
 		Args:    arguments(1, 1, "one file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withDocuments(cmd.Context(), &r, func(documents *document.Workspace, at viewpoint) error {
-				loaded, err := documents.Imports(cmd.Context(), at.absolute(args[0]), tokens.Approximate)
+			r.readsOutside = true
+			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
+				tree, err := service.Imports(cmd.Context(), capabilities.ImportsParams{Path: at.absolute(args[0])})
 				if err != nil {
 					return err
 				}
-				tree := importTree(loaded, at)
+				showPaths(&tree, at)
 				if !r.json {
 					a.printImports(tree, 0)
 					a.out.line(fmt.Sprintf("%7d  tokens in all", tree.Tokens))
@@ -56,16 +47,14 @@ func (a *app) importsCommand() *cobra.Command {
 	return cmd
 }
 
-func importTree(loaded document.Import, at viewpoint) importNode {
-	node := importNode{Path: at.shownAbsolute(loaded.Path), Tokens: loaded.Tokens, OwnTokens: loaded.Tokens, Note: loaded.Note, Imports: []importNode{}}
-	for _, imported := range loaded.Imports {
-		child := importTree(imported, at)
-		node.Imports, node.Tokens = append(node.Imports, child), node.Tokens+child.Tokens
+func showPaths(node *capabilities.Import, at viewpoint) {
+	node.Path = at.shown("", node.Path)
+	for i := range node.Imports {
+		showPaths(&node.Imports[i], at)
 	}
-	return node
 }
 
-func (a *app) printImports(node importNode, depth int) {
+func (a *app) printImports(node capabilities.Import, depth int) {
 	note := ""
 	if node.Note != "" {
 		note = "  " + a.out.paint(styleFaint, "("+node.Note+")")

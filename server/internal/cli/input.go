@@ -1,28 +1,31 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/charset"
-	"github.com/mentionls/mentionls/internal/config"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/server/internal/session"
 )
 
 // maxInput is past the Service's own limit on a text in any encoding, and keeps an endless input from filling memory.
 const maxInput = 16 << 20
 
-// readText reads the named file, or standard input for "" and "-", as UTF-8 with LF line ends.
-func (a *app) readText(ctx context.Context, file string) (string, error) {
+var errIsFolder = errors.New("it is a directory")
+
+// readText reads a pipe or a file outside the roots, or standard input for "" and "-", as UTF-8 with LF line ends.
+func (a *app) readText(ctx context.Context, service capabilities.Service, file string) (string, error) {
 	name := file
 	if isStandardInput(file) {
 		name = "standard input"
@@ -32,14 +35,17 @@ func (a *app) readText(ctx context.Context, file string) (string, error) {
 			if isTerminal(a.Stdin) {
 				a.note("reading from the terminal; end with Ctrl+D, or pipe the text in")
 			}
-			return a.decodeText(a.Stdin, name)
+			return a.decodeText(ctx, service, a.Stdin, name)
 		}
 		opened, err := os.Open(file)
 		if err != nil {
 			return "", err
 		}
 		defer opened.Close()
-		return a.decodeText(opened, name)
+		if info, err := opened.Stat(); err == nil && info.IsDir() {
+			return "", errIsFolder
+		}
+		return a.decodeText(ctx, service, opened, name)
 	})
 	if err != nil {
 		return "", fmt.Errorf("cannot read %s: %w", name, cause(err))
@@ -55,7 +61,7 @@ func withoutBOM(in io.Reader) io.Reader {
 }
 
 // decodeText reads text as a workspace's file is read, and gives it LF line ends.
-func (a *app) decodeText(in io.Reader, name string) (string, error) {
+func (a *app) decodeText(ctx context.Context, service capabilities.Service, in io.Reader, name string) (string, error) {
 	raw, err := io.ReadAll(io.LimitReader(in, maxInput+1))
 	if err != nil {
 		return "", err
@@ -63,7 +69,10 @@ func (a *app) decodeText(in io.Reader, name string) (string, error) {
 	if len(raw) > maxInput {
 		return "", fmt.Errorf("it is over %s", byteSize(maxInput))
 	}
-	legacy := a.legacyCharset()
+	var legacy charset.Charset
+	if !utf8.Valid(raw) {
+		legacy = configuredCharset(ctx, service)
+	}
 	warning := charset.Decode(raw, legacy).Loss()
 	text, err := disk.Decode(raw, legacy)
 	if err != nil {
@@ -75,14 +84,49 @@ func (a *app) decodeText(in io.Reader, name string) (string, error) {
 	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
 }
 
-// legacyCharset returns the charset that the encoding key names, in the user's config or that of the project around the current directory.
-func (a *app) legacyCharset() charset.Charset {
-	dir, _ := realWorkingDir() // Without it, only the user's config counts.
-	user, root := config.User(a.places.Config), config.Root(session.DefaultRoot(dir))
-	user.Reload()
-	root.Reload()
-	legacy, _ := charset.Named(user.Settings().With(root.Settings()).Encoding) // A setting with a fault is left out.
+// configuredCharset returns the charset that the encoding key names for the current root, or the zero one.
+func configuredCharset(ctx context.Context, service capabilities.Service) (legacy charset.Charset) {
+	status, err := service.Status(ctx, capabilities.StatusParams{Common: capabilities.Common{Wait: new(false)}})
+	if err == nil {
+		legacy, _ = charset.Named(status.Roots[0].Encoding) // A setting with a fault was left out.
+	}
 	return legacy
+}
+
+// readPrompt reads a file of the workspace by the workspace's rules, so that naming a secret as the prompt does not print it.
+func (a *app) readPrompt(ctx context.Context, service capabilities.Service, at viewpoint, file string) (string, error) {
+	if isStandardInput(file) {
+		return a.readText(ctx, service, file)
+	}
+	path := at.absolute(file)
+	if !at.holds(path) {
+		return a.readText(ctx, service, path)
+	}
+	var prompt strings.Builder
+	params, warning := capabilities.ReadParams{Path: path}, ""
+	for more := true; more; {
+		window, err := service.Read(ctx, params)
+		switch {
+		case capabilities.CodeOf(err) == capabilities.InvalidParams:
+			// The Service opens no pipe, and the user has named this one for its text.
+			return a.readText(ctx, service, path)
+		case err != nil:
+			return "", err
+		case !window.Present:
+			return "", fmt.Errorf("cannot read %s: no such file or directory", file)
+		case window.Binary:
+			return "", fmt.Errorf("cannot read %s: it is not text", file)
+		case window.Size > maxInput:
+			return "", fmt.Errorf("cannot read %s: it is over %s", file, byteSize(maxInput))
+		}
+		prompt.WriteString(window.Content)
+		params.Offset, warning = window.Offset+window.Bytes, cmp.Or(warning, window.Warning)
+		more = params.Offset < window.Size && window.Bytes > 0
+	}
+	if warning != "" {
+		a.note("%s: %s", file, warning)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(prompt.String()), nil
 }
 
 // interruptible gives up on read when ctx ends. Nothing can stop a read of a

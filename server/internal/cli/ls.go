@@ -23,7 +23,7 @@ func (a *app) lsCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
 				params.Common, params.Path = r.common, at.given(optional(args))
-				if len(args) == 0 && len(r.sources) == 1 && r.sources[0] != "files" {
+				if len(args) == 0 && len(r.sources) == 1 && r.sources[0] != capabilities.FilesSource {
 					params.Source, params.Path = r.sources[0], ""
 				}
 				result, err := allChildren(cmd.Context(), service, params)

@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"context"
 	"errors"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -33,10 +33,10 @@ It prints the documents that it rewrote. It exits with 1 if the entry moved but 
 			}
 			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
 				params := capabilities.MoveParams{Path: at.given(args[0]), To: at.given(args[1]), Rewrite: new(!noRewrite)}
-				if goesInto(at, params, args[1]) {
+				if goesInto(cmd.Context(), service, params, args[1]) {
 					params.To = path.Join(filepath.ToSlash(params.To), filepath.Base(params.Path))
 				}
-				moved, err := service.(capabilities.Workbench).Move(cmd.Context(), params)
+				moved, err := service.Move(cmd.Context(), params)
 				if err != nil {
 					return err
 				}
@@ -51,20 +51,14 @@ It prints the documents that it rewrote. It exits with 1 if the entry moved but 
 }
 
 // goesInto reports whether the destination, which the user wrote as typed, is a folder to put the entry in.
-func goesInto(at viewpoint, params capabilities.MoveParams, typed string) bool {
-	abs := func(name string) string {
-		if filepath.IsAbs(name) {
-			return name
-		}
-		return filepath.Join(at.root, name)
-	}
-	if info, err := os.Stat(abs(params.To)); err == nil && info.IsDir() {
-		// On a file system that ignores case, "mv Docs docs" names one folder twice.
-		return !sameFile(abs(params.Path), abs(params.To))
+func goesInto(ctx context.Context, service capabilities.Service, params capabilities.MoveParams, typed string) bool {
+	// Only the exact spelling is located, so "mv Docs docs" renames a folder even where the file system ignores case.
+	if params.To == "" || itemAt(ctx, service, params.To).Kind == capabilities.KindDirectory {
+		return params.To != params.Path
 	}
 	// As with mv, "mv old/ new/" renames a folder.
-	source, err := os.Lstat(abs(params.Path))
-	return strings.HasSuffix(filepath.ToSlash(typed), "/") && (err != nil || !source.IsDir())
+	source := itemAt(ctx, service, params.Path)
+	return strings.HasSuffix(filepath.ToSlash(typed), "/") && (source.Kind != capabilities.KindDirectory || source.Link != nil)
 }
 
 func (a *app) printMove(moved capabilities.MoveResult, at viewpoint, asJSON bool) error {

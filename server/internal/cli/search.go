@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -27,6 +28,9 @@ func (a *app) searchCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if layout.context < 0 || layout.context > maxContextLines {
 				return usageError{fmt.Errorf("--context must be from 0 to %d lines", maxContextLines), cmd.CommandPath()}
+			}
+			if params.Source != "" && params.Source != capabilities.FilesSource && layout.context > 0 {
+				return usageError{errors.New("--context reads the workspace's files, so it cannot go with --source"), cmd.CommandPath()}
 			}
 			bar := a.showProgress(&r)
 			defer bar.end()
@@ -60,6 +64,7 @@ func (a *app) searchCommand() *cobra.Command {
 	r.flags(cmd)
 	choiceFlag(cmd, &params.Mode, "mode", "how to search", capabilities.Modes()...)
 	flags := cmd.Flags()
+	flags.StringVar(&params.Source, "source", "", "search the source with this `id`, and not the files")
 	flags.BoolVarP(&params.Literal, "literal", "F", false, "take the query as fixed text, not as a pattern")
 	flags.BoolVarP(&params.Word, "word", "w", false, "match whole words only")
 	flags.BoolVarP(&params.CaseSensitive, "case-sensitive", "s", false, "match letter case")

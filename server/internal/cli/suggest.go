@@ -36,7 +36,7 @@ and print at most 15 paths, relative to CLAUDE_PROJECT_DIR.`,
 			r.quiet = true
 			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
 				result, err := service.Complete(cmd.Context(), capabilities.CompleteParams{
-					Query: at.query(query), From: at.from(""), Paging: capabilities.Paging{Limit: new(maxSuggestions)},
+					Query: at.query(cmd.Context(), service, query), From: at.from(""), Paging: capabilities.Paging{Limit: new(maxSuggestions)},
 					// Claude Code writes @ and the line into the prompt, and reads nothing but paths there.
 					Filter: capabilities.Filter{Kinds: []capabilities.Kind{capabilities.KindFile, capabilities.KindDirectory}},
 				})

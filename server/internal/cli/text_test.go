@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"io"
 	"reflect"
@@ -42,12 +43,19 @@ func FuzzNothingPrintedCommandsATerminal(f *testing.F) {
 	})
 }
 
+// unconfigured is a service whose root has no settings.
+type unconfigured struct{ capabilities.Service }
+
+func (unconfigured) Status(context.Context, capabilities.StatusParams) (capabilities.StatusResult, error) {
+	return capabilities.StatusResult{Roots: []capabilities.RootStatus{{}}}, nil
+}
+
 func FuzzDecodeText(f *testing.F) {
 	for _, seed := range []string{"a\r\nb", "\xef\xbb\xbfa", "\xff\xfea\x00\r", "\xfe\xff\xd8\x00", "caf\xe9", "\x00"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, raw string) {
-		text, err := (&app{out: newPrinter(io.Discard), notes: newPrinter(io.Discard)}).decodeText(strings.NewReader(raw), "input")
+		text, err := (&app{out: newPrinter(io.Discard), notes: newPrinter(io.Discard)}).decodeText(t.Context(), unconfigured{}, strings.NewReader(raw), "input")
 		if err == nil && (!utf8.ValidString(text) || strings.Contains(text, "\x00")) {
 			t.Errorf("got %q", text)
 		}

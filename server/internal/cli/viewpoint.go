@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
@@ -17,6 +19,8 @@ import (
 // root, and the user's, which are relative to the current directory or to --root.
 type viewpoint struct {
 	root string
+	// roots has all those of the connection.
+	roots []string
 	// dir is the user's folder, as a path of the protocol.
 	dir string
 	// hasBase says that --base names the folder that mentions count from.
@@ -33,7 +37,7 @@ func locate(roots []string) (viewpoint, error) {
 		return viewpoint{}, err
 	}
 	at := viewpoint{root: session.DefaultRoot(dir)}
-	at.dir, _ = within(at.root, dir)
+	at.dir, _ = disk.Below(at.root, dir)
 	// Keep the shell's spelling of the root, unless a symlink led into the middle of the work tree.
 	if spelled, err := os.Getwd(); err == nil {
 		if root := session.DefaultRoot(spelled); sameFile(root, at.root) {
@@ -60,7 +64,7 @@ func (v viewpoint) given(name string) string {
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(v.root, filepath.FromSlash(v.dir), name)
 	}
-	if inside, ok := within(v.root, name); ok {
+	if inside, ok := disk.Below(v.root, filepath.Clean(name)); ok {
 		return inside
 	}
 	return name
@@ -89,7 +93,7 @@ func (v viewpoint) from(document string) string {
 }
 
 // query makes a completion query that spells a path from the user's folder spell it from the root.
-func (v viewpoint) query(query string) string {
+func (v viewpoint) query(ctx context.Context, service capabilities.Service, query string) string {
 	first, rest, isPath := strings.Cut(filepath.ToSlash(query), "/")
 	switch {
 	case v.dir == "" || !isPath || first == "" || first == "..":
@@ -97,7 +101,7 @@ func (v viewpoint) query(query string) string {
 	case first == ".":
 		return v.dir + "/" + rest
 	}
-	if info, err := os.Stat(filepath.Join(v.root, filepath.FromSlash(v.dir), first)); err == nil && info.IsDir() {
+	if itemAt(ctx, service, path.Join(v.dir, first)).Kind == capabilities.KindDirectory {
 		return v.dir + "/" + query
 	}
 	return query
@@ -116,18 +120,6 @@ func (v viewpoint) include(globs string) string {
 		}
 	}
 	return strings.Join(list, ",")
-}
-
-// within returns the protocol's path of the absolute name, if it is root or below.
-func within(root, name string) (string, bool) {
-	relative, err := filepath.Rel(root, name)
-	switch {
-	case err != nil || !filepath.IsLocal(relative):
-		return "", false
-	case relative == ".":
-		return "", true
-	}
-	return filepath.ToSlash(relative), true
 }
 
 func sameFile(a, b string) bool {
@@ -149,16 +141,30 @@ func cause(err error) error {
 
 // absolute converts a path from the user to an absolute one.
 func (v viewpoint) absolute(name string) string {
-	if name = filepath.FromSlash(v.given(name)); filepath.IsAbs(name) {
+	name = filepath.FromSlash(v.given(name))
+	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(v.root, name)
 }
 
-// shownAbsolute converts an absolute path for the user.
-func (v viewpoint) shownAbsolute(name string) string {
-	if inside, ok := within(v.root, name); ok {
-		return v.shown("", inside)
+// holds reports whether an absolute path is in one of the roots.
+func (v viewpoint) holds(abs string) bool { return disk.Innermost(v.roots, filepath.Clean(abs)) != "" }
+
+// fromRoot makes any path of a result count from the root, as CI systems want it.
+func (v viewpoint) fromRoot(name string) string {
+	if !filepath.IsAbs(name) {
+		return name
 	}
-	return name
+	return disk.Relative(v.root, name)
+}
+
+// itemAt returns what the workspace has at a path of the protocol, or the zero item.
+func itemAt(ctx context.Context, service capabilities.Service, path string) capabilities.Item {
+	// A path that cannot be located has no items.
+	found, _ := service.Locate(ctx, capabilities.LocateParams{Path: path})
+	if len(found.Items) == 0 {
+		return capabilities.Item{}
+	}
+	return found.Items[len(found.Items)-1]
 }

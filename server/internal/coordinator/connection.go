@@ -42,14 +42,14 @@ func (c *Coordinator) Open(_ context.Context, options session.Options) (session.
 	conn.close = sync.OnceValue(conn.shutDown)
 	roots, err := conn.openRoots(options.Roots)
 	if err == nil {
-		user := config.User(c.config.UserConfig)
+		user := config.User(c.config.UserConfig, service.BuiltInNames()...)
 		user.Reload()
 		settings := service.Config{
-			Only: options.Sources, Dialect: options.Dialect, NoWait: options.NoWait, Servers: user.Settings().Servers,
-			SpoolDir: c.config.SpoolDir, Sources: c.config.Sources, Version: c.config.Version, Log: c.config.Log,
+			Options: options, Host: c.host, Servers: user.Settings().Servers,
+			SpoolDir: c.config.SpoolDir, Extra: c.config.Sources, Version: c.config.Version, Log: c.config.Log,
 		}
 		for _, r := range roots {
-			settings.Roots = append(settings.Roots, r)
+			settings.Leases = append(settings.Leases, r)
 		}
 		conn.Service, err = service.New(settings)
 	}
@@ -152,6 +152,9 @@ func arrives[T any](wanted <-chan T, done <-chan struct{}) bool {
 func (c *connection) Close() error { return c.close() }
 
 func (c *connection) shutDown() error {
+	if c.Service != nil {
+		c.EndBackground()
+	}
 	close(c.done)
 	c.notifying.Wait()
 	c.mu.Lock()

@@ -16,6 +16,7 @@ import (
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/providers"
+	"github.com/mentionls/mentionls/server/internal/service"
 )
 
 var errClosed = errors.New("the connection's workspaces were closed")
@@ -27,6 +28,8 @@ type Config struct {
 	// UserConfig is the path of the user's config.toml.
 	UserConfig string
 	HistoryDir string
+	// TrashDir takes what connections delete.
+	TrashDir string
 	// SpoolDir takes the local copies that are made of outside resources.
 	SpoolDir string
 	// Cache lends a root's cache folder until release is called. Callers under other rules have another variant. With none, nothing is cached.
@@ -58,6 +61,7 @@ type key struct {
 // Coordinator is safe for concurrent use.
 type Coordinator struct {
 	config Config
+	host   *service.Host
 
 	mu      sync.Mutex
 	entries map[key]*entry // guarded by mu, as are closed and each entry's leases and lingering
@@ -72,7 +76,7 @@ func New(config Config) *Coordinator {
 	if config.Log == nil {
 		config.Log = zap.NewNop()
 	}
-	return &Coordinator{config: config, entries: map[key]*entry{}, disposing: map[key]chan struct{}{}}
+	return &Coordinator{config: config, host: service.NewHost(config.TrashDir, config.Private), entries: map[key]*entry{}, disposing: map[key]chan struct{}{}}
 }
 
 // Loaded counts the workspaces in memory.
@@ -84,6 +88,7 @@ func (c *Coordinator) Loaded() int {
 
 // Close disposes of every workspace, leased or not. It is idempotent.
 func (c *Coordinator) Close() error {
+	c.host.Close()
 	c.mu.Lock()
 	c.closed = true
 	var disposals []func() error

@@ -47,7 +47,7 @@ func newEntry(coordinator *Coordinator, k key, caller index.Caller, predecessor 
 	c := &coordinator.config
 	e := &entry{
 		coordinator: coordinator, key: k, caller: caller, predecessor: predecessor,
-		files: []*config.File{config.User(c.UserConfig)}, listeners: map[chan<- struct{}]bool{},
+		files: []*config.File{config.User(c.UserConfig, service.BuiltInNames()...)}, listeners: map[chan<- struct{}]bool{},
 	}
 	if c.ModelsDir != "" {
 		e.models.Path = model.Folder(c.ModelsDir).ListFile()
@@ -91,7 +91,10 @@ func (e *entry) load(poll bool) (service.Current, error) {
 	if workspace == nil || otherModels || !sameRules(options, e.options) {
 		workspace = e.replace(options)
 	}
-	e.current = service.Current{Project: workspace, Dialect: settings.Dialect, Sets: settings.Sets, ConfigProblems: settings.Problems, Problems: e.cacheProblem}
+	e.current = service.Current{
+		Project: workspace, Dialect: settings.Dialect, Sets: settings.Sets, Encoding: settings.Encoding,
+		ConfigProblems: settings.Problems, Problems: e.cacheProblem,
+	}
 	return e.current, nil
 }
 
@@ -139,8 +142,8 @@ func (e *entry) worktrees() (own string, all []string) {
 // siblingCaches lists the other caches of the same folder: those in the repository's other work trees, and those of other callers.
 func (e *entry) siblingCaches(own string) []string {
 	top, tops := e.worktrees()
-	below, err := filepath.Rel(top, e.key.root)
-	if err != nil || e.coordinator.config.CachesOf == nil {
+	below, inside := disk.Below(top, e.key.root)
+	if !inside || e.coordinator.config.CachesOf == nil {
 		return nil
 	}
 	for i := range tops {
@@ -154,8 +157,8 @@ func (e *entry) discardSiblings(own string) {
 	_, tops := e.worktrees()
 	overlaps := func(root string) bool {
 		return slices.ContainsFunc(tops, func(top string) bool {
-			_, below := disk.Relative(top, root)
-			_, above := disk.Relative(root, top)
+			_, below := disk.Below(top, root)
+			_, above := disk.Below(root, top)
 			return below || above
 		})
 	}
@@ -181,7 +184,7 @@ func (e *entry) replace(options project.Options) *project.Project {
 func (e *entry) privateGlobs() []string {
 	var globs []string
 	for _, path := range e.coordinator.config.Private {
-		if below, inside := disk.Relative(e.key.root, disk.RealPathAsFarAsExists(path)); inside && below != "." {
+		if below, _ := disk.Below(e.key.root, disk.RealPathAsFarAsExists(path)); below != "" {
 			globs = append(globs, "/"+glob.Escape(below))
 		}
 	}

@@ -48,7 +48,7 @@ func newRemote(client *Client, options session.Options) *remote {
 		client: client, params: openParams{Options: options, Watch: options.OnChange != nil},
 		changes: newRelay(options.OnChange), lock: semaphore.NewWeighted(1),
 	}
-	r.Remote = transport.Remote{Forwarder: r, Files: &transport.FileListener{}}
+	r.Remote = transport.Remote{Forwarder: r, Files: &session.FileListener{}}
 	return r
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/session"
 	"github.com/mentionls/mentionls/server/internal/transport"
 )
 
@@ -41,7 +42,7 @@ func (r *remote) Watch(ctx context.Context, params capabilities.WatchParams, onC
 // watchAgain asks a new daemon for what the last one watched. Changes were missed in between, so it reports an overflow.
 func (r *remote) watchAgain(ctx context.Context, peer *transport.Client) {
 	// The listener is already set, so this remote's own is not used.
-	direct := transport.Remote{Forwarder: peer, Files: &transport.FileListener{}}
+	direct := transport.Remote{Forwarder: peer, Files: &session.FileListener{}}
 	for _, params := range r.watches {
 		if _, err := direct.Watch(ctx, params, nil); err != nil {
 			continue // The worktree is gone, or this daemon died too.

@@ -24,7 +24,7 @@ type folder struct {
 }
 
 // dir returns the folder's path from the root.
-func (f folder) dir() (path string, inside bool) { return f.snapshot.Disk.Rel(f.abs) }
+func (f folder) dir() (path string, inside bool) { return disk.Below(f.snapshot.Root(), f.abs) }
 
 // above returns the folders that hold this one, the nearest first.
 func (f folder) above() (folders []folder) {
@@ -75,7 +75,7 @@ func (f folder) lockFile(managers []manager) (m manager, name string, found bool
 
 // names reports whether the globs of a workspace whose top is this folder name one below it. A glob that starts with "!" takes a folder out.
 func (f folder) names(globs []string, member folder) bool {
-	below, _ := disk.Relative(f.abs, member.abs)
+	below := disk.Relative(f.abs, member.abs)
 	matched := false
 	for _, text := range globs {
 		text, negated := strings.CutPrefix(text, "!")
@@ -91,6 +91,5 @@ func (f folder) names(globs []string, member folder) bool {
 
 // path returns the way from this folder to a name in another, with forward slashes.
 func (f folder) path(to folder, name string) string {
-	relative, _ := disk.Relative(f.abs, filepath.Join(to.abs, name))
-	return relative
+	return disk.Relative(f.abs, filepath.Join(to.abs, name))
 }

@@ -133,7 +133,7 @@ func (e *expander) add(ctx context.Context, m capabilities.Mention) {
 		return
 	}
 	item := *m.Item
-	if item.Ref.Source == view.Files && item.Kind != capabilities.KindGroup || item.Ref.Source == view.Symbols {
+	if view.IsEntry(item) {
 		e.addEntry(ctx, m, item)
 		return
 	}
@@ -145,7 +145,7 @@ func (e *expander) add(ctx context.Context, m capabilities.Mention) {
 	switch {
 	case err != nil:
 		e.start(key, m).fail(err)
-	case item.Kind == capabilities.KindGroup && (item.Ref.Source == view.Files || !source.Info().Capabilities.Read):
+	case item.Kind == capabilities.KindGroup && (item.Members || !source.Info().Capabilities.Read):
 		e.addMembers(ctx, m, source, key)
 	default:
 		p := e.start(key, m)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/manifest"
 	"github.com/mentionls/mentionls/internal/workspace/view"
@@ -40,7 +41,7 @@ func (e *expander) measureFolder(p *part) error {
 			return err
 		}
 		for _, entry := range entries {
-			name, _ := view.Below(top.Path, entry.Path, false)
+			name, _ := disk.Below(top.Path, entry.Path)
 			row := treeRow{path: printable(cmp.Or(name, entry.Path))}
 			if entry.Folder {
 				row.path += "/"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // maxActionMentions bounds the mentions of a selection that get actions: a menu is for a few.
@@ -24,11 +24,11 @@ func (v view) codeActions(ctx context.Context, params *protocol.CodeActionParams
 	}
 	selection := fromProtocol(params.Range)
 	if wants(params.Context.Only, protocol.CodeActionKindQuickFix) {
-		problems, err := v.problems(ctx, b, document.Scope{Within: &selection})
+		result, err := v.check(ctx, v.document(b), new(selection.Region()), false)
 		if err != nil {
 			return nil, err
 		}
-		for _, problem := range problems[:min(len(problems), maxActionMentions)] {
+		for _, problem := range result.Problems[:min(len(result.Problems), maxActionMentions)] {
 			actions = append(actions, quickFixes(b, problem)...)
 		}
 	}
@@ -39,12 +39,12 @@ func (v view) codeActions(ctx context.Context, params *protocol.CodeActionParams
 			return nil, err
 		}
 		for _, m := range mentions[:min(len(mentions), maxActionMentions)] {
-			title, text, err := v.inline(ctx, doc, m)
+			title, inlined, err := v.inline(ctx, doc, m)
 			if err != nil && !isRefusal(err) {
 				return nil, err
 			}
-			if text != "" {
-				actions = append(actions, action(b, protocol.CodeActionKindRefactorInline, title, document.Edit{At: m.At, New: text}))
+			if inlined != "" {
+				actions = append(actions, action(b, protocol.CodeActionKindRefactorInline, title, capabilities.Edit{Region: m.At.Region(), New: inlined}))
 			}
 		}
 	}
@@ -58,39 +58,40 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 	})
 }
 
-func quickFixes(b *buffer, problem document.Problem) []protocol.CodeAction {
+func quickFixes(b *buffer, problem capabilities.Problem) []protocol.CodeAction {
 	var fixes []protocol.CodeAction
-	add := func(title string, edits ...document.Edit) {
+	add := func(title string, edits ...capabilities.Edit) {
 		fix := action(b, protocol.CodeActionKindQuickFix, title, edits...)
 		fix.Diagnostics = []protocol.Diagnostic{diagnostic(problem)}
 		fixes = append(fixes, fix)
 	}
-	for _, repair := range problem.Repairs {
-		add("Change to "+oneLine(repair.Text), repair.Edits...)
+	for i, repair := range problem.Repairs {
+		add("Change to "+oneLine(problem.Replacements[i]), repair.Edits...)
 	}
 	// Editors apply a preferred fix unseen, so it must not be a guess.
 	if problem.Certain {
 		fixes[0].IsPreferred = new(true)
 	}
-	if r := problem.Reference; r.Form == document.FormMention {
-		add("Make it plain code, not a mention", document.Edit{At: r.At, New: document.CodeSpan(r.Text)})
+	if problem.Code != capabilities.FindingDeadLink && problem.Code != capabilities.FindingStalePath {
+		add("Make it plain code, not a mention", capabilities.Edit{Region: problem.Region, New: codeSpan(problem.Mention)})
 	}
 	return fixes
 }
 
-func action(b *buffer, kind protocol.CodeActionKind, title string, edits ...document.Edit) protocol.CodeAction {
+func action(b *buffer, kind protocol.CodeActionKind, title string, edits ...capabilities.Edit) protocol.CodeAction {
 	return protocol.CodeAction{Title: title, Kind: &kind, Edit: &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{b.uri: textEdits(edits)}}}
 }
 
 // inline writes a set as its files, or a symbol as its lines. For any other mention it has no text.
-func (v view) inline(ctx context.Context, doc document.Document, m document.Mention) (title, text string, err error) {
+func (v view) inline(ctx context.Context, doc text.Document, m text.Mention) (title, text string, err error) {
 	switch {
 	case m.Item == nil:
 	case m.Item.Kind == capabilities.KindGroup:
 		text, err = v.members(ctx, doc, m.Item.Ref, 1000)
 		return "Replace " + oneLine(m.Text) + " with its files", text, err
 	case m.Item.Kind == capabilities.KindSymbol, m.Range != nil && m.Written().Symbol != "":
-		if text = m.Item.InsertText; mention.Read(text).Likeliest.Range == nil {
+		text = m.Item.InsertText
+		if mention.Read(text).Likeliest.Range == nil {
 			return "Replace " + oneLine(m.Text) + " with its file", text, nil
 		}
 		return "Replace " + oneLine(m.Text) + " with its lines", text, nil
@@ -99,7 +100,7 @@ func (v view) inline(ctx context.Context, doc document.Document, m document.Ment
 }
 
 // members mentions a group's files. It leaves out secrets, which the group withheld and an agent would read.
-func (v view) members(ctx context.Context, doc document.Document, group capabilities.Ref, limit int) (string, error) {
+func (v view) members(ctx context.Context, doc text.Document, group capabilities.Ref, limit int) (string, error) {
 	page, err := v.service.Children(ctx, capabilities.ChildrenParams{
 		Common: doc.Common(), Ref: &group, From: doc.From, Paging: capabilities.Paging{Limit: &limit},
 	})

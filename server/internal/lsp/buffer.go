@@ -12,7 +12,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/agents"
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // buffer is one version of an open document. It is immutable.
@@ -26,7 +26,7 @@ type buffer struct {
 	// number names the document, briefly, in completion items.
 	number  int
 	version int32
-	text    *document.Text
+	text    *text.Text
 	// fence remembers whether the line being typed is in a code block. A new version keeps it unless a line above has changed.
 	fence *atomic.Pointer[fenceState]
 	// current ends when this version is replaced, or the document closed.
@@ -41,7 +41,7 @@ type fenceState struct {
 }
 
 // partialAt returns the mention that is being typed at the cursor. Only the first key on a line reads the text above it.
-func (b *buffer) partialAt(cursor document.Position) (document.Partial, bool) {
+func (b *buffer) partialAt(cursor text.Position) (text.Partial, bool) {
 	partial, ok := b.text.PartialAt(cursor)
 	if !ok {
 		return partial, false
@@ -71,7 +71,7 @@ type syncParams struct {
 		Version   int32
 	}
 	ContentChanges []struct {
-		Range *document.Range
+		Range *text.Range
 		Text  string
 	}
 }
@@ -79,7 +79,7 @@ type syncParams struct {
 func (s *server) didOpen(ctx context.Context, params syncParams) error {
 	opened := params.TextDocument
 	s.opened++
-	b := &buffer{uri: uri.URI(opened.URI), path: filePath(opened.URI), number: s.opened, version: opened.Version, text: document.NewText(opened.Text)}
+	b := &buffer{uri: uri.URI(opened.URI), path: filePath(opened.URI), number: s.opened, version: opened.Version, text: text.New(opened.Text)}
 	b.fence = new(atomic.Pointer[fenceState])
 	var err error
 	if b.agent = agents.OfPrompt(b.path); b.agent != "" {
@@ -101,7 +101,7 @@ func (s *server) didChange(_ context.Context, params syncParams) error {
 	fence := old.fence.Load()
 	for _, change := range params.ContentChanges {
 		if change.Range == nil {
-			b.text, fence = document.NewText(change.Text), nil
+			b.text, fence = text.New(change.Text), nil
 			continue
 		}
 		b.text = b.text.Edit(*change.Range, change.Text)
@@ -157,18 +157,18 @@ func (s *server) setBuffer(key string, b *buffer) {
 }
 
 // everything is the range of any whole document.
-func everything() document.Range {
-	return document.Range{End: document.Position{Line: math.MaxInt32}}
+func everything() text.Range {
+	return text.Range{End: text.Position{Line: math.MaxInt32}}
 }
 
-func pointAt(p protocol.Position) document.Range {
+func pointAt(p protocol.Position) text.Range {
 	return fromProtocol(protocol.Range{Start: p, End: p})
 }
 
-func fromProtocol(r protocol.Range) document.Range {
-	return document.Range{Start: document.Position(r.Start), End: document.Position(r.End)}
+func fromProtocol(r protocol.Range) text.Range {
+	return text.Range{Start: text.Position(r.Start), End: text.Position(r.End)}
 }
 
-func toProtocol(r document.Range) protocol.Range {
+func toProtocol(r text.Range) protocol.Range {
 	return protocol.Range{Start: protocol.Position(r.Start), End: protocol.Position(r.End)}
 }

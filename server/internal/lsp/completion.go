@@ -15,7 +15,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 const (
@@ -32,7 +32,7 @@ func (v view) completion(ctx context.Context, params *protocol.CompletionParams)
 	if b == nil {
 		return nil, nil
 	}
-	partial, ok := b.partialAt(document.Position(params.Position))
+	partial, ok := b.partialAt(text.Position(params.Position))
 	if !ok {
 		return nil, nil
 	}
@@ -97,7 +97,7 @@ func (v view) matches(ctx context.Context, params capabilities.CompleteParams) (
 // sortText pads a rank with zeros, since editors compare it as text.
 func sortText(rank int) string { return strconv.Itoa(10000 + rank)[1:] }
 
-func (v view) completionItem(doc document.Document, partial document.Partial, item capabilities.Item) protocol.CompletionItem {
+func (v view) completionItem(doc text.Document, partial text.Partial, item capabilities.Item) protocol.CompletionItem {
 	converted := protocol.CompletionItem{Label: oneLine(item.Label), Kind: completionKind(item)}
 	text := item.InsertText
 	if item.Kind == capabilities.KindDirectory {
@@ -137,7 +137,7 @@ func describe(item capabilities.Item) string {
 
 // openFolder returns a mention of a folder that can be typed on, which a link
 // or a path with no @ cannot. For an item that is no folder on disk it returns "".
-func openFolder(doc document.Document, item capabilities.Item) string {
+func openFolder(doc text.Document, item capabilities.Item) string {
 	switch {
 	case item.Kind != capabilities.KindDirectory || item.Path == "":
 		return ""
@@ -146,18 +146,18 @@ func openFolder(doc document.Document, item capabilities.Item) string {
 	case item.Root != "":
 		item.Path = filepath.ToSlash(doc.Abs(item))
 	case doc.Base != "":
-		item.Path, _ = disk.Relative(doc.Base, doc.Abs(item))
+		item.Path = disk.Relative(doc.Base, doc.Abs(item))
 	}
 	return mention.Format(capabilities.Claude, mention.File{Path: item.Path, Folder: true})
 }
 
 // sameFolder reports whether the folder has been entered already, so that accepting it means the folder itself.
-func sameFolder(open string, partial document.Partial) bool {
+func sameFolder(open string, partial text.Partial) bool {
 	return strings.HasSuffix(partial.Query, "/") && mention.Read(open).Likeliest.Path == partial.Query
 }
 
 // usedArguments leaves out the first root, the default, to keep the usual list small.
-func (v view) usedArguments(doc document.Document, item capabilities.Item) []protocol.LSPAny {
+func (v view) usedArguments(doc text.Document, item capabilities.Item) []protocol.LSPAny {
 	if item.Root == "" {
 		item.Root = doc.Root
 	}

@@ -1,46 +1,30 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/protocol"
 
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 const (
 	// Diagnostics wait for a pause in the changes, though not for ever, so that keystrokes have the processor.
 	pause   = 100 * time.Millisecond
 	maxWait = time.Second
-	// historyTimeout is how long a document's first diagnostics wait for git's history.
-	historyTimeout = 300 * time.Millisecond
 )
 
-// checking is what the checks of one workspace share.
-type checking struct {
-	histories document.Histories
-	// current remembers the files as they were, so it is dropped when they change.
-	current atomic.Pointer[document.Workspace]
-}
-
-// newEngine returns a workspace of documents that knows nothing of the files yet.
-func (v view) newEngine() *document.Workspace {
-	return &document.Workspace{Service: v.service, Roots: v.options.Roots, Dialect: v.settings.Dialect, Histories: &v.checking.histories}
-}
-
-func (v view) problems(ctx context.Context, b *buffer, scope document.Scope) (_ []document.Problem, err error) {
+// check judges a document as it is in the editor, or with within, a part of it. With wait, git's history is waited for.
+func (v view) check(ctx context.Context, doc text.Document, within *capabilities.Region, wait bool) (_ capabilities.CheckResult, err error) {
 	defer v.recoverTo(&err)
-	engine := v.checking.current.Load()
-	if engine == nil {
-		engine = v.newEngine()
-		v.checking.current.Store(engine)
-	}
-	report, err := engine.Check(ctx, v.document(b), scope)
-	return report.Problems, err
+	doc.Wait = wait
+	return v.service.Check(ctx, capabilities.CheckParams{Common: doc.Common(), Text: new(doc.String()), From: doc.From, Within: within})
 }
 
 // diagnosticQueue holds the documents whose diagnostics may be out of date.
@@ -91,14 +75,14 @@ type lane struct {
 	running, again bool
 	// problems are those of buffer, the version that was last checked.
 	buffer   *buffer
-	problems []document.Problem
+	problems []capabilities.Problem
 }
 
 // diagnosed is the state of one document's diagnostics.
 type diagnosed struct {
 	lanes [laneCount]lane
 	// sent is what the editor last heard, and sentFor the version that it was about.
-	sent    []document.Problem
+	sent    []capabilities.Problem
 	sentFor *buffer
 }
 
@@ -122,7 +106,6 @@ func (s *server) publishDiagnostics() {
 			return
 		}
 		if all {
-			v.checking.current.Store(nil)
 			for key := range v.buffers {
 				keys[key] = true
 			}
@@ -143,7 +126,8 @@ func (p *publisher) update(key string, wanted bool) {
 	defer p.mu.Unlock()
 	d := p.documents[key]
 	if !wanted {
-		if delete(p.documents, key); d != nil && d.sentFor != nil {
+		delete(p.documents, key)
+		if d != nil && d.sentFor != nil {
 			p.notify(p.life, "textDocument/publishDiagnostics", &protocol.PublishDiagnosticsParams{URI: d.sentFor.uri, Diagnostics: []protocol.Diagnostic{}})
 		}
 		return
@@ -154,7 +138,8 @@ func (p *publisher) update(key string, wanted bool) {
 	}
 	for which := range d.lanes {
 		l := &d.lanes[which]
-		if l.again = true; !l.running {
+		l.again = true
+		if !l.running {
 			l.running = true
 			p.checks.Go(func() {
 				for p.takeTurn(l) {
@@ -183,56 +168,56 @@ func (p *publisher) check(key string, d *diagnosed, which int) {
 	if b == nil {
 		return
 	}
-	scope := document.Scope{SkipSources: which == filesLane, OnlySources: which == sourcesLane}
-	done := make(chan struct{})
-	if which == filesLane {
-		var early sync.WaitGroup
-		defer early.Wait()
-		early.Go(func() { p.checkWithoutHistory(v, key, d, b, done) })
-	}
-	problems, err := v.problems(b.current, b, scope)
-	close(done)
-	if err != nil && which == filesLane {
-		// No diagnostics would say that all is well.
-		problems = []document.Problem{{Reference: document.Reference{Text: "This document's mentions"}, Code: document.Failed, Reason: "could not be checked: " + err.Error()}}
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.publish(key, d, which, b, problems)
-}
-
-// checkWithoutHistory gives a version its first diagnostics, if the whole check is slow to finish.
-func (p *publisher) checkWithoutHistory(v view, key string, d *diagnosed, b *buffer, done <-chan struct{}) {
-	select {
-	case <-done:
+	doc := v.document(b)
+	ofFiles := doc.WithoutSources()
+	if which == sourcesLane {
+		p.publish(key, d, which, b, v.problemsOfSources(b.current, doc, ofFiles), false)
 		return
-	case <-time.After(historyTimeout):
 	}
-	problems, err := v.problems(b.current, b, document.Scope{SkipSources: true, SkipHistory: true})
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if err == nil && d.lanes[filesLane].buffer != b {
-		p.publish(key, d, filesLane, b, problems)
+	result, err := v.check(b.current, ofFiles, nil, false)
+	if err == nil && result.Partial {
+		p.publish(key, d, which, b, result.Problems, true)
+		result, err = v.check(b.current, ofFiles, nil, true)
 	}
+	if err != nil {
+		// No diagnostics would say that all is well.
+		message := "This document's mentions could not be checked: " + err.Error()
+		result.Problems = []capabilities.Problem{{Region: text.Range{}.Region(), Code: capabilities.FindingFailed, Message: message}}
+	}
+	p.publish(key, d, which, b, result.Problems, false)
 }
 
-// publish stores a lane's result, and sends the document's diagnostics unless the editor has just these. The caller holds the lock.
-func (p *publisher) publish(key string, d *diagnosed, which int, b *buffer, problems []document.Problem) {
+// problemsOfSources returns the problems of the mentions that doc has and ofFiles lacks.
+func (v view) problemsOfSources(ctx context.Context, doc, ofFiles text.Document) []capabilities.Problem {
+	if ofFiles.Text == doc.Text {
+		return nil
+	}
+	result, _ := v.check(ctx, doc, nil, false) // The other lane reports a failure.
+	return slices.DeleteFunc(result.Problems, func(problem capabilities.Problem) bool {
+		return strings.HasPrefix(ofFiles.String()[doc.Offset(text.RangeAt(problem.Region).Start):], problem.Mention)
+	})
+}
+
+// publish stores a lane's result, and sends the document's diagnostics unless the editor has just these.
+// A partial result serves only as a version's first.
+func (p *publisher) publish(key string, d *diagnosed, which int, b *buffer, problems []capabilities.Problem, partial bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	// A newer version is queued already, or the document wants no diagnostics now.
-	if b.current.Err() != nil || p.documents[key] != d {
+	if b.current.Err() != nil || p.documents[key] != d || partial && d.lanes[which].buffer == b {
 		return
 	}
 	d.lanes[which].buffer, d.lanes[which].problems = b, problems
 	if d.lanes[filesLane].buffer != b {
 		return
 	}
-	var all []document.Problem
+	var all []capabilities.Problem
 	for _, l := range d.lanes {
 		if l.buffer == b {
 			all = append(all, l.problems...)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b document.Problem) int { return a.Reference.At.Start.Compare(b.Reference.At.Start) })
+	slices.SortStableFunc(all, func(a, b capabilities.Problem) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 	if b == d.sentFor && slices.EqualFunc(all, d.sent, sameProblem) {
 		return
 	}
@@ -244,21 +229,21 @@ func (p *publisher) publish(key string, d *diagnosed, which int, b *buffer, prob
 	p.notify(p.life, "textDocument/publishDiagnostics", params)
 }
 
-func sameProblem(a, b document.Problem) bool {
-	return a.Reference.At == b.Reference.At && a.Message() == b.Message()
+func sameProblem(a, b capabilities.Problem) bool {
+	return a.Region == b.Region && a.Message == b.Message
 }
 
-func diagnostic(problem document.Problem) protocol.Diagnostic {
+func diagnostic(problem capabilities.Problem) protocol.Diagnostic {
 	severity := protocol.DiagnosticSeverityWarning
-	if problem.Code.Broken() {
+	if problem.Broken {
 		severity = protocol.DiagnosticSeverityError
 	}
 	return protocol.Diagnostic{
-		Range:    toProtocol(problem.Reference.At),
+		Range:    toProtocol(text.RangeAt(problem.Region)),
 		Severity: severity,
 		Code:     protocol.String(problem.Code),
 		Source:   protocol.NewOptional("mentionls"),
-		Message:  protocol.String(oneLine(problem.Message())),
+		Message:  protocol.String(oneLine(problem.Message)),
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // No agent knows @git:, @set:, a glob or a source of ours. So in an agent's prompt, accepting such
@@ -56,8 +56,8 @@ func (v view) embedAll(ctx context.Context, b *buffer, items []capabilities.Item
 }
 
 // insertedMembers returns the mentions of a small group's files. A diff is not its files, so git's groups have none.
-func (v view) insertedMembers(ctx context.Context, doc document.Document, item capabilities.Item) string {
-	if item.Kind != capabilities.KindGroup || item.Ref.Source != filesSource && item.Ref.Source != "sets" {
+func (v view) insertedMembers(ctx context.Context, doc text.Document, item capabilities.Item) string {
+	if !item.Members {
 		return ""
 	}
 	members, _ := v.members(ctx, doc, item.Ref, maxMembersInserted) // Attaching its text then reports the failure.
@@ -77,7 +77,7 @@ func (v view) embed(ctx context.Context, b *buffer, mention string, row *protoco
 	if end.Character > 0 {
 		attachments = "\n" + attachments
 	}
-	row.AdditionalTextEdits = []protocol.TextEdit{{Range: toProtocol(document.Range{Start: end, End: end}), NewText: attachments}}
+	row.AdditionalTextEdits = []protocol.TextEdit{{Range: toProtocol(text.Range{Start: end, End: end}), NewText: attachments}}
 	p := preview{title: mention, facts: []string{fmt.Sprintf("adds %d tokens to the end of the prompt", expanded.Tokens)}}
 	p.body, p.cut = head(strings.TrimSpace(attachments))
 	row.Documentation = p.render(v.client.documentationFormat)

@@ -9,14 +9,14 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // mentionAt returns the mention at a position of an open document, or nil.
-func (v view) mentionAt(ctx context.Context, at protocol.TextDocumentPositionParams) (document.Document, *document.Mention, error) {
+func (v view) mentionAt(ctx context.Context, at protocol.TextDocumentPositionParams) (text.Document, *text.Mention, error) {
 	b := v.buffer(at.TextDocument.URI)
 	if b == nil {
-		return document.Document{}, nil, nil
+		return text.Document{}, nil, nil
 	}
 	doc := v.document(b)
 	mentions, err := v.mentionsIn(ctx, doc, pointAt(at.Position))
@@ -52,7 +52,7 @@ func (v view) definition(ctx context.Context, params *protocol.DefinitionParams)
 }
 
 // location is where an item with a path is: its lines, or the top of its file.
-func location(doc document.Document, item capabilities.Item) protocol.Location {
+func location(doc text.Document, item capabilities.Item) protocol.Location {
 	at := protocol.Location{URI: uri.File(doc.Abs(item))}
 	if r := item.Range; r != nil {
 		at.Range.Start = protocol.Position{Line: uint32(r.StartLine - 1), Character: uint32(max(r.Column-1, 0))}
@@ -97,8 +97,8 @@ func (v view) symbols(ctx context.Context, params *protocol.WorkspaceSymbolParam
 	if !v.settings.WorkspaceSymbols {
 		return symbols, nil
 	}
-	doc := document.Document{Root: v.options.Roots[0]}
-	result, err := v.service.Complete(ctx, capabilities.CompleteParams{Common: doc.Common(), Query: params.Query, Sources: []string{"symbols"}})
+	doc := text.Document{Root: v.options.Roots[0]}
+	result, err := v.service.Complete(ctx, capabilities.CompleteParams{Common: doc.Common(), Query: params.Query, Sources: []string{capabilities.SymbolsSource}})
 	if err == nil && len(result.Errors) > 0 {
 		err = &capabilities.Error{Code: result.Errors[0].Code, Message: result.Errors[0].Message}
 	}

@@ -16,12 +16,12 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // offered returns the matches that the popup may show. A popup that opens by
 // itself, as opposed to a list that the user asked for, also stays closed over a guess and over a finished mention.
-func (v view) offered(ctx context.Context, doc document.Document, partial document.Partial, items []capabilities.Item, opensItself bool) []capabilities.Item {
+func (v view) offered(ctx context.Context, doc text.Document, partial text.Partial, items []capabilities.Item, opensItself bool) []capabilities.Item {
 	query := partial.Query
 	// Several words are a deliberate search. A single one may be a person's handle.
 	if !strings.ContainsRune(query, ' ') {
@@ -41,7 +41,7 @@ func (v view) offered(ctx context.Context, doc document.Document, partial docume
 
 // beforeProse reports whether the writer seems to have gone on from a mention into
 // the sentence, as in "@a.go.", "@a.go's" or "@a.goを". It returns the query up to that point.
-func beforeProse(partial document.Partial, items []capabilities.Item) (finished string, ok bool) {
+func beforeProse(partial text.Partial, items []capabilities.Item) (finished string, ok bool) {
 	query := partial.Query
 	if partial.Quoted || opensSource(query, items[0]) {
 		return "", false
@@ -68,7 +68,7 @@ func endsName(r rune) bool {
 // opensSource reports whether the query is just a source's prefix, such as "sym:".
 func opensSource(query string, first capabilities.Item) bool {
 	prefix, found := strings.CutSuffix(query, ":")
-	return found && first.Ref.Source != filesSource && !strings.ContainsAny(prefix, ":/#")
+	return found && first.Ref.Source != capabilities.FilesSource && !strings.ContainsAny(prefix, ":/#")
 }
 
 // endsInWildcard tells the globs "src/*" and "a.*" from the end of "**@a.go**".
@@ -79,10 +79,10 @@ func endsInWildcard(query string) bool {
 
 // continuations keeps the items whose names really go on as the query does.
 // If the text before the punctuation is an exact path, they must go on from that very path.
-func (v view) continuations(ctx context.Context, doc document.Document, finished, query string, items []capabilities.Item) []capabilities.Item {
+func (v view) continuations(ctx context.Context, doc text.Document, finished, query string, items []capabilities.Item) []capabilities.Item {
 	tail := strings.ToLower("/" + withoutLeadingDots(query))
 	items = slices.DeleteFunc(items, func(item capabilities.Item) bool {
-		if item.Ref.Source == filesSource && item.Range == nil && item.Path != "" {
+		if item.Ref.Source == capabilities.FilesSource && item.Range == nil && item.Path != "" {
 			return !strings.Contains(strings.ToLower("/"+filepath.ToSlash(doc.Abs(item))), tail)
 		}
 		rest, found := strings.CutPrefix(item.InsertText, "@"+query)
@@ -111,7 +111,7 @@ func withoutLeadingDots(query string) string {
 
 // isComplete reports whether accepting the best match would change nothing. A
 // folder's list stays open, since its other rows lead further.
-func isComplete(partial document.Partial, best capabilities.Item) bool {
+func isComplete(partial text.Partial, best capabilities.Item) bool {
 	return best.Kind != capabilities.KindDirectory && best.InsertText == partial.Typed
 }
 

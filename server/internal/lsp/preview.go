@@ -13,7 +13,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/lazy"
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // warningSign starts an item's warning, wherever it is shown.
@@ -50,7 +50,7 @@ func (v view) hover(ctx context.Context, params *protocol.HoverParams) (*protoco
 }
 
 // preview describes what resolved. If its content cannot be had, it says why instead.
-func (v view) preview(ctx context.Context, doc document.Document, resolution capabilities.Resolution) preview {
+func (v view) preview(ctx context.Context, doc text.Document, resolution capabilities.Resolution) preview {
 	item := *resolution.Item
 	p := preview{title: item.Path}
 	if p.title == "" {
@@ -76,7 +76,7 @@ func (v view) preview(ctx context.Context, doc document.Document, resolution cap
 	return p
 }
 
-func (v view) addEntries(ctx context.Context, doc document.Document, item capabilities.Item, p *preview) error {
+func (v view) addEntries(ctx context.Context, doc text.Document, item capabilities.Item, p *preview) error {
 	page, err := v.service.Children(ctx, capabilities.ChildrenParams{
 		Common: doc.Common(), Ref: &item.Ref, Paging: capabilities.Paging{Limit: new(previewLines)},
 	})
@@ -101,7 +101,7 @@ func (v view) addEntries(ctx context.Context, doc document.Document, item capabi
 	return nil
 }
 
-func (v view) addContent(ctx context.Context, doc document.Document, resolution capabilities.Resolution, p *preview) error {
+func (v view) addContent(ctx context.Context, doc text.Document, resolution capabilities.Resolution, p *preview) error {
 	content, size, err := v.read(ctx, doc, resolution, previewBytes)
 	if err != nil {
 		return err
@@ -127,7 +127,7 @@ func (v view) addContent(ctx context.Context, doc document.Document, resolution 
 }
 
 // read returns the mentioned lines, or else the item's first bytes, and the size of all that is mentioned.
-func (v view) read(ctx context.Context, doc document.Document, resolution capabilities.Resolution, limit int) (capabilities.ReadResult, int64, error) {
+func (v view) read(ctx context.Context, doc text.Document, resolution capabilities.Resolution, limit int) (capabilities.ReadResult, int64, error) {
 	params := capabilities.ReadParams{Common: doc.Common(), Ref: &resolution.Item.Ref, Window: capabilities.Window{Limit: &limit}}
 	if resolution.Item.Kind == capabilities.KindSymbol {
 		params.Window = capabilities.Window{}
@@ -150,7 +150,8 @@ func head(text string) (string, bool) {
 	lines := strings.SplitN(strings.TrimRight(text, "\n"), "\n", previewLines+1)
 	shown := lines[:min(len(lines), previewLines)]
 	for i, line := range shown {
-		if shown[i] = fmt.Sprintf("%.*s", previewWidth, line); shown[i] != line {
+		shown[i] = fmt.Sprintf("%.*s", previewWidth, line)
+		if shown[i] != line {
 			shown[i] += "…"
 		}
 	}
@@ -159,8 +160,9 @@ func head(text string) (string, bool) {
 
 // languageOf names a fenced block's language as editors know it, which is mostly by extension.
 func languageOf(item capabilities.Item) string {
-	if item.Ref.Source == "git" {
-		return "diff"
+	// Another source's word for it could end the fence.
+	if item.Language != "" && !strings.ContainsFunc(item.Language, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		return item.Language
 	}
 	return filetype.Of(item.Path).Language
 }
@@ -168,9 +170,9 @@ func languageOf(item capabilities.Item) string {
 func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {
 	title, warning, body := oneLine(p.title), oneLine(p.warning), printable(p.body, "\n\t")
 	if format == protocol.MarkupKindMarkdown {
-		title, warning = document.CodeSpan(title), markdownPunctuation().ReplaceAllString(warning, `\$0`)
+		title, warning = codeSpan(title), markdownPunctuation().ReplaceAllString(warning, `\$0`)
 		if body != "" {
-			fence := document.Backticks(body, len("```"))
+			fence := backticks(body, len("```"))
 			body = fence + p.language + "\n" + body + "\n" + fence
 		} else if p.image != "" {
 			body = "![](" + mention.URI(filepath.ToSlash(p.image)) + ")"

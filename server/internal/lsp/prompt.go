@@ -8,7 +8,6 @@ import (
 
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/server/internal/document"
 	"github.com/mentionls/mentionls/server/internal/session"
 	"github.com/mentionls/mentionls/server/internal/transport"
 )
@@ -17,10 +16,10 @@ import (
 // the roots. A root that holds the prompt is the editor's guess from the file's place.
 func promptRoot(roots []string, path, workDir string) string {
 	projects := slices.DeleteFunc(slices.Clone(roots), func(root string) bool {
-		_, holds := disk.Relative(root, path)
+		_, holds := disk.Below(root, path)
 		return holds && root != session.DefaultRoot(workDir)
 	})
-	if root := document.Innermost(projects, workDir); root != "" || len(projects) == 0 {
+	if root := disk.Innermost(projects, workDir); root != "" || len(projects) == 0 {
 		return root
 	}
 	return projects[0]

@@ -3,24 +3,42 @@ package lsp
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
-// engineWithBuffers returns a new workspace of documents in which the open ones stand in for their files, and their buffers.
-func (v view) engineWithBuffers() (*document.Workspace, []*buffer) {
-	engine := v.newEngine()
-	var open []*buffer
+// openDocuments is the editor's documents as a request states them, and their URIs in the same order.
+type openDocuments struct {
+	documents []capabilities.OpenDocument
+	uris      []uri.URI
+	// root is the one that the answer's paths count from.
+	root string
+}
+
+func (v view) openDocuments() openDocuments {
+	open := openDocuments{root: v.options.Roots[0]}
 	for _, key := range slices.Sorted(maps.Keys(v.buffers)) {
-		open = append(open, v.buffers[key])
-		engine.Open = append(engine.Open, v.document(v.buffers[key]))
+		doc := v.document(v.buffers[key])
+		open.documents = append(open.documents, capabilities.OpenDocument{Text: doc.String(), From: doc.From, Root: doc.Root, Base: doc.Base, Dialect: doc.Dialect})
+		open.uris = append(open.uris, v.buffers[key].uri)
 	}
-	return engine, open
+	return open
+}
+
+func (open openDocuments) uriOf(id capabilities.DocumentID) uri.URI {
+	switch {
+	case id.Open != nil:
+		return open.uris[*id.Open]
+	case filepath.IsAbs(id.File):
+		return uri.File(filepath.FromSlash(id.File))
+	}
+	return uri.File(filepath.Join(open.root, id.File))
 }
 
 // references lists the mentions of the thing under the cursor, or else of the document. For a file, it lists links and code spans too.
@@ -29,30 +47,22 @@ func (v view) references(ctx context.Context, params *protocol.ReferenceParams) 
 	if err != nil || m != nil && m.Item == nil {
 		return nil, err
 	}
-	path, ref := filePath(string(params.TextDocument.URI)), capabilities.Ref{}
+	open := v.openDocuments()
+	query := capabilities.ReferencesParams{Path: filePath(string(params.TextDocument.URI)), Open: open.documents}
+	query.Dialect, query.Wait = v.settings.Dialect, new(true)
 	if m != nil {
-		path, ref = doc.Abs(*m.Item), m.Item.Ref
-	}
-	engine, open := v.engineWithBuffers()
-	all, err := engine.Survey(ctx)
-	if err != nil {
-		return nil, err
+		query.Path = doc.Abs(*m.Item)
 	}
 	locations := []protocol.Location{}
-	for _, each := range all {
-		address := uri.File(each.Path)
-		if each.Open >= 0 {
-			address = open[each.Open].uri
-		}
-		for _, r := range each.References {
-			target, item := r.Target, r.Item()
-			if item != nil {
-				target = document.Document{Root: each.Root}.Abs(*item)
-			}
-			if path != "" && target == path || path == "" && item != nil && item.Ref == ref {
-				locations = append(locations, protocol.Location{URI: address, Range: toProtocol(r.At)})
-			}
-		}
+	switch {
+	case query.Path == "" && m == nil:
+		return locations, nil
+	case query.Path == "":
+		query.Ref = &m.Item.Ref
 	}
-	return locations, nil
+	found, err := v.service.References(ctx, query)
+	for _, each := range found.References {
+		locations = append(locations, protocol.Location{URI: open.uriOf(each.DocumentID), Range: toProtocol(text.RangeAt(each.Region))})
+	}
+	return locations, err
 }

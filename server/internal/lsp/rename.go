@@ -3,51 +3,35 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/mentionls/mentionls/server/internal/document"
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // willRename edits documents under their old names, since editors apply the edit before they rename.
 func (v view) willRename(ctx context.Context, params *protocol.RenameFilesParams) (*protocol.WorkspaceEdit, error) {
-	moves := document.Moves{}
+	open := v.openDocuments()
+	query := capabilities.PlanMoveParams{Common: capabilities.Common{Dialect: v.settings.Dialect}, Moves: []capabilities.PlannedMove{}, Open: open.documents}
 	for _, file := range params.Files {
 		if from, to := filePath(file.OldURI), filePath(file.NewURI); from != "" && to != "" {
-			moves[from] = to
+			query.Moves = append(query.Moves, capabilities.PlannedMove{Path: from, To: to})
 		}
 	}
-	engine, open := v.engineWithBuffers()
-	rewrites, skipped, err := engine.Rewrites(ctx, moves)
+	plan, err := v.service.PlanMove(ctx, query)
 	if err != nil {
 		return nil, err
 	}
 	changes := map[uri.URI][]protocol.TextEdit{}
-	// Hard links are one file too, and some editors hold them in one buffer. An open one goes first.
-	slices.SortStableFunc(rewrites, func(a, b document.Rewrite) int { return b.Open - a.Open })
-	var edited []os.FileInfo
-	for _, rewrite := range rewrites {
-		if info, err := os.Stat(rewrite.Path); err == nil {
-			if slices.ContainsFunc(edited, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
-				continue
-			}
-			edited = append(edited, info)
-		}
-		if rewrite.Open >= 0 {
-			changes[open[rewrite.Open].uri] = textEdits(rewrite.Edits)
-		} else if err := rewrite.CheckPortable(); err != nil {
-			skipped = append(skipped, document.Skipped{Path: rewrite.Path, Reason: err.Error()})
-		} else {
-			changes[uri.File(rewrite.Path)] = textEdits(rewrite.Edits)
-		}
+	for _, each := range plan.Documents {
+		changes[open.uriOf(each.DocumentID)] = textEdits(each.Edits)
 	}
-	if len(skipped) > 0 {
-		v.notices.show(ctx, skippedMessage(skipped))
+	if len(plan.Skipped) > 0 {
+		v.notices.show(ctx, skippedMessage(plan.Skipped))
 	}
 	if len(changes) == 0 {
 		return nil, nil
@@ -55,11 +39,11 @@ func (v view) willRename(ctx context.Context, params *protocol.RenameFilesParams
 	return &protocol.WorkspaceEdit{Changes: changes}, nil
 }
 
-func skippedMessage(skipped []document.Skipped) string {
+func skippedMessage(skipped []capabilities.FileFailure) string {
 	const maxShown = 3
 	var parts []string
 	for _, each := range skipped[:min(len(skipped), maxShown)] {
-		parts = append(parts, fmt.Sprintf("%s (%s)", filepath.Base(each.Path), each.Reason))
+		parts = append(parts, fmt.Sprintf("%s (%s)", filepath.Base(each.File), each.Message))
 	}
 	if more := len(skipped) - maxShown; more > 0 {
 		parts = append(parts, fmt.Sprintf("%d more", more))
@@ -67,10 +51,10 @@ func skippedMessage(skipped []document.Skipped) string {
 	return "The rename left references unchanged in " + strings.Join(parts, ", ") + ". Run mentionls check to find them."
 }
 
-func textEdits(edits []document.Edit) []protocol.TextEdit {
+func textEdits(edits []capabilities.Edit) []protocol.TextEdit {
 	converted := make([]protocol.TextEdit, len(edits))
 	for i, edit := range edits {
-		converted[i] = protocol.TextEdit{Range: toProtocol(edit.At), NewText: edit.New}
+		converted[i] = protocol.TextEdit{Range: toProtocol(text.RangeAt(edit.Region)), NewText: edit.New}
 	}
 	return converted
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 
@@ -22,7 +23,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 type scripted struct {
 	capabilities.Service
 	options session.Options
-	// parsing is closed when Parse starts, which then waits for proceed, and panics.
+	// parsing is closed when Check starts, which then waits for proceed, and panics.
 	parsing, proceed, closed chan struct{}
 	parsed                   sync.Once
 }
@@ -36,14 +37,6 @@ func (*scripted) Status(context.Context, capabilities.StatusParams) (capabilitie
 	return capabilities.StatusResult{}, nil
 }
 
-func (*scripted) Search(context.Context, capabilities.SearchParams) (capabilities.SearchResult, error) {
-	return capabilities.SearchResult{}, nil
-}
-
-func (*scripted) Read(context.Context, capabilities.ReadParams) (capabilities.ReadResult, error) {
-	return capabilities.ReadResult{}, nil
-}
-
 // Complete finds the file only after the first walk.
 func (*scripted) Complete(_ context.Context, p capabilities.CompleteParams) (capabilities.CompleteResult, error) {
 	if !*p.Wait {
@@ -52,9 +45,9 @@ func (*scripted) Complete(_ context.Context, p capabilities.CompleteParams) (cap
 	return capabilities.CompleteResult{Items: []capabilities.Item{{Kind: capabilities.KindFile, Label: p.Query}}}, nil
 }
 
-func (s *scripted) Parse(ctx context.Context, p capabilities.ParseParams) (capabilities.ParseResult, error) {
-	if p.Text == "" {
-		return capabilities.ParseResult{}, nil
+func (s *scripted) Check(ctx context.Context, p capabilities.CheckParams) (capabilities.CheckResult, error) {
+	if !strings.Contains(*p.Text, "@") {
+		return capabilities.CheckResult{}, nil
 	}
 	s.parsed.Do(func() { close(s.parsing) })
 	select {

@@ -9,12 +9,8 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-const (
-	filesSource   = "files"
-	symbolsSource = "symbols"
-	// maxSymbolRows limits the symbols that join a list of files.
-	maxSymbolRows = 10
-)
+// maxSymbolRows limits the symbols that join a list of files.
+const maxSymbolRows = 10
 
 // withSymbols offers the symbol itself where a query names one, so that
 // "@createThing" mentions the function and not the whole file that defines it.
@@ -31,7 +27,7 @@ func (v view) withSymbols(ctx context.Context, params capabilities.CompleteParam
 		}
 		at = 0
 	}
-	params.Sources, params.Limit = []string{symbolsSource}, new(maxSymbolRows)
+	params.Sources, params.Limit = []string{capabilities.SymbolsSource}, new(maxSymbolRows)
 	found, err := v.service.Complete(ctx, params)
 	if err != nil {
 		// The connection may have no symbols. The defining file is then the best there is.

@@ -14,15 +14,14 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/server/internal/document"
 	"github.com/mentionls/mentionls/server/internal/session"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // workspace is a session and what it was opened with. Other roots, sources or dialect make another workspace.
 type workspace struct {
-	checking checking
-	service  session.Session
-	options  session.Options
+	service session.Session
+	options session.Options
 	// users counts the views on it. It is closed once it is replaced and they are all released.
 	users sync.WaitGroup
 	// walked says that a request has waited for the first walk, so that later ones need not.
@@ -163,16 +162,16 @@ func (v view) recoverTo(err *error) {
 func (v view) buffer(address uri.URI) *buffer { return v.buffers[bufferKey(string(address))] }
 
 // document places a buffer in the workspace.
-func (v view) document(b *buffer) document.Document {
-	doc := document.Document{Text: b.text, Root: v.options.Roots[0], From: b.path, Dialect: v.settings.Dialect}
-	root := document.Innermost(v.options.Roots, b.path)
+func (v view) document(b *buffer) text.Document {
+	doc := text.Document{Text: b.text, Root: v.options.Roots[0], From: b.path, Dialect: v.settings.Dialect}
+	root := disk.Innermost(v.options.Roots, b.path)
 	if b.agent != "" {
 		root, doc.From, doc.Dialect = promptRoot(v.options.Roots, b.path, v.workDir), "", b.agent
 	}
 	if root != "" {
 		doc.Root = root
 	}
-	if _, inside := disk.Relative(doc.Root, v.workDir); b.agent != "" && inside && v.workDir != doc.Root {
+	if _, inside := disk.Below(doc.Root, v.workDir); b.agent != "" && inside && v.workDir != doc.Root {
 		doc.Base = v.workDir
 	}
 	return doc
@@ -180,7 +179,7 @@ func (v view) document(b *buffer) document.Document {
 
 // mentionsIn resolves the mentions of doc that touch a range. Until the first
 // walk is over it waits, since a file not yet seen would pass for missing.
-func (v view) mentionsIn(ctx context.Context, doc document.Document, r document.Range) ([]document.Mention, error) {
+func (v view) mentionsIn(ctx context.Context, doc text.Document, r text.Range) ([]text.Mention, error) {
 	doc.Wait = doc.Wait || !v.walked.Load()
 	mentions, err := doc.MentionsIn(ctx, v.service, r)
 	if len(mentions) > 0 {

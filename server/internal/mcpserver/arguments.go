@@ -46,7 +46,7 @@ func (w *workspace) completeArgument(ctx context.Context, request *sdk.CompleteR
 // completePath takes a rough name, or the start of a value that it gave before.
 func (v view) completePath(ctx context.Context, typed string) (sdk.CompletionResultDetails, error) {
 	variable := func(abs string) string { return strings.TrimPrefix(filepath.ToSlash(abs), "/") }
-	params := capabilities.CompleteParams{Query: typed, Sources: []string{"files"}, Filter: capabilities.Filter{Kinds: []capabilities.Kind{capabilities.KindFile}}}
+	params := capabilities.CompleteParams{Query: typed, Sources: []string{capabilities.FilesSource}, Filter: capabilities.Filter{Kinds: []capabilities.Kind{capabilities.KindFile}}}
 	for _, root := range v.roots {
 		if inside, ok := strings.CutPrefix(variable(typed), variable(root)+"/"); ok {
 			params.Root, params.Query = root, inside
@@ -70,8 +70,15 @@ func (v view) completeSource(ctx context.Context, typed string) (sdk.CompletionR
 }
 
 func (v view) completeGroup(ctx context.Context, source, typed string) (sdk.CompletionResultDetails, error) {
+	sources := []string{source}
+	if source == "" {
+		var err error
+		if sources, err = v.groupSources(ctx); len(sources) == 0 {
+			return sdk.CompletionResultDetails{}, err
+		}
+	}
 	return v.completeWith(ctx, capabilities.CompleteParams{
-		Query: typed, Sources: []string{cmp.Or(source, "sets")}, Filter: capabilities.Filter{Kinds: []capabilities.Kind{capabilities.KindGroup}},
+		Query: typed, Sources: sources, Filter: capabilities.Filter{Kinds: []capabilities.Kind{capabilities.KindGroup}},
 	}, func(item capabilities.Item) string { return item.Ref.ID })
 }
 

@@ -53,18 +53,30 @@ func (w *workspace) listResources(next sdk.MethodHandler) sdk.MethodHandler {
 	}
 }
 
-// groups lists git's groups and the sets. An outside source is left out: an agent can connect to that server itself.
+// groupSources lists the sources with shortcuts, other than the files. An MCP server has none: an agent can connect to it directly.
+func (v view) groupSources(ctx context.Context) (ids []string, err error) {
+	listed, err := v.Sources(ctx, capabilities.SourcesParams{})
+	for _, source := range listed.Sources {
+		shortcuts, err := v.Shortcuts(ctx, capabilities.ShortcutsParams{Source: source.ID})
+		if err != nil {
+			return nil, err
+		}
+		if len(shortcuts.Items) > 0 && source.ID != capabilities.FilesSource {
+			ids = append(ids, source.ID)
+		}
+	}
+	return ids, err
+}
+
+// groups lists the groups at the top of those sources, such as git's diffs and the sets.
 func (v view) groups(ctx context.Context) ([]*sdk.Resource, error) {
 	resources := []*sdk.Resource{}
-	listed, err := v.Sources(ctx, capabilities.SourcesParams{})
+	sources, err := v.groupSources(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, source := range listed.Sources {
-		if source.ID != "git" && source.ID != "sets" {
-			continue
-		}
-		params := capabilities.ChildrenParams{Common: where{}.common(), Ref: &capabilities.Ref{Source: source.ID}}
+	for _, source := range sources {
+		params := capabilities.ChildrenParams{Common: where{}.common(), Ref: &capabilities.Ref{Source: source}}
 		params.Kinds = []capabilities.Kind{capabilities.KindGroup}
 		for more := true; more; more = params.After != "" {
 			page, err := v.Children(ctx, params)

@@ -20,6 +20,7 @@ type searchInput struct {
 	Query          string            `json:"query"`
 	Mode           capabilities.Mode `json:"mode,omitempty" jsonschema:"q: ranked blend (default); find: RE2 pattern, every line; files: paths; def: definitions of a name; sym: symbols by fuzzy name; refs: uses of a name; ast: code shape, $X for a node and $$$ for many"`
 	Include        string            `json:"include,omitempty" jsonschema:"comma-separated globs or folders, ! to exclude"`
+	Source         string            `json:"source,omitempty" jsonschema:"a source to search in place of the files"`
 	Literal        bool              `json:"literal,omitempty" jsonschema:"the query is fixed text"`
 	Word           bool              `json:"word,omitempty" jsonschema:"match whole words"`
 	CaseSensitive  bool              `json:"caseSensitive,omitempty"`
@@ -51,7 +52,7 @@ type matches struct {
 func (v view) search(ctx context.Context, in searchInput) (matches, error) {
 	found, err := v.Search(ctx, capabilities.SearchParams{
 		Common: in.common(), Paging: capabilities.Paging{Limit: cmp.Or(in.Limit, new(searchLimit)), After: in.After},
-		Query: in.Query, Mode: in.Mode, Include: in.Include,
+		Query: in.Query, Mode: in.Mode, Include: in.Include, Source: in.Source,
 		Literal: in.Literal, Word: in.Word, CaseSensitive: in.CaseSensitive, IncludeIgnored: in.IncludeIgnored,
 	})
 	out := matches{

@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -16,43 +15,12 @@ import (
 // Complete implements [capabilities.Service].
 func (s *Service) Complete(ctx context.Context, p capabilities.CompleteParams) (capabilities.CompleteResult, error) {
 	p.Context = p.Context[max(len(p.Context)-relevance.MaxPromptBytes, 0):]
-	result, err := s.complete(ctx, p, true)
-	if age := result.Freshness.AgeMs; err == nil && age > 0 && mayLackAChange(p.Query, result.Items) && (s.waits(p.Common) || age > trustedAgeMs) {
-		return s.complete(ctx, p, false)
-	}
-	return result, err
-}
-
-// trustedAgeMs is how old a rescan may be and still serve a caller who does not wait. While somebody types, it is never as old.
-const trustedAgeMs = 1000
-
-// mayLackAChange reports whether a page from a tree that was only glanced at needs a full look. It does
-// if a file on it is gone, or if no name on it holds what was typed, which may be the name of a new file.
-func mayLackAChange(query string, items []capabilities.Item) bool {
-	name := strings.ToLower(query[strings.LastIndexAny(query, "/ ")+1:])
-	isGone := func(item capabilities.Item) bool {
-		return item.Kind == capabilities.KindFile && item.Size == nil && item.Link == nil
-	}
-	holdsName := func(item capabilities.Item) bool { return strings.Contains(strings.ToLower(item.Label), name) }
-	return strings.HasSuffix(query, "/") || slices.ContainsFunc(items, isGone) || !slices.ContainsFunc(items, holdsName)
-}
-
-func (s *Service) complete(ctx context.Context, p capabilities.CompleteParams, glance bool) (capabilities.CompleteResult, error) {
-	c := call{params: p, common: p.Common, from: p.From, keystroke: glance, rescan: !glance, changes: true, content: namesSymbol(p.Query) || s.asksSymbols(p.Sources)}
-	// An editor drops a first list that comes after further keys, so the bare @ does not wait for the walk.
-	c.listing = p.Query == "" && p.Sources == nil && p.Types == nil && p.Provenance == nil && p.Within == ""
+	c := call{params: p, common: p.Common, from: p.From, within: p.Within, restsOn: s.completionBasis(p), changes: true}
 	l := listOf(&p, &p.Paging, &p.Common, 50)
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.CompleteResult, error) {
 		result, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.CompleteResult], error) {
-			r.view.Prompt, r.view.OpenPaths = p.Context, p.Open
-			if p.Within != "" {
-				var err error
-				if r.view.Within, err = r.view.Folder("within", p.Within); err != nil {
-					return aggregate.Page[capabilities.CompleteResult]{}, err
-				}
-			}
 			query := providers.Query{
-				List: providers.List{Filter: p.Filter, Limit: limit}, Text: p.Query,
+				List: providers.List{Filter: p.Filter, Limit: limit}, Text: p.Query, Prompt: p.Context, Open: p.Open,
 				Provenance: p.Provenance, IncludeIgnored: p.IncludeIgnored, Explain: p.Explain,
 			}
 			return r.sources.Complete(ctx, p.Sources, view.Files, query, s.timeout(r.view.Wait))
@@ -62,12 +30,19 @@ func (s *Service) complete(ctx context.Context, p capabilities.CompleteParams, g
 	})
 }
 
-// asksSymbols reports whether a query with no prefix goes to the symbols, which rest on what files hold.
-func (s *Service) asksSymbols(named []string) bool {
-	if len(named) == 0 && !slices.Contains(s.config.Only, view.Files) {
-		named = s.config.Only
+func (s *Service) completionBasis(p capabilities.CompleteParams) basis {
+	asked := p.Sources
+	if len(asked) == 0 && !slices.Contains(s.config.Sources, view.Files) {
+		asked = s.config.Sources
 	}
-	return slices.Contains(named, view.Symbols)
+	switch {
+	case basisOf(p.Query, asked...) == content:
+		return content
+	// An editor drops a first list that comes after further keys, so the bare @ does not wait for the walk.
+	case p.Query == "" && p.Sources == nil && p.Types == nil && p.Provenance == nil && p.Within == "":
+		return listing
+	}
+	return typing
 }
 
 // timeout gives a source that is asked alone the time to start. One among others gets little, so as not to hold them up.

@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
@@ -12,7 +11,7 @@ import (
 
 // Resolve implements [capabilities.Service].
 func (s *Service) Resolve(ctx context.Context, p capabilities.ResolveParams) (capabilities.Resolution, error) {
-	c := call{params: p, common: p.Common, from: p.From, content: namesSymbol(p.Reference)}
+	c := call{params: p, common: p.Common, from: p.From, restsOn: basisOf(p.Reference)}
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.Resolution, error) {
 		return resolve.New(r.view, r.sources).Resolve(ctx, p.Reference)
 	})
@@ -20,15 +19,12 @@ func (s *Service) Resolve(ctx context.Context, p capabilities.ResolveParams) (ca
 
 // Parse implements [capabilities.Service].
 func (s *Service) Parse(ctx context.Context, p capabilities.ParseParams) (capabilities.ParseResult, error) {
-	c := call{params: p, common: p.Common, from: p.From, content: namesSymbol(p.Text)}
+	c := call{params: p, common: p.Common, from: p.From, restsOn: basisOf(p.Text)}
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.ParseResult, error) {
 		mentions, err := resolve.New(r.view, r.sources).Parse(ctx, p.Text)
 		return capabilities.ParseResult{Mentions: mentions}, err
 	})
 }
-
-// namesSymbol reports whether answering about a text may take the content index.
-func namesSymbol(text string) bool { return strings.Contains(text, "sym:") }
 
 // Read implements [capabilities.Service].
 func (s *Service) Read(ctx context.Context, p capabilities.ReadParams) (capabilities.ReadResult, error) {
@@ -46,7 +42,7 @@ func (s *Service) Read(ctx context.Context, p capabilities.ReadParams) (capabili
 
 // Expand implements [capabilities.Service].
 func (s *Service) Expand(ctx context.Context, p capabilities.ExpandParams) (capabilities.ExpandResult, error) {
-	c := call{params: p, common: p.Common, from: p.From, content: namesSymbol(p.Text)}
+	c := call{params: p, common: p.Common, from: p.From, restsOn: basisOf(p.Text)}
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.ExpandResult, error) {
 		result, err := expand.Expand(ctx, r.view, r.sources, p)
 		result.Shared = result.Shared || r.fellBack
@@ -63,4 +59,10 @@ func (s *Service) Prepare(ctx context.Context, p capabilities.PrepareParams) (ca
 	}
 	references, err := r.sources.Prepare(ctx, p.Refs)
 	return capabilities.PrepareResult{References: references, Shared: r.fellBack}, aggregate.Coded(err)
+}
+
+// MediaTicket implements [capabilities.Service]. Package web answers it for the connections that it serves.
+func (s *Service) MediaTicket(context.Context, capabilities.MediaTicketParams) (capabilities.MediaTicketResult, error) {
+	return capabilities.MediaTicketResult{}, capabilities.Errorf(capabilities.InvalidParams,
+		"only 'mentionls serve' streams media; on this connection, use mention/read")
 }

@@ -36,7 +36,7 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 		return nil, err
 	}
 	common := c.common
-	v := &view.View{Began: time.Now(), Wait: s.waits(common), Prefixes: s.prefixes}
+	v := &view.View{Began: time.Now(), Wait: s.waits(common), Prefixes: builtInPrefixes()}
 	need := func(state index.State) index.Need { return c.need(v.Wait, state) }
 	roots, err := s.rootsFrom(common.Root)
 	if err != nil {
@@ -48,17 +48,17 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.currents, v.Roots = append(r.currents, current), append(v.Roots, view.NewRoot(taken, root.Path()))
+		seen := view.NewRoot(taken, root.Path())
+		seen.Sets, seen.Dialect = current.Sets, cmp.Or(s.config.Dialect, current.Dialect, capabilities.Claude)
+		r.currents, v.Roots = append(r.currents, current), append(v.Roots, seen)
 	}
-	settings := r.currents[0]
 	if common.Scope != "" {
 		if err := r.enterScope(ctx, roots[0], common, need); err != nil {
 			return nil, aggregate.Coded(err)
 		}
 	}
-	v.Sets = settings.Sets
-	v.Dialect = cmp.Or(common.Dialect, s.config.Dialect, settings.Dialect, capabilities.Claude)
-	if err := v.SetOrigin(common.Base, c.from); err != nil {
+	v.Dialect = cmp.Or(common.Dialect, v.Current().Dialect)
+	if err := v.SetOrigin(ctx, common.Base, c.from, c.within); err != nil {
 		return nil, err
 	}
 	if c.changes {
@@ -70,6 +70,22 @@ func (s *Service) begin(ctx context.Context, c call) (*request, error) {
 	return r, nil
 }
 
+// view returns the workspace as a request with those parameters sees it, unless the connection leaves out the files.
+func (s *Service) view(ctx context.Context, common capabilities.Common) (*view.View, error) {
+	r, err := s.begin(ctx, call{params: common, common: common})
+	if err != nil {
+		return nil, err
+	}
+	_, err = r.files()
+	return r.view, err
+}
+
+// currentView returns a view that holds every change made so far.
+func (s *Service) currentView(ctx context.Context, common capabilities.Common) (*view.View, error) {
+	common.Wait = new(true)
+	return s.view(ctx, common)
+}
+
 func (s *Service) waits(common capabilities.Common) bool {
 	if common.Wait != nil {
 		return *common.Wait
@@ -79,7 +95,7 @@ func (s *Service) waits(common capabilities.Common) bool {
 
 // rootsFrom returns the roots with the named one first.
 func (s *Service) rootsFrom(named string) ([]Root, error) {
-	roots := s.config.Roots
+	roots := s.config.Leases
 	if named == "" {
 		return roots, nil
 	}
@@ -88,7 +104,8 @@ func (s *Service) rootsFrom(named string) ([]Root, error) {
 		path = filepath.Join(roots[0].Path(), path)
 	}
 	at := slices.IndexFunc(roots, func(root Root) bool { return root.Path() == filepath.Clean(path) })
-	if resolved, err := disk.RealPath(path); at < 0 && err == nil {
+	if at < 0 {
+		resolved := disk.RealPathAsFarAsExists(path)
 		at = slices.IndexFunc(roots, func(root Root) bool {
 			other, _ := disk.RealPath(root.Path())
 			return other == resolved

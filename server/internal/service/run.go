@@ -12,31 +12,42 @@ import (
 type call struct {
 	params validated
 	common capabilities.Common
-	// from is the document being written.
-	from string
-	// content says that the answer rests on what files hold, and not only on their paths.
-	content bool
-	// listing says that the answer rests on no more than a folder's entries, which the disk can give at once.
-	listing bool
-	// keystroke says that, without file events, a glance at the tree will do. rescan says that it has not.
-	keystroke, rescan bool
+	// from is the document being written, and within the folder below which a completion looks.
+	from, within string
+	restsOn      basis
 	// changes says that its items tell how they differ from HEAD.
 	changes bool
 }
 
+// basis is what an answer rests on, which decides how current its snapshots must be.
+type basis int
+
+const (
+	// paths is the paths of the files.
+	paths basis = iota
+	// allPaths is the paths too, where one that the first walk has not reached would pass for missing.
+	allPaths
+	// typing is the paths too, for somebody who may be typing the name of a file that is a moment old.
+	typing
+	// listing is like typing, but takes no more than a folder's entries, which the disk can give before the first walk has ended.
+	listing
+	// content is what the files hold.
+	content
+)
+
 // need returns how current the call's snapshots must be.
 func (c call) need(wait bool, state index.State) index.Need {
 	switch {
-	case wait && c.content:
+	case wait && c.restsOn == content:
 		return index.CurrentContent
-	case c.keystroke && state.Polling && !state.Building:
-		return index.Glanced
-	case wait, c.rescan:
+	case wait, c.restsOn == allPaths && state.Building:
 		return index.CurrentPaths
-	case c.listing && c.common.Scope == "":
-		return index.Nothing
+	case c.restsOn == listing && state.Building && c.common.Scope == "":
+		return index.NoWait
+	case c.restsOn == listing, c.restsOn == typing:
+		return index.QuickScan
 	}
-	return index.Anything
+	return index.FirstResults
 }
 
 // read answers a call that writes nothing.

@@ -4,39 +4,53 @@ import (
 	"cmp"
 	"context"
 
-	"strings"
-
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/secret"
 	"github.com/mentionls/mentionls/internal/workspace/view"
+	"github.com/mentionls/mentionls/providers"
 )
 
 // Search implements [capabilities.Service].
 func (s *Service) Search(ctx context.Context, p capabilities.SearchParams) (capabilities.SearchResult, error) {
-	p.Mode = cmp.Or(p.Mode, capabilities.ModeQ)
-	c := call{params: p, common: p.Common, content: true}
+	p.Mode, p.Source = cmp.Or(p.Mode, capabilities.ModeQ), cmp.Or(p.Source, view.Files)
+	c := call{params: p, common: p.Common, restsOn: content}
 	l := listOf(&p, &p.Paging, &p.Common, 20)
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.SearchResult, error) {
-		result, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (index.SearchPage, error) {
-			if _, err := r.files(); err != nil {
-				return index.SearchPage{}, err
+		result, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (providers.SearchPage, error) {
+			source, err := r.sources.ByID(p.Source)
+			if err != nil {
+				return providers.SearchPage{}, err
 			}
-			return runSearch(ctx, r.view, p, limit)
+			searcher, ok := source.(providers.Searcher)
+			if !ok {
+				return providers.SearchPage{}, capabilities.Errorf(capabilities.InvalidParams, "the source %s cannot search what its items hold; complete its mentions instead", p.Source)
+			}
+			asked := p
+			asked.Wait, asked.Limit = &r.view.Wait, &limit
+			if s.isOutside(p.Source) {
+				return masked(searcher.Search(ctx, asked))
+			}
+			return searcher.Search(ctx, asked)
 		})
-		result.Cursor, result.Truncated, result.Shared = cursor, cursor != "", r.fellBack
+		result.Mode, result.Cursor, result.Truncated, result.Shared = cmp.Or(result.Mode, p.Mode), cursor, cursor != "", r.fellBack
 		return result, err
 	})
 }
 
-// runSearch returns the first page.
-func runSearch(ctx context.Context, v *view.View, p capabilities.SearchParams, limit int) (index.SearchPage, error) {
-	if p.Mode == capabilities.ModeFiles {
-		place, err := v.Place(strings.ReplaceAll(p.Query, `\`, "/"))
-		if err != nil {
-			return index.SearchPage{}, err
+// masked masks the lines of a source that does not read through the door to the disk, and fills the lists that it left nil.
+func masked(page providers.SearchPage, err error) (providers.SearchPage, error) {
+	groups := append([]capabilities.Group{}, page.Result.Groups...)
+	for i, group := range groups {
+		groups[i].Hits = append([]capabilities.Hit{}, group.Hits...)
+		for j := range group.Hits {
+			hit := &groups[i].Hits[j]
+			hit.Text, _ = secret.MaskString(hit.Text, secret.SyntaxOf(group.Path))
+			hit.Spans, hit.Tags = append([]capabilities.Span{}, hit.Spans...), append([]capabilities.Tag{}, hit.Tags...)
 		}
-		p.Query = place.Path
 	}
-	p.Wait, p.Limit = &v.Wait, &limit
-	return v.Current().Search(ctx, p)
+	page.Result.Groups = groups
+	if next := page.Next; next != nil {
+		page.Next = func(ctx context.Context, limit int) (providers.SearchPage, error) { return masked(next(ctx, limit)) }
+	}
+	return page, err
 }

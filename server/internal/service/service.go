@@ -4,7 +4,8 @@
 // Each method describes itself as a call, and read takes it from there: it checks the
 // parameters, takes a snapshot of each root, and gives the method a request with the view and
 // the sources. sources.go lists the built-in sources, paging.go turns pages into cursors,
-// and share.go merges identical reads.
+// and share.go merges identical reads. A method that changes files goes through write, in
+// change.go, and guard.go has the rules for what may be changed.
 package service
 
 import (
@@ -23,6 +24,7 @@ import (
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/mcp"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
+	"github.com/mentionls/mentionls/server/internal/session"
 )
 
 // Root is one of a connection's roots.
@@ -37,28 +39,25 @@ type Root interface {
 
 // Current is a root's project and settings at one moment.
 type Current struct {
-	Project *project.Project
-	Dialect capabilities.Dialect
-	Sets    map[string][]string
+	Project  *project.Project
+	Dialect  capabilities.Dialect
+	Sets     map[string][]string
+	Encoding string
 	// ConfigProblems names what is wrong with the settings, and Problems what else the workspace does without.
 	ConfigProblems, Problems []string
 }
 
 // Config is one connection's settings.
 type Config struct {
-	// Roots has at least one.
-	Roots []Root
-	// Only limits the connection to the sources with those ids. Nil allows all.
-	Only []string
-	// Dialect overrides the configured one.
-	Dialect capabilities.Dialect
-	// NoWait makes false the default of the wait parameter.
-	NoWait bool
+	session.Options
+	// Leases stands for the roots that the options name. It has at least one.
+	Leases []Root
+	Host   *Host
 	// Servers are offered as sources, by name. What they hold is prepared as files under SpoolDir.
 	Servers  map[string]config.Server
 	SpoolDir string
-	// Sources are offered after the built-in ones. They stay the caller's to close.
-	Sources []providers.Source
+	// Extra holds the sources that are offered after the built-in ones. They stay the caller's to close.
+	Extra   []providers.Source
 	Version string
 	Log     *zap.Logger
 }
@@ -68,39 +67,34 @@ type Service struct {
 	config  Config
 	servers []*mcp.Source
 	// outside holds every source that is not built in.
-	outside []providers.Source
-	// prefixes are those of the built-in sources.
-	prefixes []string
-	cursors  aggregate.Cursors
-	flights  aggregate.Flights
+	outside    []providers.Source
+	cursors    aggregate.Cursors
+	flights    aggregate.Flights
+	background background
+	listener   session.FileListener
 }
 
 var _ capabilities.Service = (*Service)(nil)
 
-// New returns a connection's service. It starts nothing.
+// New returns a connection's service.
 func New(settings Config) (*Service, error) {
 	if err := settings.Dialect.Validate(); err != nil {
 		return nil, err
 	}
-	s := &Service{config: settings}
+	s := &Service{config: settings, background: background{running: map[any]bool{}}}
+	s.background.life, s.background.end = context.WithCancel(context.Background())
 	for _, name := range slices.Sorted(maps.Keys(settings.Servers)) {
 		server := mcp.New(name, mcp.Config(settings.Servers[name]), settings.SpoolDir, settings.Log)
 		s.servers, s.outside = append(s.servers, server), append(s.outside, server)
 	}
-	s.outside = append(s.outside, settings.Sources...)
-	var all aggregate.Sources
-	for _, open := range builtIn {
-		source := open(nil)
-		all, s.prefixes = append(all, source), append(s.prefixes, source.Info().Prefix)
-	}
-	s.prefixes = slices.DeleteFunc(s.prefixes, func(prefix string) bool { return prefix == "" })
-	all = append(all, s.outside...)
+	s.outside = append(s.outside, settings.Extra...)
+	all := slices.Concat(builtInWithoutView(), s.outside)
 	infos := make([]capabilities.SourceInfo, len(all))
 	for i, source := range all {
 		infos[i] = source.Info()
 	}
 	err := aggregate.Check(infos)
-	for _, id := range settings.Only {
+	for _, id := range settings.Sources {
 		if err == nil {
 			_, err = all.ByID(id)
 		}
@@ -108,11 +102,15 @@ func New(settings Config) (*Service, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("choosing the sources: %w", err), s.Close())
 	}
+	if settings.Writable {
+		s.background.start("sweep", s.sweepOnce)
+	}
 	return s, nil
 }
 
 // Close ends the MCP servers that were started, once the requests under way have been cancelled or answered.
 func (s *Service) Close() error {
+	s.EndBackground()
 	var errs []error
 	for _, server := range s.servers {
 		errs = append(errs, server.Close())

@@ -56,7 +56,7 @@ func workspace(t *testing.T) string {
 func open(t *testing.T, root string, sources ...providers.Source) *Service {
 	t.Helper()
 	w := project.Open(project.Options{Options: index.Options{Root: root, CacheDir: t.TempDir()}, HistoryDir: t.TempDir()})
-	s, err := New(Config{Roots: []Root{fixedRoot{root, w}}, Sources: sources})
+	s, err := New(Config{Leases: []Root{fixedRoot{root, w}}, Extra: sources})
 	if err != nil {
 		t.Fatal(errors.Join(err, w.Close()))
 	}
@@ -70,7 +70,7 @@ func open(t *testing.T, root string, sources ...providers.Source) *Service {
 
 func builtInSource(t *testing.T, root, id string) providers.Source {
 	t.Helper()
-	r, err := open(t, root).begin(t.Context(), call{params: capabilities.Common{}, content: true})
+	r, err := open(t, root).begin(t.Context(), call{params: capabilities.Common{}, restsOn: content})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -184,7 +184,7 @@ func TestTheLatestSixteenCursorsLastAndOldOnesExpire(t *testing.T) {
 
 func TestTwoSourcesCannotShareAName(t *testing.T) {
 	for _, id := range []string{"files", "sym"} {
-		if _, err := New(Config{Sources: []providers.Source{scripted{id: id}}}); err == nil {
+		if _, err := New(Config{Extra: []providers.Source{scripted{id: id}}}); err == nil {
 			t.Errorf("a source called %s was taken", id)
 		}
 	}

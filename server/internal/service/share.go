@@ -29,7 +29,7 @@ func (s *Service) looksAtDisk(params any) bool {
 	case capabilities.ShortcutsParams:
 		return false
 	case capabilities.SearchParams:
-		return p.IncludeIgnored
+		return p.IncludeIgnored || s.isOutside(p.Source)
 	case capabilities.ReadParams:
 		return p.Ref == nil || !s.isOutside(p.Ref.Source)
 	case capabilities.ChildrenParams:

@@ -5,6 +5,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/workspace/view"
@@ -28,6 +30,48 @@ var builtIn = []func(*view.View) providers.Source{
 // conditional is a built-in source that only some roots have.
 type conditional interface{ Available() bool }
 
+// contentBased is a built-in source whose answers come from the content index.
+type contentBased interface{ RestsOnContent() }
+
+// builtInWithoutView returns the built-in sources, for what can be known of them outside a request.
+var builtInWithoutView = sync.OnceValue(func() (all aggregate.Sources) {
+	for _, open := range builtIn {
+		all = append(all, open(nil))
+	}
+	return all
+})
+
+var builtInPrefixes = sync.OnceValue(func() (prefixes []string) {
+	for _, source := range builtInWithoutView() {
+		if prefix := source.Info().Prefix; prefix != "" {
+			prefixes = append(prefixes, prefix)
+		}
+	}
+	return prefixes
+})
+
+// BuiltInNames lists the ids and prefixes that no configured source may take.
+func BuiltInNames() []string {
+	names := slices.Clone(builtInPrefixes())
+	for _, source := range builtInWithoutView() {
+		names = append(names, source.Info().ID)
+	}
+	return names
+}
+
+// basisOf says what an answer rests on, given a text that may hold prefixes and the ids of the sources that are asked.
+func basisOf(text string, ids ...string) basis {
+	for _, source := range builtInWithoutView() {
+		if _, ok := source.(contentBased); !ok {
+			continue
+		}
+		if info := source.Info(); strings.Contains(text, info.Prefix+":") || slices.Contains(ids, info.ID) {
+			return content
+		}
+	}
+	return paths
+}
+
 // sources returns the sources that a request may use.
 func (s *Service) sources(v *view.View) aggregate.Sources {
 	all := make(aggregate.Sources, 0, len(builtIn)+len(s.outside))
@@ -38,10 +82,10 @@ func (s *Service) sources(v *view.View) aggregate.Sources {
 		}
 	}
 	all = append(all, s.outside...)
-	if s.config.Only == nil {
+	if s.config.Sources == nil {
 		return all
 	}
-	return slices.DeleteFunc(all, func(source providers.Source) bool { return !slices.Contains(s.config.Only, source.Info().ID) })
+	return slices.DeleteFunc(all, func(source providers.Source) bool { return !slices.Contains(s.config.Sources, source.Info().ID) })
 }
 
 func (s *Service) isOutside(id string) bool {

@@ -12,23 +12,22 @@ import (
 
 // Status implements [capabilities.Service].
 func (s *Service) Status(ctx context.Context, p capabilities.StatusParams) (capabilities.StatusResult, error) {
-	r, err := s.begin(ctx, call{params: p, common: p.Common, content: true})
+	r, err := s.begin(ctx, call{params: p, common: p.Common, restsOn: content})
 	if err != nil {
 		return capabilities.StatusResult{}, err
 	}
 	result := capabilities.StatusResult{Version: s.config.Version, PID: os.Getpid(), Shared: r.fellBack}
 	for i, current := range r.currents {
 		if r.view.Wait {
-			// A project that new rules have closed meanwhile still has a status to give.
-			if _, err := current.Project.Snapshot(ctx, index.FullyIndexed); err != nil && ctx.Err() != nil {
-				return capabilities.StatusResult{}, ctx.Err()
+			if err := r.view.Roots[i].AwaitIndexed(ctx); err != nil {
+				return capabilities.StatusResult{}, err
 			}
 		}
 		status := current.Project.Status()
 		change := Change(r.view.Roots[i].Shown, status)
 		root := capabilities.RootStatus{
 			Root: change.Root, Files: status.Files, Directories: status.Directories, Paths: change.Paths, Content: change.Content,
-			Watch: "events", IndexBytes: status.IndexBytes, ConfigProblems: current.ConfigProblems,
+			Watch: "events", IndexBytes: status.IndexBytes, Encoding: current.Encoding, ConfigProblems: current.ConfigProblems,
 			Problems: append([]string{}, slices.Concat(current.ConfigProblems, current.Problems, current.Project.Problems(ctx))...),
 		}
 		if status.Polling {

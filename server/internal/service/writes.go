@@ -30,21 +30,11 @@ func (s *Service) CreateDirectory(ctx context.Context, p capabilities.CreateDire
 	return capabilities.CreateDirectoryResult{Item: created}, aggregate.Coded(err)
 }
 
-// View returns the workspace as a request with those parameters sees it, unless the connection leaves out the files.
-func (s *Service) View(ctx context.Context, common capabilities.Common) (*view.View, error) {
-	r, err := s.begin(ctx, call{params: common, common: common})
-	if err != nil {
-		return nil, err
-	}
-	_, err = r.files()
-	return r.view, err
-}
-
 // Record implements [capabilities.Service].
 func (s *Service) Record(ctx context.Context, p capabilities.RecordParams) (capabilities.RecordResult, error) {
 	defer s.flights.Detach()
 	p.Wait = new(false)
-	r, err := s.begin(ctx, call{params: p, common: p.Common, listing: true})
+	r, err := s.begin(ctx, call{params: p, common: p.Common, restsOn: listing})
 	if err != nil {
 		return capabilities.RecordResult{}, err
 	}

@@ -24,6 +24,10 @@ type Options struct {
 	// Writable allows the methods that change files, and AllowInstall allows mention/install.
 	Writable     bool `json:"writable,omitempty"`
 	AllowInstall bool `json:"allowInstall,omitempty"`
+	// ReadsOutside lets mention/imports count the files outside the roots that an agent loads. Only the user's own command sets it.
+	ReadsOutside bool `json:"readsOutside,omitempty"`
+	// GitIndex is the absolute path of git's index, if the client was told of another than the usual one.
+	GitIndex string `json:"gitIndex,omitempty"`
 	// Env is the client's environment, which says where its rules are, and in which package managers are found and run.
 	Env []string `json:"env,omitempty"`
 	// Agent names the coding agent that is calling, if one is, and Dir is the client's current directory.

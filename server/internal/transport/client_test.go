@@ -11,6 +11,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/waittest"
+	"github.com/mentionls/mentionls/server/internal/session"
 )
 
 // connect returns a client of handler, its server, and a function that stops the server.
@@ -99,7 +100,7 @@ func (f forwarderFunc) Forward(_ context.Context, method capabilities.Method, pa
 func TestRemoteSendsEachMethodUnderItsName(t *testing.T) {
 	for _, want := range capabilities.Methods() {
 		var got string
-		remote := Remote{Files: new(FileListener), Forwarder: forwarderFunc(func(method capabilities.Method, _ []byte) ([]byte, error) {
+		remote := Remote{Files: new(session.FileListener), Forwarder: forwarderFunc(func(method capabilities.Method, _ []byte) ([]byte, error) {
 			got = method.Name
 			return []byte("{}"), nil
 		})}

@@ -21,8 +21,8 @@ func Dispatch(ctx context.Context, service capabilities.Service, request *Reques
 	case !method.Writes:
 		request.Release()
 	}
-	if full, ok := service.(FullService); ok && method.Name == WatchMethod {
-		return method.Call(ctx, notifying{full, request.server}, request.Params)
+	if method.Name == WatchMethod {
+		return method.Call(ctx, notifying{service, request.server}, request.Params)
 	}
 	if forwarder, ok := service.(session.Forwarder); ok {
 		result, err := forwarder.Forward(ctx, method, request.Params)

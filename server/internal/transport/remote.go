@@ -7,12 +7,12 @@ import (
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
-// Remote is a [FullService] whose methods all go through a Forwarder.
+// Remote is a [capabilities.Service] whose methods all go through a Forwarder.
 // It is a Forwarder itself, so [Dispatch] passes JSON through it undecoded.
 type Remote struct {
 	session.Forwarder
 	// Files must hear the connection's notifications, for [Remote.Watch] to work.
-	Files *FileListener
+	Files *session.FileListener
 }
 
 func forward[R any](ctx context.Context, to Remote, name string, params any) (R, error) {
@@ -105,4 +105,80 @@ func (r Remote) Record(ctx context.Context, p capabilities.RecordParams) (capabi
 // Status sends mention/status.
 func (r Remote) Status(ctx context.Context, p capabilities.StatusParams) (capabilities.StatusResult, error) {
 	return forward[capabilities.StatusResult](ctx, r, "mention/status", p)
+}
+
+// Check sends mention/check.
+func (r Remote) Check(ctx context.Context, p capabilities.CheckParams) (capabilities.CheckResult, error) {
+	return forward[capabilities.CheckResult](ctx, r, "mention/check", p)
+}
+
+// Fix sends mention/fix.
+func (r Remote) Fix(ctx context.Context, p capabilities.FixParams) (capabilities.FixResult, error) {
+	return forward[capabilities.FixResult](ctx, r, "mention/fix", p)
+}
+
+// Imports sends mention/imports.
+func (r Remote) Imports(ctx context.Context, p capabilities.ImportsParams) (capabilities.Import, error) {
+	return forward[capabilities.Import](ctx, r, "mention/imports", p)
+}
+
+// References sends mention/references.
+func (r Remote) References(ctx context.Context, p capabilities.ReferencesParams) (capabilities.ReferencesResult, error) {
+	return forward[capabilities.ReferencesResult](ctx, r, "mention/references", p)
+}
+
+// PlanMove sends mention/planMove.
+func (r Remote) PlanMove(ctx context.Context, p capabilities.PlanMoveParams) (capabilities.PlanMoveResult, error) {
+	return forward[capabilities.PlanMoveResult](ctx, r, "mention/planMove", p)
+}
+
+// Watch sends mention/watch.
+func (r Remote) Watch(ctx context.Context, p capabilities.WatchParams, onChange func(capabilities.FileChanges)) (capabilities.WatchResult, error) {
+	r.Files.Set(onChange)
+	return forward[capabilities.WatchResult](ctx, r, WatchMethod, p)
+}
+
+// Move sends mention/move.
+func (r Remote) Move(ctx context.Context, p capabilities.MoveParams) (capabilities.MoveResult, error) {
+	return forward[capabilities.MoveResult](ctx, r, "mention/move", p)
+}
+
+// Copy sends mention/copy.
+func (r Remote) Copy(ctx context.Context, p capabilities.CopyParams) (capabilities.CopyResult, error) {
+	return forward[capabilities.CopyResult](ctx, r, "mention/copy", p)
+}
+
+// Delete sends mention/delete.
+func (r Remote) Delete(ctx context.Context, p capabilities.DeleteParams) (capabilities.DeleteResult, error) {
+	return forward[capabilities.DeleteResult](ctx, r, "mention/delete", p)
+}
+
+// Restore sends mention/restore.
+func (r Remote) Restore(ctx context.Context, p capabilities.RestoreParams) (capabilities.RestoreResult, error) {
+	return forward[capabilities.RestoreResult](ctx, r, "mention/restore", p)
+}
+
+// Scopes sends mention/scopes.
+func (r Remote) Scopes(ctx context.Context, p capabilities.ScopesParams) (capabilities.ScopesResult, error) {
+	return forward[capabilities.ScopesResult](ctx, r, "mention/scopes", p)
+}
+
+// Classify sends mention/classify.
+func (r Remote) Classify(ctx context.Context, p capabilities.ClassifyParams) (capabilities.ClassifyResult, error) {
+	return forward[capabilities.ClassifyResult](ctx, r, "mention/classify", p)
+}
+
+// Dependencies sends mention/dependencies.
+func (r Remote) Dependencies(ctx context.Context, p capabilities.DependenciesParams) (capabilities.DependenciesResult, error) {
+	return forward[capabilities.DependenciesResult](ctx, r, "mention/dependencies", p)
+}
+
+// Install sends mention/install.
+func (r Remote) Install(ctx context.Context, p capabilities.InstallParams) (capabilities.InstallResult, error) {
+	return forward[capabilities.InstallResult](ctx, r, "mention/install", p)
+}
+
+// MediaTicket sends mention/mediaTicket.
+func (r Remote) MediaTicket(ctx context.Context, p capabilities.MediaTicketParams) (capabilities.MediaTicketResult, error) {
+	return forward[capabilities.MediaTicketResult](ctx, r, "mention/mediaTicket", p)
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/server/internal/transport"
 )
 
 // maxText limits a text file that is served. It is held whole, because decoding it to UTF-8 changes its length.
@@ -22,7 +21,7 @@ var errChanged = errors.New("the file changed while it was being read")
 
 // ticketing is a service that hands out media tickets.
 type ticketing struct {
-	transport.FullService
+	capabilities.Service
 	secrets *secrets
 }
 

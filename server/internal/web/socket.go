@@ -63,8 +63,8 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	stream := &lines{ctx: ctx, socket: socket}
 	server := transport.NewServer(stream, stream, transport.Options{Framing: transport.Lines, HangUp: true, Log: s.config.Log})
 	err = server.Serve(ctx, func(ctx context.Context, request *transport.Request) (any, error) {
-		if full, ok := opened.(transport.FullService); ok && request.Method == "mention/mediaTicket" {
-			return transport.Dispatch(ctx, ticketing{full, s.secrets}, request)
+		if request.Method == "mention/mediaTicket" {
+			return transport.Dispatch(ctx, ticketing{opened, s.secrets}, request)
 		}
 		return transport.Dispatch(ctx, opened, request)
 	})

@@ -1,0 +1,161 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/server/internal/text"
+)
+
+// scope narrows a check. The zero value checks everything.
+type scope struct {
+	// within, if set, keeps the references that touch it.
+	within *text.Range
+	// skipSources leaves out the mentions of sources other than files, which may be slow to answer.
+	skipSources bool
+}
+
+// checker finds the problems of one document.
+type checker struct {
+	reader
+	// importStarts holds, for each of the document's grammars, the path that is imported at each offset.
+	importStarts []map[int]string
+	// ownAnchors is set once a link to a heading of the document itself needs it.
+	ownAnchors map[string]bool
+	// isRecord and isSample are what the document's path says of it.
+	isRecord, isSample bool
+}
+
+// check finds the problems of a document, in order. A reference has one problem at most.
+func (w *Workspace) check(ctx context.Context, doc Document, part scope) (report, error) {
+	doc, err := w.place(ctx, doc)
+	if err != nil {
+		return report{}, err
+	}
+	c := &checker{reader: reader{w, doc, part}, isRecord: doc.isRecord(), isSample: doc.isSample()}
+	references, err := c.references(ctx)
+	if err != nil {
+		return report{}, err
+	}
+	for _, grammar := range doc.grammars {
+		starts := map[int]string{}
+		for _, found := range grammar.Find(doc.String()) {
+			starts[found.Start] = found.Path
+		}
+		c.importStarts = append(c.importStarts, starts)
+	}
+	var found report
+	for _, r := range references {
+		var problem Problem
+		switch r.Form {
+		case FormMention:
+			problem = c.mentionProblem(ctx, r)
+		case FormLink:
+			problem = c.linkProblem(ctx, r)
+		case FormCode:
+			problem = c.codeProblem(ctx, r)
+		}
+		if problem.Code != "" {
+			if problem.Reference.Text == "" {
+				problem.Reference = r
+			}
+			found.problems = append(found.problems, problem)
+		}
+		if problem.Code != "" || r.Target != "" || r.mention.Item != nil {
+			found.checked[r.Form]++
+		}
+	}
+	found.problems = c.withoutBuildOutputs(ctx, found.problems)
+	return found, ctx.Err()
+}
+
+// history returns the past of the document's root.
+func (c *checker) history(ctx context.Context) *past { return c.past(ctx, c.doc.Root) }
+
+// onceTracked returns the first way to read a reference in which it names something that git removed.
+func (c *checker) onceTracked(ctx context.Context, r Reference) (start, bool) {
+	p := c.history(ctx)
+	for _, s := range c.startsOf(r) {
+		if p.once(s.target) && !c.exists(ctx, s.target) {
+			return s, true
+		}
+	}
+	return start{}, false
+}
+
+// notCheckedOut reports whether a reference may lead somewhere in a full checkout.
+func (c *checker) notCheckedOut(ctx context.Context, r Reference) bool {
+	p := c.history(ctx)
+	return slices.ContainsFunc(c.startsOf(r), func(s start) bool { return !c.isOnDisk(s.target) && p.notCheckedOut(s.target) })
+}
+
+// gone returns the problem of a reference to something that git removed, with the repairs that its renames give.
+func (c *checker) gone(ctx context.Context, r Reference, was start, code capabilities.Finding) Problem {
+	r.origin, r.Target = was.origin, was.target
+	targets, certain := c.history(ctx).successors(ctx, was.target, func(abs string) bool { return c.exists(ctx, abs) })
+	targets = slices.DeleteFunc(targets, func(target string) bool { return disk.Innermost(c.roots, target) == "" })
+	problem := Problem{Reference: r, Code: code, Reason: "no longer exists", Repairs: c.repairsTo(ctx, r, targets...)}
+	problem.Certain = certain && len(problem.Repairs) == 1
+	if problem.Certain {
+		problem.Reason = "has moved"
+	}
+	if code == capabilities.FindingMissing {
+		problem.Reason = "is missing: it " + problem.Reason
+	}
+	return problem
+}
+
+// repairsTo writes a reference as it would name each target.
+func (c *checker) repairsTo(ctx context.Context, r Reference, targets ...string) []Repair {
+	var repairs []Repair
+	for _, target := range targets {
+		if repair, ok := c.doc.pointAt(r, target, func(abs string) bool { return c.exists(ctx, abs) }); ok {
+			repairs = withRepairs(repairs, repair)
+		}
+	}
+	return repairs
+}
+
+// withRepairs returns the repairs, and those of more that are new and change something.
+func withRepairs(repairs []Repair, more ...Repair) []Repair {
+	for _, repair := range more {
+		known := slices.ContainsFunc(repairs, func(other Repair) bool { return other.Text == repair.Text })
+		last := repair.Edits[len(repair.Edits)-1]
+		if !known && last.New != last.Old {
+			repairs = append(repairs, repair)
+		}
+	}
+	return repairs
+}
+
+// withoutBuildOutputs drops the warnings about paths that git ignores. A build or the reader makes those, so a checkout lacks them.
+func (c *checker) withoutBuildOutputs(ctx context.Context, problems []Problem) []Problem {
+	spellings := func(problem Problem) (paths []string) {
+		r := problem.Reference
+		if problem.Code != capabilities.FindingDeadLink && problem.Code != capabilities.FindingStalePath || problem.Certain || r.path == "" {
+			return nil
+		}
+		p := c.history(ctx)
+		for _, s := range append(c.startsOf(r), start{target: r.Target}) {
+			name := p.gitPath(s.target)
+			if p.tracked != "" && s.target != "" && !strings.HasPrefix(name, "..") && !c.exists(ctx, s.target) {
+				paths = append(paths, name, name+"/")
+			}
+		}
+		return paths
+	}
+	var paths []string
+	for _, problem := range problems {
+		paths = append(paths, spellings(problem)...)
+	}
+	if len(paths) == 0 {
+		return problems
+	}
+	ignored := c.history(ctx).wouldIgnore(ctx, paths)
+	return slices.DeleteFunc(problems, func(problem Problem) bool {
+		return slices.ContainsFunc(spellings(problem), func(path string) bool { return slices.Contains(ignored, path) })
+	})
+}

@@ -1,0 +1,104 @@
+package check
+
+import (
+	"context"
+	"html"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/yuin/goldmark/util"
+
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/lazy"
+)
+
+// This file reads the references that are not mentions: Markdown links, and paths in code spans.
+
+// cursorScheme starts the links of Cursor's rules, which count from the root.
+const cursorScheme = "mdc:"
+
+var urlScheme = lazy.Pattern(`^(?:[A-Za-z][A-Za-z0-9+.-]*:|//)`)
+
+// linkAt reads a link. It reports false for one that leads to the web.
+func (d Document) linkAt(l link) (Reference, bool) {
+	r := d.referenceAt(FormLink, l.destination)
+	r.label, r.enclosed = l.label, d.String()[l.destination.start-1] == '<'
+	address := r.Text
+	for _, scheme := range []string{cursorScheme, "file://"} {
+		if rest, ok := strings.CutPrefix(r.Text, scheme); ok {
+			r.prefix, address = scheme, rest
+		}
+	}
+	if at := strings.IndexAny(address, "?#"); at >= 0 {
+		address, r.place = address[:at], address[at:]
+	}
+	// Editors and agents follow "main.go:12" to the line.
+	if file, _, ok := strings.Cut(address, ":"); ok && strings.Contains(file, ".") && mention.Read(address).Likeliest.Range != nil {
+		address, r.place = file, address[len(file):]+r.place
+	}
+	if urlScheme().MatchString(address) {
+		return Reference{}, false
+	}
+	r.path = html.UnescapeString(string(util.UnescapePunctuations([]byte(address))))
+	if r.prefix == "file://" {
+		r.path = mention.PathOfURI(r.prefix + r.path)
+	} else if decoded, err := url.PathUnescape(r.path); err == nil {
+		r.path = decoded
+	}
+	return r, true
+}
+
+func (d Document) referenceAt(form Form, at span) Reference {
+	return Reference{Form: form, At: d.rangeOf(at), Text: d.String()[at.start:at.end], span: at}
+}
+
+// pathsIn returns what may be paths in a code span: the whole of it, and in a command, each word with a slash.
+func (rd reader) pathsIn(ctx context.Context, content span) []Reference {
+	const maxLength = 500
+	text := rd.doc.String()[content.start:content.end]
+	if len(text) > maxLength {
+		return nil
+	}
+	var references []Reference
+	if r, ok := rd.pathAt(ctx, content); ok {
+		r.enclosed = true
+		if references = append(references, r); r.Target != "" {
+			return references
+		}
+	}
+	if !strings.Contains(text, " ") {
+		return references
+	}
+	at := content.start
+	for word := range strings.SplitSeq(text, " ") {
+		if strings.Contains(word, "/") {
+			if r, ok := rd.pathAt(ctx, span{at, at + len(word)}); ok {
+				references = append(references, r)
+			}
+		}
+		at += len(word) + 1
+	}
+	return references
+}
+
+// pathAt reads a path with its place, as in "a.go:12" or "test_a.py::test_b". A lone word such as "build" is no path.
+func (rd reader) pathAt(ctx context.Context, at span) (Reference, bool) {
+	text := rd.doc.String()[at.start:at.end]
+	name, place := text, ""
+	if cut := strings.IndexAny(text, ":#"); cut >= 0 {
+		name, place = text[:cut], text[cut:]
+	}
+	// "src/**/*.ts" and "./pkg/..." name their folder.
+	if cut := max(strings.Index(name, "/*"), strings.Index(name, "/...")); cut > 0 && !strings.Contains(name[:cut], "*") {
+		name, place = text[:cut+1], text[cut+1:]
+	}
+	hasExtension := len(path.Ext(name)) > 1
+	// "/api/users" is a route.
+	if strings.Trim(name, "./") == "" || strings.HasPrefix(place, "://") || !hasExtension && strings.Index(name, "/") <= 0 {
+		return Reference{}, false
+	}
+	r := rd.doc.referenceAt(FormCode, at)
+	r.path, r.place = name, place
+	return rd.resolve(ctx, r), true
+}

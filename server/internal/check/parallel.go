@@ -1,0 +1,60 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// maxParallel bounds the documents that are read at one time, to leave room for keystrokes.
+const maxParallel = 4
+
+// inParallel maps inputs to outputs, a few at a time, and stops at the first failure.
+func inParallel[In, Out any](ctx context.Context, inputs []In, do func(context.Context, In) (Out, error)) ([]Out, error) {
+	outputs := make([]Out, len(inputs))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(maxParallel)
+	for i, input := range inputs {
+		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("reading a document met a bug: %v", cause)
+				}
+			}()
+			outputs[i], err = do(ctx, input)
+			return err
+		})
+	}
+	return outputs, group.Wait()
+}
+
+// memo computes the value of each key once. It keeps no failure, since that may be one caller's cancellation.
+type memo[K comparable, V any] struct{ entries sync.Map }
+
+type memoEntry[V any] struct {
+	// turn has room for one, which the caller who computes or reads the value fills.
+	turn  chan struct{}
+	known bool
+	value V
+}
+
+func (m *memo[K, V]) get(ctx context.Context, key K, compute func() (V, error)) (value V, err error) {
+	stored, ok := m.entries.Load(key)
+	if !ok {
+		stored, _ = m.entries.LoadOrStore(key, &memoEntry[V]{turn: make(chan struct{}, 1)})
+	}
+	entry := stored.(*memoEntry[V])
+	select {
+	case entry.turn <- struct{}{}:
+		defer func() { <-entry.turn }()
+	case <-ctx.Done():
+		return value, ctx.Err()
+	}
+	if !entry.known {
+		entry.value, err = compute()
+		entry.known = err == nil
+	}
+	return entry.value, err
+}

@@ -1,0 +1,286 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/util"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/agents"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/workspace/resolve"
+	"github.com/mentionls/mentionls/server/internal/text"
+)
+
+// Form is the way in which a reference is written.
+type Form int
+
+// The forms.
+const (
+	// FormMention is a mention, such as @src/a.go.
+	FormMention Form = iota
+	// FormLink is the destination of a Markdown or HTML link.
+	FormLink
+	// FormCode is a path in a code span, alone or as a word of a command.
+	FormCode
+)
+
+// Reference is a piece of a document that names a file, or may.
+type Reference struct {
+	Form Form
+	At   text.Range
+	// Text is the whole of a mention, a link's destination, or the path in a code span with its place.
+	Text string
+	// Target is the absolute path that it names, or "" if nothing is there.
+	Target string
+
+	span span
+	// path is unquoted and unescaped. prefix and place are what Text has before and after it, as in "mdc:" and "#L5".
+	prefix, path, place string
+	origin              origin
+	// mention is set for FormMention. It has no Status if the resolver took the text for no mention.
+	mention Mention
+	// label is a link's label, and enclosed says that the path may hold spaces as they are.
+	label    span
+	enclosed bool
+}
+
+// origin is where a reference's path starts.
+type origin struct {
+	kind originKind
+	// folder is where a path starts for fromFolder and fromTail, and how the root is spelled for fromTop.
+	folder string
+}
+
+type originKind int
+
+const (
+	// fromDocument is the document's folder, wherever the document goes.
+	fromDocument originKind = iota
+	// fromFolder is the root, or another folder above the document.
+	fromFolder
+	// fromTail is a folder that the path leaves out, as "button.tsx" does.
+	fromTail
+	// fromSlash is the root, written as a leading slash.
+	fromSlash
+	// fromTop is the top of the file system.
+	fromTop
+)
+
+// start is one way to read a reference: where its path starts, and where it then leads.
+type start struct {
+	origin
+	target string
+}
+
+func (r Reference) isFileMention() bool {
+	return r.Form == FormMention && !text.NamesOtherSource(r.path)
+}
+
+func (r Reference) isLinkMention() bool {
+	return r.Form == FormMention && strings.HasPrefix(r.Text, "[")
+}
+
+func (r Reference) isDotted() bool {
+	first, _, _ := strings.Cut(r.path, "/")
+	return first == "." || first == ".."
+}
+
+// reader finds and resolves the references of one placed document.
+type reader struct {
+	*Workspace
+	doc Document
+	scope
+}
+
+// references returns the document's references, in order.
+func (rd reader) references(ctx context.Context) ([]Reference, error) {
+	doc := rd.doc
+	references, err := rd.mentions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var layout markup
+	if doc.From == "" || doc.instructs || filetype.IsMarkdown(doc.From) {
+		layout = readMarkup(doc.String())
+	}
+	// In a prompt, an agent attaches what a comment mentions too.
+	if doc.From != "" {
+		references = slices.DeleteFunc(references, func(r Reference) bool { return layout.hidden.hold(r.span.start) })
+	}
+	var mentioned spans
+	for _, r := range references {
+		if r.mention.Status != "" {
+			mentioned = append(mentioned, r.span)
+		}
+	}
+	for _, l := range layout.links {
+		if !rd.covers(span{cmp.Or(l.label.start, l.destination.start), l.destination.end}) || mentioned.hold(l.destination.start) {
+			continue
+		}
+		if r, ok := doc.linkAt(l); ok {
+			references = append(references, rd.resolve(ctx, r))
+		}
+	}
+	for _, content := range layout.code {
+		if rd.covers(content) {
+			references = append(references, rd.pathsIn(ctx, content)...)
+		}
+	}
+	slices.SortStableFunc(references, func(a, b Reference) int { return a.span.start - b.span.start })
+	return references, ctx.Err()
+}
+
+func (rd reader) covers(s span) bool {
+	return rd.within == nil || rd.doc.Offset(rd.within.Start) <= s.end && s.start <= rd.doc.Offset(rd.within.End)
+}
+
+// Parse implements [text.Parser].
+func (rd reader) Parse(ctx context.Context, p capabilities.ParseParams) (capabilities.ParseResult, error) {
+	mentions, err := resolve.New(rd.doc.view, rd.Sources(rd.doc.view)).Parse(ctx, p.Text)
+	return capabilities.ParseResult{Mentions: mentions}, err
+}
+
+// mentions returns what the resolver takes for a mention, and everything else that has the form of one.
+func (rd reader) mentions(ctx context.Context) ([]Reference, error) {
+	doc := rd.doc
+	if rd.skipSources {
+		doc.Document = doc.WithoutSources()
+	}
+	prose := doc.String()[:doc.ProseEnd()]
+	found, err := doc.MentionsIn(ctx, rd, *cmp.Or(rd.within, &text.Range{End: doc.End()}))
+	if err != nil {
+		return nil, err
+	}
+	var references []Reference
+	var taken spans
+	for _, m := range found {
+		references = append(references, rd.mentionAt(m, span{doc.Offset(m.At.Start), doc.Offset(m.At.End)}))
+		taken = append(taken, references[len(references)-1].span)
+	}
+	for _, token := range mention.Scan(prose) {
+		reading := mention.Read(prose[token.Start:token.End]).Likeliest
+		at := span{token.Start, token.End - reading.Trailing}
+		written := prose[at.start:at.end]
+		if reading.Path != "" && rd.covers(at) && !taken.hold(at.start) && written[0] == '@' && !strings.ContainsAny(written, "\r\n") && !endsInWord(prose[:at.start]) {
+			m := text.Mention{Mention: capabilities.Mention{Text: written}, At: doc.rangeOf(at)}
+			references = append(references, rd.mentionAt(m, at))
+		}
+	}
+	slices.SortFunc(references, func(a, b Reference) int { return a.span.start - b.span.start })
+	return references, nil
+}
+
+// endsInWord reports whether an @ after a text would be part of a word, such as an address.
+func endsInWord(before string) bool {
+	return before != "" && util.IsAlphaNumeric(before[len(before)-1])
+}
+
+func (rd reader) mentionAt(found text.Mention, at span) Reference {
+	m := Mention{found, agents.Dialect(rd.doc.view.Dialect).Escapes}
+	doc, written := rd.doc, m.Written()
+	r := Reference{Form: FormMention, At: m.At, Text: m.Text, span: at, path: written.Path, place: written.Place, mention: m}
+	r.origin = rd.startsOf(r)[0].origin
+	if m.Item == nil || m.Item.Path == "" || m.NamesSource() {
+		return r
+	}
+	r.Target = doc.Abs(*m.Item)
+	spelledRoot, whole := strings.CutSuffix(path.Clean(r.path), "/"+m.Item.Path)
+	switch {
+	case whole && spelledRoot == "":
+		r.origin = origin{kind: fromSlash}
+	case whole && m.Item.Root == "" && (mention.IsAbsolute(r.path) || strings.HasPrefix(r.path, "~/")):
+		r.origin = origin{fromTop, spelledRoot}
+	case mention.IsAbsolute(r.path):
+	case !m.Exact:
+		r.origin = origin{fromTail, doc.Root}
+	case m.FromRoot:
+		r.origin = origin{fromFolder, doc.Root}
+	case doc.folder() != doc.Root:
+		r.origin = origin{kind: fromDocument}
+	}
+	return r
+}
+
+// folder returns where the document's relative paths start. The folder of a document outside its root means nothing.
+func (d Document) folder() string {
+	if _, inside := disk.Below(d.Root, d.From); d.From == "" || !inside {
+		return cmp.Or(d.Base, d.Root)
+	}
+	return filepath.Dir(d.From)
+}
+
+// startsOf lists the ways to read a reference's path. The first is the one in which to write a repair, if nothing tells better.
+func (rd reader) startsOf(r Reference) []start {
+	doc, name := rd.doc, filepath.FromSlash(r.path)
+	from := func(folder string) start { return start{origin{fromFolder, folder}, filepath.Join(folder, name)} }
+	beside := start{origin{kind: fromDocument}, filepath.Join(doc.folder(), name)}
+	_, underRoot := disk.Below(doc.Root, name)
+	switch {
+	case mention.IsAbsolute(r.path) && (underRoot || !strings.HasPrefix(r.path, "/") || strings.Contains(r.Text, "file:")):
+		return []start{{origin{fromTop, filepath.ToSlash(doc.Root)}, filepath.Clean(name)}}
+	case strings.HasPrefix(r.path, "/"):
+		return []start{{origin{kind: fromSlash}, filepath.Join(doc.Root, name)}}
+	case r.prefix == cursorScheme:
+		return []start{from(doc.Root), beside}
+	case r.Form == FormLink && !doc.instructs && doc.From != "", strings.HasPrefix(r.path, "../") && r.Form != FormLink:
+		return []start{beside}
+	case r.Form == FormLink, r.isLinkMention(), r.Form == FormMention && (r.isDotted() || len(doc.grammars) > 0):
+		// An agent works in the root, and finds a link from there too.
+		return []start{beside, from(doc.Root)}
+	case r.Form == FormMention && doc.Base != "":
+		return []start{beside}
+	case r.Form == FormMention:
+		return []start{from(doc.Root), beside}
+	}
+	// A code span counts from the root, or from the package that the document belongs to.
+	var starts []start
+	if r.isDotted() || doc.folder() != doc.Root {
+		starts = append(starts, beside)
+	}
+	for folder := doc.folder(); folder != doc.Root && folder != filepath.Dir(folder); {
+		folder = filepath.Dir(folder)
+		starts = append(starts, from(folder))
+	}
+	if doc.folder() == doc.Root {
+		starts = append(starts, from(doc.Root))
+	}
+	return starts
+}
+
+// resolve finds the target of a link or a code span. Nothing outside the roots is looked at.
+func (rd reader) resolve(ctx context.Context, r Reference) Reference {
+	starts := rd.startsOf(r)
+	r.origin = starts[0].origin
+	if r.path == "" {
+		return r
+	}
+	for _, s := range starts {
+		r.Target = rd.firstExisting(ctx, []start{s})
+		if r.Target != "" {
+			r.origin = s.origin
+			break
+		}
+	}
+	return r
+}
+
+// firstExisting returns the first target that exists, in either Unicode normal form, or "".
+func (rd reader) firstExisting(ctx context.Context, starts []start) string {
+	for _, s := range starts {
+		for _, target := range slices.Compact([]string{s.target, norm.NFC.String(s.target), norm.NFD.String(s.target)}) {
+			if rd.exists(ctx, target) {
+				return target
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,66 @@
+package check
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/server/internal/text"
+)
+
+// Mention is a mention that may have to be written anew.
+type Mention struct {
+	text.Mention
+	// escapes says that its reader takes a backslash, and not quotes, for a space.
+	escapes bool
+}
+
+// NamesSource tells a resolved @sym:Name and its kin from a path.
+func (m Mention) NamesSource() bool {
+	prefix, _, ok := strings.Cut(m.Text, ":")
+	return ok && m.Item != nil && m.Item.Ref.Source != capabilities.FilesSource && !strings.ContainsAny(prefix, "/#[")
+}
+
+// Retarget writes the mention with another path and place, in the form that it has: a link, quoted, escaped or bare.
+func (m Mention) Retarget(target, place string) string {
+	switch {
+	case strings.HasPrefix(m.Text, "["):
+		return m.relink(target, place)
+	case !strings.HasPrefix(m.Text, "@") && m.Text != "":
+		return mention.Format(capabilities.Codex, mention.File{Path: target + place})
+	case strings.HasPrefix(m.Text, `@"`):
+		return `@"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(target+place) + `"`
+	case m.escapes, strings.Contains(m.Text, `\ `):
+		return mention.Format(capabilities.Gemini, mention.File{Path: target + place})
+	}
+	return mention.Format(capabilities.Claude, mention.File{Path: target + place})
+}
+
+// relink keeps a label that is the author's own, and renews one that is the file's name.
+func (m Mention) relink(target, place string) string {
+	label, address := cutLabel(m.Text)
+	if named, _ := cutLabel(mention.Format(capabilities.Markdown, mention.File{Abs: m.Written().Path})); label == named {
+		label, _ = cutLabel(mention.Format(capabilities.Markdown, mention.File{Abs: target}))
+	}
+	_, title, titled := strings.Cut(address, ` "`)
+	end := ")"
+	if titled {
+		end = ` "` + title
+	}
+	if place != "" {
+		place = "#" + (&url.URL{Fragment: place[1:]}).EscapedFragment()
+	}
+	if strings.HasPrefix(address, "file:") && mention.IsAbsolute(target) {
+		return label + mention.URI(target) + place + end
+	}
+	// String guards a first segment with a colon, which would read as a scheme.
+	return label + (&url.URL{Path: target}).String() + place + end
+}
+
+// cutLabel splits a link after the parenthesis that opens its address.
+func cutLabel(link string) (label, address string) {
+	const joint = "]("
+	at := strings.LastIndex(link, joint) + len(joint)
+	return link[:at], link[at:]
+}
