@@ -50,10 +50,9 @@ func run(ctx context.Context) error {
 	flag.BoolVar(&b.Alone, "alone", false, "for tuning: time keystrokes without fzf and fff, and leave the page as it is")
 	flag.IntVar(&b.Typed, "typed", 3, "type this `many` queries in each way of asking")
 	flag.IntVar(&b.Worst, "worst", 0, "print this `many` of the slowest keystrokes, and of each tree's ranking misses")
-	flag.DurationVar(&b.Soak, "soak", 10*time.Minute, "how `long` the soak lasts")
 	flag.Parse()
-	if b.Work == "" || flag.NArg() > 0 || b.Typed < 1 || b.Worst < 0 || b.Soak < time.Second {
-		return errors.New("start it with bench/run and flags only; -typed is at least 1, -worst at least 0, and -soak at least 1s")
+	if b.Work == "" || flag.NArg() > 0 || b.Typed < 1 || b.Worst < 0 {
+		return errors.New("start it with bench/run and flags only; -typed is at least 1, and -worst at least 0")
 	}
 	if b.Beside != "" {
 		binary, err := exec.LookPath(b.Beside)

@@ -10,7 +10,7 @@ import (
 )
 
 // A heading that the code does not know would lose its figures at the next run.
-func TestThePageAndItsPlotAreAsTheBenchmarkLeavesThem(t *testing.T) {
+func TestThePageIsAsTheBenchmarkLeavesIt(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join("..", "docs"))); err != nil {
 		t.Fatal(err)
@@ -18,11 +18,9 @@ func TestThePageAndItsPlotAreAsTheBenchmarkLeavesThem(t *testing.T) {
 	if err := report.Write(dir, unmeasuredPage()); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"performance.md", "images/performance.svg"} {
-		kept, _ := os.ReadFile(filepath.Join("..", "docs", name))
-		written, _ := os.ReadFile(filepath.Join(dir, name))
-		if strings.ReplaceAll(string(kept), "\r\n", "\n") != string(written) {
-			t.Errorf("a run that measures nothing would change docs/%s to:\n%s", name, written)
-		}
+	kept, _ := os.ReadFile(filepath.Join("..", "docs", "performance.md"))
+	written, _ := os.ReadFile(filepath.Join(dir, "performance.md"))
+	if strings.ReplaceAll(string(kept), "\r\n", "\n") != string(written) {
+		t.Errorf("a run that measures nothing would change the page to:\n%s", written)
 	}
 }

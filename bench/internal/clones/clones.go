@@ -101,3 +101,13 @@ func (c Clone) Files(ctx context.Context) ([]string, error) {
 	listing, err := c.Git(ctx, "ls-files", "-z")
 	return strings.FieldsFunc(listing, func(r rune) bool { return r == 0 }), err
 }
+
+// Import makes a folder a git repository with one commit, and nothing changed.
+func Import(ctx context.Context, dir string) (err error) {
+	settings := strings.Fields("-c user.name=bench -c user.email=bench@example.com -c gc.auto=0 -c commit.gpgSign=false")
+	for _, command := range []string{"init -q", "add -f .", "commit --no-verify -qm Import"} {
+		_, failed := Clone{Dir: dir}.Git(ctx, append(settings, strings.Fields(command)...)...)
+		err = errors.Join(err, failed)
+	}
+	return err
+}

@@ -5,8 +5,8 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -86,29 +86,12 @@ func (in Install) Run(ctx context.Context, args ...string) (time.Duration, error
 	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
 }
 
-// CacheBytes returns the space that the caches take, in which a file with several hard links counts once.
-func (in Install) CacheBytes(ctx context.Context) (bytes int64, err error) {
-	output, err := exec.CommandContext(ctx, "du", "--summarize", "--block-size=1", filepath.Join(in.Home, "cache")).Output()
-	if err == nil {
-		_, err = fmt.Sscan(string(output), &bytes)
+// StoredBytes returns the space that a stage's files take in the caches, or for "*" that of all. A file with several hard links counts once.
+func (in Install) StoredBytes(ctx context.Context, stage string) (bytes int64, err error) {
+	const script = `find "$1" -path "*/index/*" -name "$2" -prune -exec du --summarize --total --block-size=1 {} + | tail -n 1`
+	output, err := exec.CommandContext(ctx, "sh", "-c", script, "sh", filepath.Join(in.Home, "cache"), stage).Output()
+	if _, absent := fmt.Sscan(string(output), &bytes); absent != nil {
+		return 0, errors.Join(fmt.Errorf("%s holds no stored %s", in.Home, stage), err)
 	}
-	return bytes, err
-}
-
-// StoredBytes returns the size of what a stage has stored for the install's one root.
-func (in Install) StoredBytes(stage string) (sum int64, err error) {
-	err = fs.WalkDir(os.DirFS(filepath.Join(in.Home, "cache")), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !slices.Contains(strings.Split(path, "/"), stage) {
-			return err
-		}
-		info, err := entry.Info()
-		if err == nil {
-			sum += info.Size()
-		}
-		return err
-	})
-	if err == nil && sum == 0 {
-		err = fmt.Errorf("%s holds no stored %s", in.Home, stage)
-	}
-	return sum, err
+	return bytes, nil
 }

@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	begin    = "<!-- bench/run writes from here -->\n"
-	end      = "<!-- bench/run writes up to here -->\n"
-	plotFile = "images/performance.svg"
+	begin = "<!-- bench/run writes from here -->\n"
+	end   = "<!-- bench/run writes up to here -->\n"
 )
 
 // Section is a part of the page. Result is nil if this run did not measure it.
@@ -21,12 +20,12 @@ type Section struct {
 	Result      *Result
 }
 
-// Write puts the measured sections into performance.md in dir, and draws the plot again. The other sections keep their text.
+// Write puts the measured sections into performance.md in dir. The other sections keep their text.
 func Write(dir string, sections []Section) error {
 	file := filepath.Join(dir, "performance.md")
 	old, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		old, err = []byte("# Performance\n\n"+begin+end), nil
+		old, err = []byte("# Performance\n\n"+begin+end), os.MkdirAll(dir, 0o755)
 	}
 	if err != nil {
 		return err
@@ -36,7 +35,7 @@ func Write(dir string, sections []Section) error {
 	if !ok {
 		return fmt.Errorf("%s must have the line %q and then the line %q", file, begin, end)
 	}
-	body := "\n![Median times beside the peers'](" + plotFile + ")\n"
+	body := ""
 	for _, s := range sections {
 		heading := "\n## " + s.Title + "\n\n"
 		_, text, found := strings.Cut(generated, heading)
@@ -48,10 +47,5 @@ func Write(dir string, sections []Section) error {
 		}
 		body += heading + strings.TrimSpace(text) + "\n"
 	}
-	if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, plotFile)), 0o755); err != nil {
-		return err
-	}
-	return errors.Join(
-		os.WriteFile(filepath.Join(dir, plotFile), []byte(plot(groupsIn(body))), 0o644),
-		os.WriteFile(file, []byte(before+begin+body+"\n"+end+after), 0o644))
+	return os.WriteFile(file, []byte(before+begin+body+"\n"+end+after), 0o644)
 }

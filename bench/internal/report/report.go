@@ -1,4 +1,4 @@
-// Package report writes the sections' results into the performance page, and draws its plot.
+// Package report writes the sections' results into the performance page.
 package report
 
 import (

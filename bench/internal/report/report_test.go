@@ -1,10 +1,8 @@
 package report
 
 import (
-	"encoding/xml"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -22,21 +20,12 @@ func TestWriteReplacesOnlyWhatWasMeasured(t *testing.T) {
 	if err := Write(dir, []Section{{"one", "One", &r}, {"two", "Two", nil}, {"three", "Three", nil}}); err != nil {
 		t.Fatal(err)
 	}
-	want := "above\n" + begin + "\n![Median times beside the peers'](images/performance.svg)\n" +
+	want := "above\n" + begin +
 		"\n## One\n\n`-only one`. The median of 9.\n\n| | mentionls | Beside it |\n| --- | --- | --- |\n| `piped` | 1 ms | `rg \\| fzf`: 4 ms |\n| alone | 7 ms | |\n" +
 		kept + "\n## Three\n\n`-only three`. Not measured.\n\n" + end + "below\n"
 	text, _ := os.ReadFile(page)
 	if string(text) != want {
 		t.Errorf("got:\n%s\nwant:\n%s", text, want)
-	}
-	var drawn struct {
-		Labels []string `xml:"text"`
-	}
-	svg, _ := os.ReadFile(filepath.Join(dir, plotFile))
-	err := xml.Unmarshal(svg, &drawn)
-	labels := strings.Join(drawn.Labels, ", ")
-	if err != nil || !strings.HasSuffix(labels, "piped, mentionls: 1 ms, rg | fzf: 4 ms, <all>, mentionls: 2 s, fzf: 4 s, fff: 6 s") {
-		t.Errorf("the plot has the labels %q, and the error is %v", labels, err)
 	}
 }
 

@@ -33,7 +33,6 @@ type Bench struct {
 	Smoke, Alone bool
 	// Typed is how many queries are typed in each way, and Worst how many of the worst are printed.
 	Typed, Worst int
-	Soak         time.Duration
 }
 
 // Section is a set of measurements that can be run alone.
@@ -61,7 +60,6 @@ func All() []Section {
 		{"masking", "Masking secrets", false, masking},
 		{"check", "Checking instruction files", true, checking},
 		{"page", "The web page", false, webPage},
-		{"soak", "Many clients", false, soak},
 	}
 }
 

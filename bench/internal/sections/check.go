@@ -18,15 +18,8 @@ import (
 	"github.com/mentionls/mentionls/bench/internal/peers"
 	"github.com/mentionls/mentionls/bench/internal/product"
 	"github.com/mentionls/mentionls/bench/internal/trees"
+	"github.com/mentionls/mentionls/capabilities"
 )
-
-// problem is one finding of `mentionls check --json`.
-type problem struct {
-	File, Mention, Code, Message string
-	Line                         int
-	Broken, Certain              bool
-	Replacements                 []string
-}
 
 // isInstruction tells the files that agents load from the other documents, which `check` also reads.
 var isInstruction = regexp.MustCompile(`(?i)(^|/)((?-i:AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)[.\w]*\.md$|\.(claude|cursor|gemini|roo|windsurf|clinerules|cursorrules|opencode|agents|github/(instructions|prompts|agents))\b)`)
@@ -69,14 +62,14 @@ func checking(t *trial) error {
 }
 
 // check runs the command with nothing stored.
-func (t *trial) check(in product.Install, root string, files ...string) ([]problem, time.Duration, error) {
+func (t *trial) check(in product.Install, root string, files ...string) ([]capabilities.Problem, time.Duration, error) {
 	if err := t.empty(in); err != nil {
 		return nil, 0, err
 	}
 	cmd := in.Command(t.ctx, append([]string{"check", "--json", "--"}, files...)...)
 	cmd.Dir = root
 	output, took, err := peers.Run(cmd)
-	var result struct{ Problems []problem }
+	var result capabilities.CheckResult
 	if err == nil {
 		err = json.Unmarshal([]byte(output), &result)
 	}
@@ -187,7 +180,7 @@ func (t *trial) judgeRepairs(tree clones.Clone, commit clones.Commit, stale []st
 	problems, _, err := t.check(t.install("check"), tree.Dir, documents...)
 	for _, s := range stale {
 		counts.all++
-		at := slices.IndexFunc(problems, func(p problem) bool {
+		at := slices.IndexFunc(problems, func(p capabilities.Problem) bool {
 			return p.File == s.document && p.Line == s.line && p.Certain && strings.Contains(p.Mention, s.written)
 		})
 		if at < 0 {
@@ -223,7 +216,7 @@ func (t *trial) timeCheck() (*series, error) {
 			dir := filepath.Join(root, fmt.Sprint("team", i))
 			err = errors.Join(os.Mkdir(dir, 0o755), os.WriteFile(filepath.Join(dir, "AGENTS.md"), []byte(text), 0o644))
 		}
-		return errors.Join(err, trees.Commit(t.ctx, root))
+		return errors.Join(err, clones.Import(t.ctx, root))
 	})
 	checked, installs := t.series("`check`"), t.installs("check")
 	for batch := 0; batch < sized(t, batches, 2) && err == nil; batch++ {

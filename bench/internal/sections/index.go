@@ -64,12 +64,11 @@ func (t *trial) build(home string, tree trees.Tree) (b build, err error) {
 	}
 	keys := t.keys(tree)
 	var s *product.Server
-	var samples []product.Memory
 	err = t.scoped(func() (err error) {
 		if s, err = t.connect(in, tree.Root); err != nil {
 			return err
 		}
-		samples, err = watchMemory(t.ctx, s.Process(), func() (err error) {
+		b.peak, err = peakMemory(t.ctx, s.Process(), func() (err error) {
 			if b.typing, err = t.typeUntilIndexed(s, keys); err != nil {
 				return err
 			}
@@ -81,13 +80,10 @@ func (t *trial) build(home string, tree trees.Tree) (b build, err error) {
 	if err != nil {
 		return b, err
 	}
-	for _, sample := range samples {
-		b.peak = product.Memory{Resident: max(b.peak.Resident, sample.Resident), Anonymous: max(b.peak.Anonymous, sample.Anonymous)}
-	}
-	return b, b.readStages(in, s)
+	return b, b.readStages(t.ctx, in, s)
 }
 
-func (b *build) readStages(in product.Install, s *product.Server) error {
+func (b *build) readStages(ctx context.Context, in product.Install, s *product.Server) error {
 	ends, err := in.StageEnds(int(s.Process()))
 	if err != nil {
 		return err
@@ -99,7 +95,7 @@ func (b *build) readStages(in product.Install, s *product.Server) error {
 			return fmt.Errorf("the log does not say when the %s were built", stage)
 		}
 		b.ready[stage] = end.Sub(s.Started)
-		if b.stored[stage], err = in.StoredBytes(stage); err != nil {
+		if b.stored[stage], err = in.StoredBytes(ctx, stage); err != nil {
 			return err
 		}
 	}
@@ -125,8 +121,8 @@ func (t *trial) typeUntilIndexed(s *product.Server, keys []key) (sample times, e
 	}
 }
 
-// watchMemory samples the memory of a process and its parsers five times a second, for as long as work runs.
-func watchMemory(ctx context.Context, p product.Process, work func() error) (samples []product.Memory, err error) {
+// peakMemory samples the memory of a process and its parsers five times a second, for as long as work runs.
+func peakMemory(ctx context.Context, p product.Process, work func() error) (peak product.Memory, err error) {
 	ctx, stop := context.WithCancel(ctx)
 	var watching errgroup.Group
 	watching.Go(func() error {
@@ -136,12 +132,12 @@ func watchMemory(ctx context.Context, p product.Process, work func() error) (sam
 			if err != nil {
 				return err
 			}
-			samples = append(samples, memory)
+			peak = product.Memory{Resident: max(peak.Resident, memory.Resident), Anonymous: max(peak.Anonymous, memory.Anonymous)}
 		}
 		return nil
 	})
 	err = work()
 	stop()
 	err = errors.Join(err, watching.Wait())
-	return samples, err
+	return peak, err
 }

@@ -120,7 +120,7 @@ func (t *trial) typeInEditor(tree trees.Tree, keys []key) error {
 }
 
 func (t *trial) typeInDjango() error {
-	tree, err := t.django()
+	tree, err := t.committed("django", "django", 1)
 	if err != nil {
 		return err
 	}

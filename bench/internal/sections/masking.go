@@ -12,13 +12,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/mentionls/mentionls/bench/internal/clones"
 	"github.com/mentionls/mentionls/bench/internal/peers"
 	"github.com/mentionls/mentionls/bench/internal/product"
-	"github.com/mentionls/mentionls/bench/internal/report"
-	"github.com/mentionls/mentionls/bench/internal/trees"
 	"github.com/mentionls/mentionls/capabilities"
 )
 
@@ -63,7 +60,7 @@ func masking(t *trial) error {
 	inUnmasked, errUnmasked := t.judge("masking", unmasked)
 	t.Row(fmt.Sprintf("Findings in %d repositories", repositories), inOurs.String(), fmt.Sprintf("gitleaks: %s; %d of the right are not masked", inTheirs, inUnmasked.right))
 	t.Row(fmt.Sprintf("Files with a wrong finding, of %d", allFiles), strconv.Itoa(len(inOurs.wrongFiles)), fmt.Sprintf("gitleaks: %d", len(inTheirs.wrongFiles)))
-	return errors.Join(errOurs, errTheirs, errUnmasked, t.maskingCost())
+	return errors.Join(errOurs, errTheirs, errUnmasked)
 }
 
 // madeUpTokens puts each form of token in code, YAML, a header and prose.
@@ -189,48 +186,4 @@ func (t *trial) gitleaks(root string) (leaks []leak, err error) {
 		err = json.Unmarshal([]byte(output), &leaks)
 	}
 	return leaks, err
-}
-
-// maskingCost times requests on Linux's fs folder, by turns with a server whose config lifts all masking.
-func (t *trial) maskingCost() error {
-	tree, err := t.linuxFolder("medium", sized(t, "fs/", "ipc/"))
-	if err != nil {
-		return err
-	}
-	lifted := t.install("unmasked")
-	if err := errors.Join(os.MkdirAll(lifted.Home, 0o700), os.WriteFile(filepath.Join(lifted.Home, "config.toml"), []byte(`allow = ["*"]`), 0o600)); err != nil {
-		return err
-	}
-	with, errWith := t.inProcess(t.install("masked"), tree)
-	without, errWithout := t.inProcess(lifted, tree)
-	if err := errors.Join(errWith, errWithout); err != nil {
-		return err
-	}
-	files := trees.Sample(tree.Paths, 200, seed)
-	words := []string{"spin_lock", "kmalloc", "inode", "EINVAL", "journal", "page cache", "TODO|FIXME", "brelse"}
-	requests := map[string]func(i int) product.Params{
-		"read": func(i int) product.Params { return product.Params{"path": files[i]} },
-		"expand": func(i int) product.Params {
-			return product.Params{"text": "Compare @" + strings.Join(files[i:min(i+3, len(files))], " @")}
-		},
-		"search": func(i int) product.Params {
-			return product.Params{"query": words[i%len(words)], "mode": []string{"find", "q", "find"}[i%3]}
-		},
-	}
-	servers := []*product.Server{with, without}
-	var masked, plain []string
-	for _, method := range []string{"expand", "read", "search"} {
-		asked := &series{name: method, sides: len(servers)}
-		err := asked.run(len(files), 5, func(side, i int) (time.Duration, error) {
-			_, took, err := product.Call[struct{}](servers[side], "mention/"+method, requests[method](i))
-			return took, err
-		})
-		if err != nil {
-			return err
-		}
-		masked = append(masked, report.Time(asked.perInput(ours).geometricMean()))
-		plain = append(plain, report.Time(asked.perInput(other).geometricMean()))
-	}
-	t.Row("`expand`, `read` and `search` in `fs/`, geometric means", strings.Join(masked, ", "), "unmasked: "+strings.Join(plain, ", "))
-	return nil
 }

@@ -36,7 +36,7 @@ func byMeaning(t *trial) error {
 	small := t.install("cold")
 	errEmpty := t.empty(small)
 	inRepository, errSmall := t.timeVectors(small, repository)
-	stored, errStored := in.StoredBytes("vectors")
+	stored, errStored := in.StoredBytes(t.ctx, "vectors")
 	t.Say("With the default model, a question takes %s against %s without, and memory grows by %s.",
 		report.Time(with.asked.median()), report.Time(without.asked.median()), report.MB(with.memory-without.memory))
 	t.Say("The vectors take %s and %s on disk, or %s for %d files.", report.Time(onLinux), report.MB(stored), report.Time(inRepository), len(repository.Paths))

@@ -76,9 +76,9 @@ func (t *trial) furtherWorkTree() error {
 	in := t.install("cold")
 	errEmpty := t.empty(in)
 	first, errFirst := in.Run(t.ctx, "status", "--wait", "--root", tree.Root)
-	one, errOne := in.CacheBytes(t.ctx)
+	one, errOne := in.StoredBytes(t.ctx, "*")
 	second, errSecond := in.Run(t.ctx, "status", "--wait", "--root", dir)
-	both, errBoth := in.CacheBytes(t.ctx)
+	both, errBoth := in.StoredBytes(t.ctx, "*")
 	t.Say("In a repository of %d files, a further worktree adds %.0f%% to the processor time and %.0f%% to the disk.", len(tree.Paths), percent(int(second), int(first)), percent(int(both-one), int(one)))
 	return errors.Join(errEmpty, errFirst, errOne, errSecond, errBoth)
 }

@@ -1,12 +1,14 @@
 package sections
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/mentionls/mentionls/bench/internal/clones"
 	"github.com/mentionls/mentionls/bench/internal/trees"
 )
 
@@ -62,32 +64,21 @@ func everyNth[T any](all []T, n int) (some []T) {
 	return some
 }
 
-func (t *trial) django() (trees.Tree, error) {
-	return t.tree("django", func(root string) error {
-		source, err := trees.Open(t.store.Source("django"))
+// committed is a git repository with one commit, which holds every nth file of a source.
+func (t *trial) committed(name, source string, nth int) (trees.Tree, error) {
+	return t.tree(name, func(root string) error {
+		from, err := trees.Open(t.store.Source(source))
 		if err != nil {
 			return err
 		}
-		if err := trees.Copy(root, source); err != nil {
-			return err
-		}
-		return trees.Commit(t.ctx, root)
+		from.Paths = slices.DeleteFunc(everyNth(from.Paths, nth), func(path string) bool { return strings.HasSuffix(path, ".gitignore") })
+		return errors.Join(trees.Copy(root, from), clones.Import(t.ctx, root))
 	})
 }
 
-// repository is a git repository of about 5,000 files: every second one of Go's source.
+// repository has about 5,000 files.
 func (t *trial) repository() (trees.Tree, error) {
-	return t.tree("repository", func(root string) error {
-		source, err := trees.Open(t.store.Source("golang"))
-		if err != nil {
-			return err
-		}
-		source.Paths = slices.DeleteFunc(everyNth(source.Paths, sized(t, 2, 100)), func(path string) bool { return strings.HasSuffix(path, ".gitignore") })
-		if err := trees.Copy(root, source); err != nil {
-			return err
-		}
-		return trees.Commit(t.ctx, root)
-	})
+	return t.committed("repository", "golang", sized(t, 2, 100))
 }
 
 // million is ten projects of empty files, each with its own draw of the real trees' names.

@@ -3,13 +3,11 @@ package trees
 
 import (
 	"archive/zip"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -148,18 +146,6 @@ func write(root string, paths []string, content func(string) ([]byte, error)) er
 		}
 		if err := os.WriteFile(file, data, 0o644); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// Commit makes a folder a git repository with nothing changed.
-func Commit(ctx context.Context, root string) error {
-	for _, args := range [][]string{{"init", "-q"}, {"add", "-f", "."}, {"commit", "-qm", "Import"}} {
-		git := exec.CommandContext(ctx, "git", append([]string{"-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"}, args...)...)
-		git.Dir, git.Env = root, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
-		if output, err := git.CombinedOutput(); err != nil {
-			return fmt.Errorf("git %s: %w: %s", args[0], err, output)
 		}
 	}
 	return nil
