@@ -139,7 +139,7 @@ func (w *Workspace) passBarrier(ctx context.Context, need Need) error {
 	select {
 	case w.barriers <- b:
 	case <-ctx.Done():
-	case <-w.life.Done():
+	case <-w.tasks.Life.Done():
 	}
 	return w.await(ctx, b.passed)
 }
@@ -177,10 +177,10 @@ func (w *Workspace) await(ctx context.Context, done <-chan struct{}) error {
 	select {
 	case <-done:
 	case <-ctx.Done():
-	case <-w.life.Done():
+	case <-w.tasks.Life.Done():
 	}
 	// Closing ends the awaited work too, and may leave it half done.
-	if ctx.Err() == nil && w.life.Err() != nil {
+	if ctx.Err() == nil && w.tasks.Life.Err() != nil {
 		return ErrClosed
 	}
 	return ctx.Err()

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/model"
 	"github.com/mentionls/mentionls/internal/restrict"
+	"github.com/mentionls/mentionls/internal/tasks"
 )
 
 // ErrClosed is the error of a workspace that was closed.
@@ -86,11 +86,9 @@ type Workspace struct {
 	withheld                  atomic.Pointer[withheldList]
 	journal                   journal
 
-	life  context.Context
-	end   context.CancelFunc
 	close func() error
 	// tasks holds the writer, and the tasks that it starts.
-	tasks sync.WaitGroup
+	tasks *tasks.Group
 }
 
 // Open starts indexing a root, and returns at once. A root that cannot be read is
@@ -114,7 +112,7 @@ func Open(options Options) *Workspace {
 	rules := options.Caller.Rules(options.Root, !options.NoAgentRules)
 	legacy, _ := charset.Named(options.Encoding)
 	w := &Workspace{
-		options: options, rules: rules, parser: outline.NewParser(false),
+		options: options, rules: rules, tasks: tasks.New(), parser: outline.NewParser(false),
 		walked: make(chan struct{}), shown: make(chan struct{}), barriers: make(chan barrier), used: make(chan struct{}, 1),
 	}
 	w.disk = disk.New(options.Root, disk.Options{
@@ -128,10 +126,9 @@ func Open(options Options) *Workspace {
 		Log:  options.Log, OnChange: options.OnChange, OnErase: options.OnErase,
 	})
 	w.searcher = query.NewSearcher(w.indexer, w.disk, w.parser, w.models)
-	w.life, w.end = context.WithCancel(context.Background())
 	w.close = sync.OnceValue(w.shutDown)
 	w.snapshot.Store(&Snapshot{workspace: w, table: &paths.Table{}, state: State{Building: true}})
-	w.tasks.Go(func() { newWriter(w).run(w.life) })
+	w.tasks.Go(newWriter(w).run)
 	return w
 }
 
@@ -151,8 +148,7 @@ func (w *Workspace) Disk() *disk.Disk { return w.disk }
 func (w *Workspace) Close() error { return w.close() }
 
 func (w *Workspace) shutDown() error {
-	w.end()
-	w.tasks.Wait()
+	w.tasks.Close()
 	defer w.parser.Close()
 	return w.indexer.Close()
 }

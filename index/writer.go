@@ -204,7 +204,7 @@ func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool)
 	w.journal.add(w.snapshot.Load(), changes)
 	_, _, was := before.table.Counts()
 	if _, _, now := table.Counts(); now-was > bigWalk && !w.options.OneShot {
-		w.tasks.Go(debug.FreeOSMemory)
+		w.tasks.Go(func(context.Context) { debug.FreeOSMemory() })
 	}
 }
 

@@ -28,9 +28,9 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 }
 
 func hostFor(at places.Places, log *zap.Logger, lifetime cli.Lifetime) daemon.Host {
-	config := coordinator.Config{OneShot: lifetime == cli.OneCommand}
+	config := coordinator.Config{Version: version, Log: log, Places: at, OneShot: lifetime == cli.OneCommand}
 	if lifetime == cli.Daemon {
 		config.Linger = linger
 	}
-	return newHost(at, log, config)
+	return coordinator.New(config)
 }

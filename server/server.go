@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"go.uber.org/zap"
-
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/providers"
@@ -48,12 +46,12 @@ func Open(ctx context.Context, options Options) (Service, error) {
 		return nil, fmt.Errorf("finding the roots: %w", err)
 	}
 	dir, _ := os.Getwd() // It only counts for a variable with a relative path.
-	h := newHost(at, home.NewLogger(at.Log()), coordinator.Config{Sources: options.Sources})
-	opened, err := h.Open(ctx, session.Options{Roots: roots, Writable: options.Writable, AllowInstall: options.AllowInstall, Env: append(os.Environ(), places.CallerEnv()...), Dir: dir})
+	host := coordinator.New(coordinator.Config{Version: version, Log: home.NewLogger(at.Log()), Places: at, Sources: options.Sources})
+	opened, err := host.Open(ctx, session.Options{Roots: roots, Writable: options.Writable, AllowInstall: options.AllowInstall, Env: append(os.Environ(), places.CallerEnv()...), Dir: dir})
 	if err != nil {
-		return nil, errors.Join(err, h.Close())
+		return nil, errors.Join(err, host.Close())
 	}
-	return embedded{opened, h}, nil
+	return embedded{opened, host}, nil
 }
 
 func absolute(roots []string) ([]string, error) {
@@ -74,27 +72,7 @@ func absolute(roots []string) ([]string, error) {
 // embedded is a session that has a host to itself.
 type embedded struct {
 	session.Session
-	host host
+	host *coordinator.Coordinator
 }
 
 func (e embedded) Close() error { return errors.Join(e.Session.Close(), e.host.Close()) }
-
-// host is a coordinator together with the caches that it borrows.
-type host struct {
-	*coordinator.Coordinator
-	caches *home.Caches
-}
-
-// newHost completes config with the user's places.
-func newHost(at places.Places, log *zap.Logger, config coordinator.Config) host {
-	caches := home.NewCaches(at.Cache, log)
-	config.Version, config.Log, config.Private, config.TrashDir = version, log, at.Private(), at.Trash
-	config.Cache, config.CachesOf, config.DiscardCaches = caches.Acquire, caches.Existing, caches.Discard
-	config.UserConfig, config.HistoryDir, config.SpoolDir, config.ModelsDir = at.Config, at.History, at.Spool, at.Models
-	return host{coordinator.New(config), caches}
-}
-
-func (h host) Close() error {
-	defer h.caches.Close()
-	return h.Coordinator.Close()
-}

@@ -22,6 +22,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/restrict"
 	"github.com/mentionls/mentionls/internal/setup"
@@ -127,8 +128,7 @@ func IsInstructions(relative string) bool {
 	dir, name := path.Split("/" + relative)
 	extension := path.Ext(name)
 	// Some agents read rules from plain text too.
-	isText := slices.Contains([]string{".md", ".markdown", ".mdx", ".mdc"}, strings.ToLower(extension)) ||
-		(extension == ".txt" || extension == "") && strings.Contains(relative, "rules")
+	isText := filetype.IsMarkdown(name) || (extension == ".txt" || extension == "") && strings.Contains(relative, "rules")
 	matches := func(glob string) bool {
 		return doublestar.MatchUnvalidated(glob, name) || strings.Contains(glob, "/") && doublestar.MatchUnvalidated("**/"+glob, relative)
 	}

@@ -92,16 +92,3 @@ func HasCommonExtension(word string) bool {
 	found, ok := byName()[strings.ToLower(path.Ext(word))]
 	return ok && !found.rare
 }
-
-// Extensions lists the extensions of a language, each with its dot.
-func Extensions(language string) []string {
-	var extensions []string
-	for _, row := range table {
-		for name := range strings.FieldsSeq(row.names) {
-			if row.language == language && strings.LastIndexByte(name, '.') == 0 {
-				extensions = append(extensions, strings.TrimSuffix(name, "?"))
-			}
-		}
-	}
-	return extensions
-}

@@ -1,7 +1,6 @@
 package filetype
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
@@ -29,12 +28,6 @@ func TestARareExtensionMakesNoPath(t *testing.T) {
 		if got := HasCommonExtension(word); got != want {
 			t.Errorf("%s: got %t", word, got)
 		}
-	}
-}
-
-func TestExtensions(t *testing.T) {
-	if got := Extensions("python"); !slices.Equal(slices.Sorted(slices.Values(got)), []string{".bzl", ".py", ".pyi", ".pyw"}) {
-		t.Errorf("got %q", got)
 	}
 }
 

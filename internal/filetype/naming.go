@@ -3,6 +3,8 @@ package filetype
 import (
 	"cmp"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mentionls/mentionls/internal/lazy"
@@ -50,3 +52,14 @@ var translation = lazy.Pattern(`(?:^|/)(?:_?locales?|[a-z-]*i18n|l10n|intl|langs
 
 // IsTranslation reports whether a path in lower case is that of a file of messages for people.
 func IsTranslation(file string) bool { return translation().MatchString(file) }
+
+// IsMarkdown reports whether a file is named as Markdown, or as one of its extensions.
+func IsMarkdown(file string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx", ".mdc"}, strings.ToLower(filepath.Ext(file)))
+}
+
+// IsProse reports whether a file is named as Markdown or plain text, and not as code or data with an @ of its own.
+func IsProse(file string) bool {
+	extension := filepath.Ext(file)
+	return IsMarkdown(file) || extension == ".txt" || extension == ""
+}

@@ -43,15 +43,20 @@ func Find(userHome func() (string, error)) (Places, error) {
 		if err != nil {
 			return Places{}, fmt.Errorf("locating %s: %w", HomeVariable, err)
 		}
-		found := under(home, home, home)
-		found.Home = home
-		return found, nil
+		return In(home), nil
 	}
 	home, err := userHome()
 	if err != nil {
 		return Places{}, err
 	}
 	return usual(runtime.GOOS, home, os.Getenv), nil
+}
+
+// In returns the places when all are in one folder, as HomeVariable has them.
+func In(home string) Places {
+	found := under(home, home, home)
+	found.Home = home
+	return found
 }
 
 // Log is the file that is being logged to.

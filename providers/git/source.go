@@ -169,7 +169,7 @@ func (s source) item(ctx context.Context, id string) (capabilities.Item, error) 
 	var commit gitrepo.Commit
 	_, isRange, err := s.rangeOf(ctx, id)
 	if !isRange {
-		commit, err = s.view.Current().Commit(ctx, id)
+		commit, err = s.view.Current().Repo().Commit(ctx, id)
 	}
 	switch {
 	case errors.Is(err, gitrepo.ErrNoSuchRevision):

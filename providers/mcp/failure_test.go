@@ -119,7 +119,7 @@ func TestCloseEndsAServerThatNeverAnswers(t *testing.T) {
 	}()
 	l, err := source.link()
 	must(t, err)
-	await(t, "the server is up", func() bool { return l.stderr.lastLine() == "up" })
+	await(t, "the server is up", func() bool { return l.stderr.LastLine() == "up" })
 	must(t, source.Close())
 	wantFailure(t, <-failed, capabilities.SourceFailed, "shut down")
 }

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/process"
 )
 
 const (
@@ -38,7 +39,7 @@ type link struct {
 	// ready is closed once session is set, and gone once the server has left.
 	ready, gone chan struct{}
 	session     *sdk.ClientSession
-	stderr      tail
+	stderr      process.Tail
 	listings    sync.WaitGroup
 	// noSuggestions is set once the server has said that it does not complete.
 	noSuggestions atomic.Bool
@@ -178,7 +179,7 @@ func (l *link) lastWords(ctx context.Context, err error) string {
 	const moment = 200 * time.Millisecond
 	select {
 	case <-l.gone:
-		return l.stderr.lastLine()
+		return l.stderr.LastLine()
 	case <-time.After(moment):
 	case <-ctx.Done():
 	}

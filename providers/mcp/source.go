@@ -128,7 +128,7 @@ func (s *Source) link() (*link, error) {
 	s.current = l
 	s.links.Go(func() {
 		if err := l.run(s.config, s.spool); !errors.Is(err, errClosed) {
-			s.log.Warn("an MCP source ended", zap.Error(s.explain(err, l.stderr.lastLine())))
+			s.log.Warn("an MCP source ended", zap.Error(s.explain(err, l.stderr.LastLine())))
 		}
 	})
 	return l, nil

@@ -1,13 +1,13 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"os/exec"
-	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mentionls/mentionls/internal/process"
 )
 
 // stdioTransport runs the server in dir, never in a workspace: launchers such as
@@ -21,35 +21,10 @@ func stdioTransport(wire context.Context, config Config, dir string, stderr io.W
 	}
 	cmd.Stderr = stderr
 	cmd.WaitDelay = grace
-	cmd.SysProcAttr = ownGroup()
-	cmd.Cancel = func() error { return killGroup(cmd.Process) }
+	process.StopWithChildren(cmd)
 	return &sdk.CommandTransport{Command: cmd, TerminateDuration: grace / 2}, func() {
 		if cmd.Process != nil {
-			_ = killGroup(cmd.Process) // A launcher's children; usually there are none left.
+			_ = cmd.Cancel() // A launcher's children; usually there are none left.
 		}
 	}
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	kept []byte // guarded by mu
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	const keep = 4096
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.kept = append(t.kept, p...)
-	if extra := len(t.kept) - keep; extra > 0 {
-		t.kept = t.kept[:copy(t.kept, t.kept[extra:])]
-	}
-	return len(p), nil
-}
-
-func (t *tail) lastLine() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	text := bytes.TrimSpace(t.kept)
-	return string(text[bytes.LastIndexByte(text, '\n')+1:])
 }

@@ -37,8 +37,7 @@ func New(stream io.ReadWriteCloser) *Client {
 	files := &session.FileListener{}
 	wire := transport.NewClient(stream, files.Hear)
 	closeOnce := sync.OnceValue(wire.Close)
-	remote := transport.Remote{Forwarder: connection{wire, closeOnce}, Files: files}
-	return &Client{Service: remote, close: closeOnce}
+	return &Client{Service: transport.Remote(connection{wire, closeOnce}, files), close: closeOnce}
 }
 
 // Close fails the requests in flight, and waits for a process that [Start] ran. It is idempotent.

@@ -1,29 +1,30 @@
 package client
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"os/exec"
 	"time"
+
+	"github.com/mentionls/mentionls/internal/process"
 )
 
 // exitTimeout is how long a server has to exit once its input is closed.
 const exitTimeout = 2 * time.Second
 
-// process is a server's standard input and output.
-type process struct {
+// child is a server's standard input and output.
+type child struct {
 	io.Reader
 	io.WriteCloser
 	cmd    *exec.Cmd
 	kill   context.CancelFunc
-	stderr head
+	stderr process.Tail
 }
 
-func startProcess(program string, args []string) (*process, error) {
+func startProcess(program string, args []string) (*child, error) {
 	ctx, kill := context.WithCancel(context.Background())
-	p := &process{cmd: exec.CommandContext(ctx, program, args...), kill: kill}
+	p := &child{cmd: exec.CommandContext(ctx, program, args...), kill: kill}
 	p.cmd.Stderr, p.cmd.WaitDelay = &p.stderr, exitTimeout
 	var err error
 	if p.WriteCloser, err = p.cmd.StdinPipe(); err == nil {
@@ -39,21 +40,12 @@ func startProcess(program string, args []string) (*process, error) {
 }
 
 // Close ends the server's input, waits for it to exit, and reports a failure in the server's own words.
-func (p *process) Close() error {
+func (p *child) Close() error {
 	defer p.kill()
 	defer time.AfterFunc(exitTimeout, p.kill).Stop()
 	p.WriteCloser.Close()
 	if err := p.cmd.Wait(); err != nil {
-		return fmt.Errorf("%s: %w: %s", p.cmd.Path, err, bytes.TrimSpace(p.stderr))
+		return fmt.Errorf("%s: %w: %s", p.cmd.Path, err, &p.stderr)
 	}
 	return nil
-}
-
-// head keeps the start of what is written to it.
-type head []byte
-
-func (h *head) Write(p []byte) (int, error) {
-	const maxKept = 2048
-	*h = append(*h, p[:min(len(p), maxKept-len(*h))]...)
-	return len(p), nil
 }

@@ -130,7 +130,7 @@ func (d *Derived[V]) refresh(kept *slot[V], s *Snapshot, wait bool, asked time.T
 	}
 	if kept.running == nil {
 		next, last := &run{done: make(chan struct{})}, kept.value
-		if s.project.spawn(func(ctx context.Context) { d.remake(ctx, kept, s.project, last, next) }) {
+		if s.project.tasks.Go(func(ctx context.Context) { d.remake(ctx, kept, s.project, last, next) }) {
 			kept.running = next
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/gitrepo"
 	"github.com/mentionls/mentionls/internal/history"
+	"github.com/mentionls/mentionls/internal/tasks"
 )
 
 // Options are the settings of a project. Its Root is absolute, and has no symlink in it.
@@ -39,11 +40,7 @@ type Project struct {
 	// derived maps each [Derived] that was asked for to its slot.
 	derived sync.Map
 
-	life context.Context
-	end  context.CancelFunc
-	// tasks are started under taskLock, and only while life lasts.
-	tasks    sync.WaitGroup
-	taskLock sync.Mutex
+	tasks *tasks.Group
 }
 
 // opened counts the projects of this process, to give each an id.
@@ -54,12 +51,11 @@ func Open(options Options) *Project {
 	p := &Project{
 		id: opened.Add(1), options: options, workspace: index.Open(options.Options),
 		history: history.Open(options.HistoryDir, cmp.Or(options.HistoryOf, options.Root)),
-		hasGit:  sync.OnceValue(gitrepo.Installed),
+		tasks:   tasks.New(), hasGit: sync.OnceValue(gitrepo.Installed),
 	}
-	p.life, p.end = context.WithCancel(context.Background())
 	if !options.OneShot {
 		// The first keystroke should find git's list of changes ready.
-		p.spawn(func(ctx context.Context) {
+		p.tasks.Go(func(ctx context.Context) {
 			if s, err := p.Snapshot(ctx, index.CurrentPaths); err == nil {
 				s.QuickChanges(ctx, false)
 			}
@@ -87,23 +83,9 @@ func (p *Project) Problems(ctx context.Context) []string {
 	return slices.Concat(p.workspace.Status().Problems, p.history.Problems(ctx))
 }
 
-// spawn runs a task that Close cancels and waits for. It reports false if the project is closed.
-func (p *Project) spawn(task func(context.Context)) bool {
-	p.taskLock.Lock()
-	defer p.taskLock.Unlock()
-	if p.life.Err() != nil {
-		return false
-	}
-	p.tasks.Go(func() { task(p.life) })
-	return true
-}
-
 // Close stops all work. It is idempotent. Snapshots go on answering from what they hold.
 func (p *Project) Close() error {
-	p.taskLock.Lock()
-	p.end()
-	p.taskLock.Unlock()
-	p.tasks.Wait()
+	p.tasks.Close()
 	return p.workspace.Close()
 }
 

@@ -17,11 +17,6 @@ func (s *Snapshot) InRepository() bool { return s.inRepo && s.project.hasGit() }
 // Repo returns the root's work tree. It is of use only if InRepository.
 func (s *Snapshot) Repo() gitrepo.Repo { return s.repo }
 
-// Commit describes the commit that a revision names.
-func (s *Snapshot) Commit(ctx context.Context, revision string) (gitrepo.Commit, error) {
-	return s.repo.Commit(ctx, revision)
-}
-
 // Commits lists the branches and tags, and then the newest commits of HEAD, up to the limit.
 func (s *Snapshot) Commits(ctx context.Context, limit int) ([]gitrepo.Commit, error) {
 	refs, err := s.repo.Refs(ctx)

@@ -53,7 +53,7 @@ func climbs(clean string) bool { return clean == ".." || strings.HasPrefix(clean
 // tailOf cleans a path, and makes it relative if it is an absolute one inside a root.
 func (r *Resolver) tailOf(text string) string {
 	text = path.Clean(slashed(text))
-	if place, inside := r.view.Follow(r.home(), text); inside && mention.IsAbsolute(text) {
+	if place, inside := r.view.Follow(r.view.Home(), text); inside && mention.IsAbsolute(text) {
 		return place.Path
 	}
 	return text
@@ -213,7 +213,7 @@ func (r *Resolver) choose(ctx context.Context, matches []view.Entry, reading men
 
 // sortLikeliestFirst orders namesakes. Sharing folders' names with the path that was written counts most.
 func (r *Resolver) sortLikeliestFirst(entries []view.Entry, written string) {
-	home, folders := r.home(), strings.Split(path.Dir(written), "/")
+	home, folders := r.view.Home(), strings.Split(path.Dir(written), "/")
 	keys := make(map[view.Place][7]int, len(entries))
 	for _, e := range entries {
 		shared, near := 0, 0
@@ -254,7 +254,7 @@ func (r *Resolver) items(entries []view.Entry, reading mention.Reading) []capabi
 
 func (r *Resolver) leavesRoots(text string) bool {
 	text = view.ExpandHome(text)
-	if _, inside := r.view.Follow(r.home(), text); inside {
+	if _, inside := r.view.Follow(r.view.Home(), text); inside {
 		return mention.IsAbsolute(text) && !strings.HasPrefix(text, "/") && !filepath.IsAbs(text)
 	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(path.Clean(text), "/"), "/")
@@ -275,7 +275,7 @@ func (r *Resolver) nearest(ctx context.Context, reading mention.Reading) []capab
 		if len(found) >= maxNearest || text == "" {
 			break
 		}
-		ranking, err := root.Match(ctx, index.Query{Text: text, Near: r.home().Path})
+		ranking, err := root.Match(ctx, index.Query{Text: text, Near: r.view.Home().Path})
 		if err != nil {
 			break
 		}

@@ -19,7 +19,7 @@ func (r *Resolver) looksLikePath(reference mention.Reference) bool {
 		return true
 	}
 	first, _, nested := strings.Cut(path, "/")
-	for _, dir := range []view.Place{r.home(), r.view.Origin(), {Root: r.view.Current()}} {
+	for _, dir := range []view.Place{r.view.Home(), r.view.Origin(), {Root: r.view.Current()}} {
 		if entry, err := dir.Root.Lookup(view.Join(dir.Path, first)); nested && err == nil && entry.Folder {
 			return true
 		}

@@ -27,7 +27,7 @@ func (r *Resolver) starts(text string) []start {
 			starts = append(starts, start{Place: place, fromRoot: fromRoot})
 		}
 	}
-	origin, home := r.view.Origin(), r.home()
+	origin, home := r.view.Origin(), r.view.Home()
 	switch rest, rooted := strings.CutPrefix(text, "/"); {
 	case rooted && agents.Dialect(r.view.Dialect).Rooted:
 		// In a root such as /app, "/app/a.go" is app/a.go before it is an absolute path.
@@ -57,9 +57,6 @@ func (r *Resolver) starts(text string) []start {
 	}
 	return starts
 }
-
-// home returns the folder of the document, or else the origin.
-func (r *Resolver) home() view.Place { return r.view.Home() }
 
 func isSpace(r rune) bool { return unicode.Is(unicode.Zs, r) }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/tokens"
 	"github.com/mentionls/mentionls/internal/workspace/view"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 var (
@@ -149,5 +150,5 @@ func (w *Workspace) describe(file view.Import, grammar *dialect.Imports, counted
 }
 
 func chainLimit(grammar *dialect.Imports) string {
-	return grammar.Agent + " follows a chain of at most " + count(grammar.MaxDepth, "import")
+	return grammar.Agent + " follows a chain of at most " + text.Count(grammar.MaxDepth, "import")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/workspace/view"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // largeTokens is the default budget of a whole expanded prompt.
@@ -149,7 +150,7 @@ func (c *checker) resolvedProblem(ctx context.Context, r Reference) Problem {
 	}
 	if m.Range != nil && m.Lines != nil && m.Range.StartLine > *m.Lines {
 		r.place = ""
-		return Problem{Code: capabilities.FindingPastEnd, Reason: "starts past the end of its file, which has " + count(*m.Lines, "line"), Repairs: c.repairsTo(ctx, r, r.Target)}
+		return Problem{Code: capabilities.FindingPastEnd, Reason: "starts past the end of its file, which has " + text.Count(*m.Lines, "line"), Repairs: c.repairsTo(ctx, r, r.Target)}
 	}
 	if item.Restricted {
 		return Problem{Code: capabilities.FindingRestricted, Reason: "is a secret: mentionls withholds it, but an agent may read it"}

@@ -13,6 +13,7 @@ import (
 	"github.com/mentionls/mentionls/internal/gitrepo"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/internal/workspace/view"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // historyTimeout is how long a caller who does not wait gives git's history, which takes seconds to read in a large repository.
@@ -69,7 +70,8 @@ func (w *Workspace) readPast(ctx context.Context, root *view.Root) *past {
 	}
 	var err error
 	if p.checkout, err = w.checkoutOf(root); err == nil {
-		found, current := (*removals)(nil), true
+		var found *removals
+		current := true
 		if w.Staged || w.IndexFile != "" {
 			found = readRemovals(ctx, &project.Inputs{Snapshot: root.Snapshot}, root.Repo().Stage(w.IndexFile), !w.Staged)
 		} else {
@@ -88,7 +90,7 @@ func (w *Workspace) readPast(ctx context.Context, root *view.Root) *past {
 	case err != nil:
 		p.note("%v, so stale paths in code spans and repairs from renames are unknown", err)
 	case p.shallow:
-		p.note("%s is a shallow clone of %s, so what moved before them is unknown; git fetch --unshallow gets the rest", root.Shown, count(p.commits.Commits, "commit"))
+		p.note("%s is a shallow clone of %s, so what moved before them is unknown; git fetch --unshallow gets the rest", root.Shown, text.Count(p.commits.Commits, "commit"))
 	case !p.complete:
 		p.note("only the last %d commits of %s were read, so what moved before them is unknown", maxCommits, root.Shown)
 	}

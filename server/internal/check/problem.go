@@ -1,7 +1,6 @@
 package check
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -32,12 +31,4 @@ func (p Problem) in(file string) capabilities.Problem {
 		stated.Message += "; try " + strings.Join(stated.Replacements[:min(maxShown, len(p.Repairs))], " or ")
 	}
 	return stated
-}
-
-// count returns a number with its noun, such as "1 line" or "2 lines".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/mentionls/mentionls/internal/gitrepo"
 	"github.com/mentionls/mentionls/internal/secret"
 	"github.com/mentionls/mentionls/internal/workspace/view"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // checkout converts between a root's absolute paths and git's, which count from the top of the work tree.
@@ -149,7 +150,7 @@ func (c *checker) stagedProblem(ctx context.Context, r Reference) (Problem, bool
 	case err != nil:
 		return Problem{}, r.Target == ""
 	case written.Range != nil && written.Range.StartLine > file.LineCount():
-		return Problem{Code: capabilities.FindingPastEnd, Reason: "starts past the end of its file, which has " + count(file.LineCount(), "line") + " in the commit"}, true
+		return Problem{Code: capabilities.FindingPastEnd, Reason: "starts past the end of its file, which has " + text.Count(file.LineCount(), "line") + " in the commit"}, true
 	case !strings.Contains(lettersOf(file.String()), lettersOf(written.Symbol[strings.LastIndexAny(written.Symbol, ".:")+1:])):
 		return Problem{Code: capabilities.FindingMissing, Reason: "is missing: the staged file has no such symbol or heading"}, true
 	}

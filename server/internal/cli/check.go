@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // checkOptions holds the flags of check.
@@ -149,7 +150,7 @@ func (c *checker) take(result capabilities.CheckResult) {
 func (c *checker) summarize() {
 	s := c.summary
 	c.note("checked %s, %s and %s in code spans, in %s; found %s",
-		count(s.Mentions, "mention"), count(s.Links, "link"), count(s.CodePaths, "path"), count(s.Files, "file"), count(len(c.findings), "problem"))
+		text.Count(s.Mentions, "mention"), text.Count(s.Links, "link"), text.Count(s.CodePaths, "path"), text.Count(s.Files, "file"), text.Count(len(c.findings), "problem"))
 	for _, unknown := range s.Unknowns {
 		c.note("%s", unknown)
 	}

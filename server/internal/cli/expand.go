@@ -9,6 +9,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/agents"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 func (a *app) expandCommand() *cobra.Command {
@@ -81,11 +82,11 @@ func (a *app) printReceipts(result capabilities.ExpandResult, at viewpoint) {
 	_ = a.out.flush()
 	defer func() { _ = a.notes.flush() }()
 	if result.Frames > 0 {
-		defer a.notes.line(fmt.Sprintf("%-10s %6d tokens  %s of traces in this project; --traces attaches up to 50", "omitted", 0, count(result.Frames, "frame")))
+		defer a.notes.line(fmt.Sprintf("%-10s %6d tokens  %s of traces in this project; --traces attaches up to 50", "omitted", 0, text.Count(result.Frames, "frame")))
 	}
 	for _, attachment := range result.Attachments {
 		if attachment.Redactions > 0 {
-			attachment.Reason = strings.TrimPrefix(attachment.Reason+"; "+count(attachment.Redactions, "secret")+" masked", "; ")
+			attachment.Reason = strings.TrimPrefix(attachment.Reason+"; "+text.Count(attachment.Redactions, "secret")+" masked", "; ")
 		}
 		what := attachment.Mention
 		name := at.shown(attachment.Root, attachment.Path)

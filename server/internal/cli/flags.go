@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // usageError is a mistake in the arguments of command.
@@ -21,7 +22,7 @@ type usageError struct {
 func arguments(minCount, maxCount int, want string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < minCount || len(args) > maxCount {
-			return usageError{fmt.Errorf("%s takes %s, but got %s", cmd.Name(), want, count(len(args), "argument")), cmd.CommandPath()}
+			return usageError{fmt.Errorf("%s takes %s, but got %s", cmd.Name(), want, text.Count(len(args), "argument")), cmd.CommandPath()}
 		}
 		return nil
 	}

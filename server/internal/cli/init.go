@@ -8,6 +8,7 @@ import (
 
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/setup"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -45,7 +46,7 @@ and comment stays, and a file gets a backup beside it until --remove.`,
 				a.note("this was a dry run, and nothing was changed")
 			}
 			if failures > 0 {
-				return fmt.Errorf("%s could not be changed; mend what is named above, and run this again", count(failures, "file"))
+				return fmt.Errorf("%s could not be changed; mend what is named above, and run this again", text.Count(failures, "file"))
 			}
 			return nil
 		},

@@ -17,6 +17,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // maxInput is past the Service's own limit on a text in any encoding, and keeps an endless input from filling memory.
@@ -67,7 +68,7 @@ func (a *app) decodeText(ctx context.Context, service capabilities.Service, in i
 		return "", err
 	}
 	if len(raw) > maxInput {
-		return "", fmt.Errorf("it is over %s", byteSize(maxInput))
+		return "", fmt.Errorf("it is over %s", text.ByteSize(maxInput))
 	}
 	var legacy charset.Charset
 	if !utf8.Valid(raw) {
@@ -117,7 +118,7 @@ func (a *app) readPrompt(ctx context.Context, service capabilities.Service, at v
 		case window.Binary:
 			return "", fmt.Errorf("cannot read %s: it is not text", file)
 		case window.Size > maxInput:
-			return "", fmt.Errorf("cannot read %s: it is over %s", file, byteSize(maxInput))
+			return "", fmt.Errorf("cannot read %s: it is over %s", file, text.ByteSize(maxInput))
 		}
 		prompt.WriteString(window.Content)
 		params.Offset, warning = window.Offset+window.Bytes, cmp.Or(warning, window.Warning)

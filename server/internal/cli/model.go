@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/internal/model"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 func (a *app) modelCommand() *cobra.Command {
@@ -62,7 +63,7 @@ func (a *app) getModel(ctx context.Context, name string) error {
 	info, err := a.models().Install(ctx, source, func(info model.Info) io.Writer {
 		size := "size unknown"
 		if info.Bytes >= 0 {
-			size = byteSize(info.Bytes)
+			size = text.ByteSize(info.Bytes)
 		}
 		a.note("getting %s (%s, licence: %s)", info.Name, size, info.License)
 		if !a.canDraw() || os.Getenv("HF_HUB_DISABLE_PROGRESS_BARS") == "1" {
@@ -82,7 +83,7 @@ func (a *app) getModel(ctx context.Context, name string) error {
 }
 
 func describeModel(info model.Info) string {
-	return visible(fmt.Sprintf("%s for %s (%s on disk, licence: %s)", info.Name, info.Stage, byteSize(info.Bytes), info.License))
+	return visible(fmt.Sprintf("%s for %s (%s on disk, licence: %s)", info.Name, info.Stage, text.ByteSize(info.Bytes), info.License))
 }
 
 func (a *app) listModels(asJSON bool) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 func (a *app) searchCommand() *cobra.Command {
@@ -104,14 +105,14 @@ func (a *app) noteSearch(result capabilities.SearchResult, layout matchLayout) {
 		}
 	}
 	if capped > 0 && !layout.filesOnly {
-		a.note("not every matching line is shown for %s", count(capped, "file"))
+		a.note("not every matching line is shown for %s", text.Count(capped, "file"))
 	}
 	if result.Truncated {
 		floor := ""
 		if result.Partial {
 			floor = "at least "
 		}
-		a.note("showing %d of %s%s; use --limit or --all for more", len(result.Groups), floor, count(result.Files, "file"))
+		a.note("showing %d of %s%s; use --limit or --all for more", len(result.Groups), floor, text.Count(result.Files, "file"))
 	}
 	if len(result.Features) > 0 {
 		a.note("searched without: %s", strings.Join(result.Features, ", "))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/agents"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -97,8 +98,8 @@ func (a *app) printProcess(result capabilities.StatusResult) {
 func (a *app) printRoot(root capabilities.RootStatus) {
 	a.out.line()
 	a.out.line(a.out.paint(stylePath, root.Root))
-	a.printField("paths", fmt.Sprintf("%s; %s in %s", freshness(root.Paths), count(root.Files, "file"), count(root.Directories, "folder")))
-	a.printField("content", fmt.Sprintf("%s; %s of index", freshness(root.Content), byteSize(root.IndexBytes)))
+	a.printField("paths", fmt.Sprintf("%s; %s in %s", freshness(root.Paths), text.Count(root.Files, "file"), text.Count(root.Directories, "folder")))
+	a.printField("content", fmt.Sprintf("%s; %s of index", freshness(root.Content), text.ByteSize(root.IndexBytes)))
 	a.printField("watch", root.Watch)
 	for _, problem := range root.Problems {
 		a.printField("problem", problem)
@@ -110,12 +111,12 @@ func (a *app) printField(name, value string) {
 }
 
 func freshness(f capabilities.Freshness) string {
-	text := string(f.State)
+	shown := string(f.State)
 	if f.State == capabilities.Building && f.Progress > 0 {
-		text += fmt.Sprintf(" (%d%%)", int(f.Progress*100))
+		shown += fmt.Sprintf(" (%d%%)", int(f.Progress*100))
 	}
 	if f.Behind > 0 {
-		text += ", " + count(f.Behind, "file") + " behind"
+		shown += ", " + text.Count(f.Behind, "file") + " behind"
 	}
-	return text
+	return shown
 }

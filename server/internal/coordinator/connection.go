@@ -42,11 +42,11 @@ func (c *Coordinator) Open(_ context.Context, options session.Options) (session.
 	conn.close = sync.OnceValue(conn.shutDown)
 	roots, err := conn.openRoots(options.Roots)
 	if err == nil {
-		user := config.User(c.config.UserConfig, service.BuiltInNames()...)
+		user := config.User(c.config.Places.Config, service.BuiltInNames()...)
 		user.Reload()
 		settings := service.Config{
 			Options: options, Host: c.host, Servers: user.Settings().Servers,
-			SpoolDir: c.config.SpoolDir, Extra: c.config.Sources, Version: c.config.Version, Log: c.config.Log,
+			SpoolDir: c.config.Places.Spool, Extra: c.config.Sources, Version: c.config.Version, Log: c.config.Log,
 		}
 		for _, r := range roots {
 			settings.Leases = append(settings.Leases, r)

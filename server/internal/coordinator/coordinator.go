@@ -15,7 +15,9 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/providers"
+	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/service"
 )
 
@@ -25,23 +27,7 @@ var errClosed = errors.New("the connection's workspaces were closed")
 type Config struct {
 	Version string
 	Log     *zap.Logger
-	// UserConfig is the path of the user's config.toml.
-	UserConfig string
-	HistoryDir string
-	// TrashDir takes what connections delete.
-	TrashDir string
-	// SpoolDir takes the local copies that are made of outside resources.
-	SpoolDir string
-	// Cache lends a root's cache folder until release is called. Callers under other rules have another variant. With none, nothing is cached.
-	Cache func(root, variant string) (dir string, release func(), err error)
-	// CachesOf returns the cache folders that some roots have already, the best first.
-	CachesOf func(roots []string) []string
-	// DiscardCaches removes the caches of the roots that a test accepts, except one folder. One that is lent goes when it is released.
-	DiscardCaches func(of func(root string) bool, except string)
-	// ModelsDir holds the models that the user has installed.
-	ModelsDir string
-	// Private lists the server's own files and folders, which are never indexed or read.
-	Private []string
+	Places  places.Places
 	// OneShot is for a process that asks once: nothing is watched, and nothing is indexed unasked.
 	OneShot bool
 	// Linger is how long a workspace stays loaded with no lease on it.
@@ -62,6 +48,7 @@ type key struct {
 type Coordinator struct {
 	config Config
 	host   *service.Host
+	caches *home.Caches
 
 	mu      sync.Mutex
 	entries map[key]*entry // guarded by mu, as are closed and each entry's leases and lingering
@@ -73,10 +60,11 @@ type Coordinator struct {
 
 // New returns a coordinator with nothing loaded.
 func New(config Config) *Coordinator {
-	if config.Log == nil {
-		config.Log = zap.NewNop()
+	at := config.Places
+	return &Coordinator{
+		config: config, host: service.NewHost(at.Trash, at.Private()), caches: home.NewCaches(at.Cache, config.Log),
+		entries: map[key]*entry{}, disposing: map[key]chan struct{}{},
 	}
-	return &Coordinator{config: config, host: service.NewHost(config.TrashDir, config.Private), entries: map[key]*entry{}, disposing: map[key]chan struct{}{}}
 }
 
 // Loaded counts the workspaces in memory.
@@ -88,6 +76,7 @@ func (c *Coordinator) Loaded() int {
 
 // Close disposes of every workspace, leased or not. It is idempotent.
 func (c *Coordinator) Close() error {
+	defer c.caches.Close()
 	c.host.Close()
 	c.mu.Lock()
 	c.closed = true

@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -12,7 +13,12 @@ import (
 
 	"go.uber.org/goleak"
 
+	"go.uber.org/zap"
+
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/places"
+	"github.com/mentionls/mentionls/internal/waittest"
+	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
@@ -27,7 +33,7 @@ func must(t *testing.T, errs ...error) {
 
 func start(t *testing.T, config Config) *Coordinator {
 	t.Helper()
-	config.HistoryDir = t.TempDir()
+	config.Log, config.Places = zap.NewNop(), cmp.Or(config.Places, places.In(t.TempDir()))
 	c := New(config)
 	t.Cleanup(func() { must(t, c.Close()) })
 	return c
@@ -46,33 +52,42 @@ func write(t *testing.T, root, name, text string) {
 	must(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o644))
 }
 
+// cachesHeld counts the cache folders that a sweep could not remove.
+func cachesHeld(c *Coordinator) (held int) {
+	c.caches.Close()
+	locks, _ := filepath.Glob(filepath.Join(c.config.Places.Cache, "*.lock"))
+	for _, path := range locks {
+		if lock, err := home.TryLockExclusive(path); err != nil {
+			held++
+		} else {
+			lock.Release()
+		}
+	}
+	return held
+}
+
 func TestTwoSpellingsLeaseOneWorkspace(t *testing.T) {
 	root, door := t.TempDir(), filepath.Join(t.TempDir(), "door")
 	must(t, os.Symlink(root, door))
-	var held atomic.Int32
-	c := start(t, Config{Cache: func(_, _ string) (string, func(), error) {
-		held.Add(1)
-		return "", func() { held.Add(-1) }, nil
-	}})
+	c := start(t, Config{})
 	first, second := open(t, c, session.Options{Roots: []string{root, door}}), open(t, c, session.Options{Roots: []string{door}})
 	must(t, first.Close(), first.Close())
-	if _, err := second.Status(t.Context(), capabilities.StatusParams{}); err != nil || c.Loaded() != 1 || held.Load() != 1 {
-		t.Errorf("%d loaded and %d caches held: %v", c.Loaded(), held.Load(), err)
+	if _, err := second.Status(t.Context(), capabilities.StatusParams{}); err != nil || c.Loaded() != 1 || cachesHeld(c) != 1 {
+		t.Errorf("%d loaded and %d caches held: %v", c.Loaded(), cachesHeld(c), err)
 	}
 	if _, err := first.Status(t.Context(), capabilities.StatusParams{}); err == nil {
 		t.Error("a closed session answered")
 	}
-	if must(t, second.Close()); c.Loaded() != 0 || held.Load() != 0 {
-		t.Errorf("%d loaded and %d caches held", c.Loaded(), held.Load())
+	if must(t, second.Close()); c.Loaded() != 0 || cachesHeld(c) != 0 {
+		t.Errorf("%d loaded and %d caches held", c.Loaded(), cachesHeld(c))
 	}
 }
 
 func TestAWorkspaceLingersAndThenGoes(t *testing.T) {
 	for linger, stays := range map[time.Duration]bool{time.Hour: true, time.Millisecond: false} {
-		gone := make(chan struct{})
-		c := start(t, Config{Linger: linger, Cache: func(_, _ string) (string, func(), error) { return "", func() { close(gone) }, nil }})
+		c := start(t, Config{Linger: linger})
 		if must(t, open(t, c, session.Options{Roots: []string{t.TempDir()}}).Close()); !stays {
-			<-gone
+			waittest.Until(t, "the workspace is unloaded", func() bool { return c.Loaded() == 0 })
 		}
 		if (c.Loaded() == 1) != stays {
 			t.Errorf("with a linger of %v, %d are loaded", linger, c.Loaded())
@@ -134,7 +149,9 @@ func TestNewRulesApplyAtOnceAndFailNoRequest(t *testing.T) {
 func TestOwnFilesInsideTheRootAreWithheld(t *testing.T) {
 	root := t.TempDir()
 	write(t, root, "config[1].toml", "")
-	s := open(t, start(t, Config{Private: []string{filepath.Join(root, "config[1].toml")}}), session.Options{Roots: []string{root}})
+	at := places.In(t.TempDir())
+	at.Config = filepath.Join(root, "config[1].toml")
+	s := open(t, start(t, Config{Places: at}), session.Options{Roots: []string{root}})
 	got, err := s.Locate(t.Context(), capabilities.LocateParams{Path: "config[1].toml"})
 	if err != nil || !got.Items[0].Restricted || !got.Items[0].Ignored {
 		t.Errorf("got %+v, %v", got, err)

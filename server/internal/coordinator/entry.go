@@ -44,14 +44,12 @@ type entry struct {
 }
 
 func newEntry(coordinator *Coordinator, k key, caller index.Caller, predecessor <-chan struct{}) *entry {
-	c := &coordinator.config
+	at := coordinator.config.Places
 	e := &entry{
 		coordinator: coordinator, key: k, caller: caller, predecessor: predecessor,
-		files: []*config.File{config.User(c.UserConfig, service.BuiltInNames()...)}, listeners: map[chan<- struct{}]bool{},
+		files: []*config.File{config.User(at.Config, service.BuiltInNames()...)}, listeners: map[chan<- struct{}]bool{},
 	}
-	if c.ModelsDir != "" {
-		e.models.Path = model.Folder(c.ModelsDir).ListFile()
-	}
+	e.models.Path = model.Folder(at.Models).ListFile()
 	if k.base != "" {
 		e.files = append(e.files, config.Root(k.base))
 	}
@@ -111,15 +109,12 @@ func (e *entry) prepare() {
 	c := &e.coordinator.config
 	e.options = project.Options{
 		Options: index.Options{
-			Root: e.key.root, Caller: e.caller, ModelsDir: c.ModelsDir, OneShot: c.OneShot,
+			Root: e.key.root, Caller: e.caller, ModelsDir: c.Places.Models, OneShot: c.OneShot,
 			Log: c.Log.With(zap.String("root", e.key.root)), OnChange: e.notify,
 		},
-		HistoryDir: c.HistoryDir, HistoryOf: e.key.base,
+		HistoryDir: c.Places.History, HistoryOf: e.key.base,
 	}
-	if c.Cache == nil {
-		return
-	}
-	dir, release, err := c.Cache(e.key.root, e.key.variant)
+	dir, release, err := e.coordinator.caches.Acquire(e.key.root, e.key.variant)
 	if err != nil {
 		e.cacheProblem = []string{"there is no cache, so no content index: " + err.Error()}
 		return
@@ -142,14 +137,11 @@ func (e *entry) worktrees() (own string, all []string) {
 // siblingCaches lists the other caches of the same folder: those in the repository's other work trees, and those of other callers.
 func (e *entry) siblingCaches(own string) []string {
 	top, tops := e.worktrees()
-	below, inside := disk.Below(top, e.key.root)
-	if !inside || e.coordinator.config.CachesOf == nil {
-		return nil
-	}
+	below, _ := disk.Below(top, e.key.root)
 	for i := range tops {
 		tops[i] = filepath.Join(tops[i], below)
 	}
-	return slices.DeleteFunc(e.coordinator.config.CachesOf(tops), func(dir string) bool { return dir == own })
+	return slices.DeleteFunc(e.coordinator.caches.Existing(tops), func(dir string) bool { return dir == own })
 }
 
 // discardSiblings removes the other caches that may hold a file which has become restricted here. Nobody may ever open them again.
@@ -162,9 +154,7 @@ func (e *entry) discardSiblings(own string) {
 			return below || above
 		})
 	}
-	if e.coordinator.config.DiscardCaches != nil {
-		e.coordinator.config.DiscardCaches(overlaps, own)
-	}
+	e.coordinator.caches.Discard(overlaps, own)
 	e.coordinator.unloadIdle(overlaps, e)
 }
 
@@ -183,7 +173,7 @@ func (e *entry) replace(options project.Options) *project.Project {
 // privateGlobs names the server's own files where they lie inside the root.
 func (e *entry) privateGlobs() []string {
 	var globs []string
-	for _, path := range e.coordinator.config.Private {
+	for _, path := range e.coordinator.config.Places.Private() {
 		if below, _ := disk.Below(e.key.root, disk.RealPathAsFarAsExists(path)); below != "" {
 			globs = append(globs, "/"+glob.Escape(below))
 		}

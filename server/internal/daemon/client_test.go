@@ -134,6 +134,7 @@ func TestAWriteThatMayHaveLandedIsNotRepeated(t *testing.T) {
 func TestCancellationReachesTheDaemon(t *testing.T) {
 	f, changes := newFixture(t), make(chan capabilities.IndexChange, 8)
 	s := f.open(changes)
+	waittest.Receive(t, changes) // A session starts by telling of its root.
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		waittest.Receive(t, changes)
@@ -150,6 +151,7 @@ func TestCancellationReachesTheDaemon(t *testing.T) {
 func TestChangesOutliveACrash(t *testing.T) {
 	f, changes := newFixture(t), make(chan capabilities.IndexChange, 8)
 	s := f.open(changes)
+	waittest.Receive(t, changes) // A session starts by telling of its root.
 	must(t, f.read(s, "change"))
 	first := waittest.Receive(t, changes)
 	f.kill(f.holder(s))

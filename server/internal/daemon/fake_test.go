@@ -50,6 +50,9 @@ func (h *fakeHost) Open(_ context.Context, options session.Options) (session.Ses
 		return nil, capabilities.Errorf(capabilities.UnknownSource, "no source %s", options.Sources[0])
 	}
 	h.sessions.Add(1)
+	if options.OnChange != nil {
+		options.OnChange(capabilities.IndexChange{Root: options.Roots[0]})
+	}
 	return &fakeSession{host: h, options: options}, nil
 }
 

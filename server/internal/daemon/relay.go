@@ -23,8 +23,6 @@ type relay struct {
 
 	mu      sync.Mutex
 	pending map[string]capabilities.IndexChange // by root
-	// reported holds the roots that the current daemon has reported on.
-	reported map[string]bool
 	// epoch counts daemons, each of which numbers its generations from the start.
 	epoch uint64
 }
@@ -33,14 +31,12 @@ func newRelay(onChange func(capabilities.IndexChange)) *relay {
 	return &relay{onChange: onChange, wake: make(chan struct{}, 1), pending: map[string]capabilities.IndexChange{}}
 }
 
-// listener returns the listener for the next daemon.
+// listener returns the listener for the next daemon, which starts by telling of each root.
 func (r *relay) listener() listener {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.reported != nil {
-		r.epoch++
-	}
-	r.reported = map[string]bool{}
+	epoch := r.epoch
+	r.epoch++
 	return func(method string, params []byte) {
 		var change capabilities.IndexChange
 		if method != capabilities.DidChangeIndex || json.Unmarshal(params, &change) != nil {
@@ -48,28 +44,12 @@ func (r *relay) listener() listener {
 		}
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.queue(change)
-	}
-}
-
-// announce queues the state of each root on which the current daemon has not yet reported.
-func (r *relay) announce(roots []capabilities.RootStatus) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, root := range roots {
-		if !r.reported[root.Root] {
-			r.queue(capabilities.IndexChange{Root: root.Root, Paths: root.Paths, Content: root.Content})
+		change.Generation += epoch << epochShift
+		r.pending[change.Root] = change
+		select {
+		case r.wake <- struct{}{}:
+		default:
 		}
-	}
-}
-
-// queue is called with mu held.
-func (r *relay) queue(change capabilities.IndexChange) {
-	change.Generation += r.epoch << epochShift
-	r.pending[change.Root], r.reported[change.Root] = change, true
-	select {
-	case r.wake <- struct{}{}:
-	default:
 	}
 }
 

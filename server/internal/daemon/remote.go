@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -24,7 +23,8 @@ var errClosed = errors.New("the session is closed")
 
 // remote is a session that moves to a new daemon when its own dies.
 type remote struct {
-	transport.Remote
+	capabilities.Service
+	files   session.FileListener
 	client  *Client
 	params  openParams
 	changes *relay
@@ -48,7 +48,7 @@ func newRemote(client *Client, options session.Options) *remote {
 		client: client, params: openParams{Options: options, Watch: options.OnChange != nil},
 		changes: newRelay(options.OnChange), lock: semaphore.NewWeighted(1),
 	}
-	r.Remote = transport.Remote{Forwarder: r, Files: &session.FileListener{}}
+	r.Service = transport.Remote(r, &r.files)
 	return r
 }
 
@@ -116,7 +116,6 @@ func (r *remote) connection(ctx context.Context, lost *transport.Client) (*trans
 		return nil, fmt.Errorf("opening the roots again: %w", err)
 	}
 	r.adopt(peer)
-	r.catchUp(ctx, peer)
 	r.watchAgain(ctx, peer)
 	return peer, nil
 }
@@ -150,17 +149,6 @@ func (r *remote) adopt(peer *transport.Client) {
 			_, _ = r.connection(r.lifetime, peer) // The next request reports a failure.
 		}
 	})
-}
-
-// catchUp announces the roots' states, since files may have changed while no daemon was watching for this session.
-func (r *remote) catchUp(ctx context.Context, peer *transport.Client) {
-	if !r.params.Watch {
-		return
-	}
-	var status capabilities.StatusResult
-	if reply, err := peer.Call(ctx, "mention/status", []byte(`{"wait":false}`)); err == nil && json.Unmarshal(reply, &status) == nil {
-		r.changes.announce(status.Roots)
-	}
 }
 
 // Close implements [session.Session].

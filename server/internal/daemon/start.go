@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/internal/places"
+	"github.com/mentionls/mentionls/internal/process"
 	"github.com/mentionls/mentionls/server/internal/home"
 )
 
@@ -53,7 +54,7 @@ func start(ctx context.Context, executable string, at places.Places) error {
 	cmd.Dir = filepath.VolumeName(executable) + string(filepath.Separator)
 	cmd.Env = environment(os.Environ(), at)
 	cmd.Stdout = signal
-	detach(cmd)
+	process.Detach(cmd)
 	err = cmd.Start()
 	signal.Close()
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/internal/places"
+	"github.com/mentionls/mentionls/internal/process"
 	"github.com/mentionls/mentionls/server/internal/home"
 	"github.com/mentionls/mentionls/server/internal/transport"
 )
@@ -84,14 +85,14 @@ func (a address) stop(ctx context.Context) error {
 			pid = a.askToStop(ctx)
 		}
 		// A busy client may have started a successor already, which then holds the lock.
-		return a.clearIfDead() || pid != 0 && !exists(pid)
+		return a.clearIfDead() || pid != 0 && !process.IsRunning(pid)
 	})
 	if !released {
 		return fmt.Errorf("the daemon that holds %s did not end within %v; it may be suspended, or run on another host", a.lock(), stopTimeout)
 	}
 	ctx, cancel = context.WithTimeout(ctx, exitTimeout)
 	defer cancel()
-	await(ctx, func() bool { return pid == 0 || !exists(pid) })
+	await(ctx, func() bool { return pid == 0 || !process.IsRunning(pid) })
 	return nil
 }
 

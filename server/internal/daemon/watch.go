@@ -14,13 +14,13 @@ func (r *remote) listener() listener {
 	hearIndex := r.changes.listener()
 	return func(method string, params []byte) {
 		hearIndex(method, params)
-		r.Files.Hear(method, params)
+		r.files.Hear(method, params)
 	}
 }
 
 // Watch sends mention/watch, and remembers it, so that it outlives the daemon.
 func (r *remote) Watch(ctx context.Context, params capabilities.WatchParams, onChange func(capabilities.FileChanges)) (capabilities.WatchResult, error) {
-	result, err := r.Remote.Watch(ctx, params, onChange)
+	result, err := r.Service.Watch(ctx, params, onChange)
 	if err == nil {
 		err = r.lock.Acquire(ctx, 1)
 	}
@@ -42,7 +42,7 @@ func (r *remote) Watch(ctx context.Context, params capabilities.WatchParams, onC
 // watchAgain asks a new daemon for what the last one watched. Changes were missed in between, so it reports an overflow.
 func (r *remote) watchAgain(ctx context.Context, peer *transport.Client) {
 	// The listener is already set, so this remote's own is not used.
-	direct := transport.Remote{Forwarder: peer, Files: &session.FileListener{}}
+	direct := transport.Remote(peer, &session.FileListener{})
 	for _, params := range r.watches {
 		if _, err := direct.Watch(ctx, params, nil); err != nil {
 			continue // The worktree is gone, or this daemon died too.
@@ -51,9 +51,9 @@ func (r *remote) watchAgain(ctx context.Context, peer *transport.Client) {
 		status, _ := direct.Status(ctx, capabilities.StatusParams{Common: common})
 		for i, root := range status.Roots {
 			missed := capabilities.FileChanges{Root: root.Root, Changes: []capabilities.FileChange{}, Overflow: true}
-			r.Files.Tell(missed)
+			r.files.Tell(missed)
 			if missed.Scope = params.Scope; i == 0 && params.Scope != "" {
-				r.Files.Tell(missed)
+				r.files.Tell(missed)
 			}
 		}
 	}

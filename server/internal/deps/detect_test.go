@@ -191,18 +191,3 @@ func TestAManagerMustBeInAnAbsoluteFolderOfTheClientsPath(t *testing.T) {
 	check(t, err)
 	wantEach(t, projects, func(p Project) string { return string(p.State) }, "unsupported", "ready")
 }
-
-func TestALogKeepsItsLastWholeLinesAndNoSecret(t *testing.T) {
-	const line, password = "a line of the output\n", "x7Kq92mZp4Lw"
-	output := strings.Repeat(line, 1000) + "fetching https://shop:" + password + "@registry.internal/a"
-	for _, size := range []int{1, 7, maxLog, len(output)} {
-		var log tail
-		for chunk := range slices.Chunk([]byte(output), size) {
-			_, _ = log.Write(chunk)
-		}
-		got := log.text()
-		if len(got) > maxLog || len(got) < maxLog-len(line) || !strings.HasPrefix(got, line) || !strings.HasSuffix(got, "/a") || strings.Contains(got, password) {
-			t.Errorf("in writes of %d bytes: kept %d, from %.30q to %q", size, len(got), got, got[max(len(got)-60, 0):])
-		}
-	}
-}

@@ -1,7 +1,6 @@
 package deps
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +15,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/process"
 	"github.com/mentionls/mentionls/internal/secret"
+	"github.com/mentionls/mentionls/internal/tasks"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
@@ -25,8 +26,6 @@ const (
 	timeLimit = 10 * time.Minute
 	// maxRunning limits the installs that run at one time. The others wait their turn.
 	maxRunning = 2
-	// maxLog limits the bytes that are kept from the end of an install's output.
-	maxLog = 4 << 10
 )
 
 // job names the install of one project.
@@ -35,9 +34,7 @@ type job struct{ abs, ecosystem string }
 // Installer runs the installs of all the connections of a process. It is safe for concurrent use.
 type Installer struct {
 	slots *semaphore.Weighted
-	life  context.Context
-	end   context.CancelFunc
-	work  sync.WaitGroup
+	work  *tasks.Group
 
 	mu       sync.Mutex
 	running  map[job]bool
@@ -46,20 +43,11 @@ type Installer struct {
 
 // NewInstaller returns an installer with nothing running.
 func NewInstaller() *Installer {
-	life, end := context.WithCancel(context.Background())
-	return &Installer{
-		slots: semaphore.NewWeighted(maxRunning), life: life, end: end,
-		running: map[job]bool{}, failures: map[job]string{},
-	}
+	return &Installer{slots: semaphore.NewWeighted(maxRunning), work: tasks.New(), running: map[job]bool{}, failures: map[job]string{}}
 }
 
 // Close stops the installs that are running, and waits for them.
-func (in *Installer) Close() {
-	in.mu.Lock()
-	in.end()
-	in.mu.Unlock()
-	in.work.Wait()
-}
+func (in *Installer) Close() { in.work.Close() }
 
 // List is [Detect], and also says which projects are being installed, and why an install failed.
 func (in *Installer) List(ctx context.Context, snapshot *project.Snapshot, env []string) ([]capabilities.Project, error) {
@@ -88,13 +76,12 @@ func (in *Installer) Start(p Project, env []string) bool {
 	key := job{p.abs, p.Ecosystem}
 	// An install can fail after the declared packages are on disk, as in a script, and may then be tried again.
 	done := p.State == capabilities.ProjectReady && in.failures[key] == ""
-	if done || in.running[key] || p.State == capabilities.ProjectUnsupported || in.life.Err() != nil {
+	if done || in.running[key] || p.State == capabilities.ProjectUnsupported {
 		return false
 	}
-	in.running[key] = true
 	delete(in.failures, key)
-	in.work.Go(func() {
-		err := in.install(p, env)
+	in.running[key] = in.work.Go(func(ctx context.Context) {
+		err := in.install(ctx, p, env)
 		in.mu.Lock()
 		defer in.mu.Unlock()
 		delete(in.running, key)
@@ -102,32 +89,34 @@ func (in *Installer) Start(p Project, env []string) bool {
 			in.failures[key] = err.Error()
 		}
 	})
-	return true
+	return in.running[key]
 }
 
-func (in *Installer) install(p Project, env []string) error {
-	if err := in.slots.Acquire(in.life, 1); err != nil {
+func (in *Installer) install(ctx context.Context, p Project, env []string) error {
+	if err := in.slots.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer in.slots.Release(1)
-	ctx, cancel := context.WithTimeout(in.life, timeLimit)
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	// An environment that is active in the client's shell would get the packages in place of the project's own.
 	env = slices.DeleteFunc(slices.Concat(env, p.manager.env), func(variable string) bool { return strings.HasPrefix(variable, "VIRTUAL_ENV=") })
 	for _, step := range p.manager.steps {
-		var log tail
+		var log process.Tail
 		err := run(ctx, p.abs, step, env, &log)
 		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			err = fmt.Errorf("it was stopped after %v", timeLimit)
 		}
 		if err != nil {
-			return fmt.Errorf("%s failed: %w\n%s", strings.Join(step, " "), err, log.text())
+			// Managers print the addresses of registries, with their passwords.
+			output, _ := secret.MaskString(log.String(), secret.Prose)
+			return fmt.Errorf("%s failed: %w\n%s", strings.Join(step, " "), err, output)
 		}
 	}
 	return nil
 }
 
-func run(ctx context.Context, dir string, step, env []string, log *tail) error {
+func run(ctx context.Context, dir string, step, env []string, log *process.Tail) error {
 	program, found := filepath.Join(dir, step[0]), true
 	if !strings.Contains(step[0], "/") {
 		program, found = lookPath(step[0], env)
@@ -139,33 +128,9 @@ func run(ctx context.Context, dir string, step, env []string, log *tail) error {
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env, log, log
 	// A script may leave a process behind that holds the output open.
 	cmd.WaitDelay = 2 * time.Second
-	stopWithChildren(cmd)
+	process.StopWithChildren(cmd)
 	if err := cmd.Run(); !errors.Is(err, exec.ErrWaitDelay) {
 		return err
 	}
 	return nil
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	kept []byte
-	cut  bool
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.kept = append(t.kept, p...)
-	if extra := len(t.kept) - maxLog; extra > 0 {
-		t.kept, t.cut = t.kept[:copy(t.kept, t.kept[extra:])], true
-	}
-	return len(p), nil
-}
-
-// text returns the whole lines that were kept. Managers print registry addresses, so secrets are masked.
-func (t *tail) text() string {
-	kept := t.kept
-	if t.cut {
-		_, kept, _ = bytes.Cut(kept, []byte("\n"))
-	}
-	masked, _ := secret.MaskString(strings.ToValidUTF8(string(bytes.TrimSpace(kept)), "\uFFFD"), secret.Prose)
-	return masked
 }

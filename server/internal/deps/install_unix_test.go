@@ -130,3 +130,12 @@ func TestClosingEndsAManagersChildrenAndStartsNoMore(t *testing.T) {
 		t.Error("an install started after the close")
 	}
 }
+
+func TestAFailedInstallsOutputIsMasked(t *testing.T) {
+	const password = "x7Kq92mZp4Lw"
+	p := Project{abs: t.TempDir(), manager: manager{steps: [][]string{{"sh", "-c", "echo fetching $ADDRESS; exit 1"}}}}
+	err := NewInstaller().install(t.Context(), p, append(os.Environ(), "ADDRESS=https://shop:"+password+"@registry.internal/a"))
+	if err == nil || !strings.HasSuffix(err.Error(), "@registry.internal/a") || strings.Contains(err.Error(), password) {
+		t.Errorf("got %v", err)
+	}
+}

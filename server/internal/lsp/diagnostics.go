@@ -251,5 +251,5 @@ func diagnostic(problem capabilities.Problem) protocol.Diagnostic {
 func (s *server) refreshHints() {
 	ctx, cancel := context.WithTimeout(s.life, pause)
 	defer cancel()
-	_ = s.conn.Call(ctx, "workspace/inlayHint/refresh", nil)
+	_ = s.conn.Call(ctx, "workspace/inlayHint/refresh", nil, nil)
 }

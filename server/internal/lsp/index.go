@@ -34,14 +34,11 @@ func (x *indexStates) track(roots []string) {
 	x.progress.raise()
 }
 
-// store keeps a state, though not over a known one unless it is news, and reports whether files may have changed.
-func (x *indexStates) store(state capabilities.IndexChange, news bool) bool {
+// store keeps a state, and reports whether files may have changed.
+func (x *indexStates) store(state capabilities.IndexChange) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	old, known := x.states[state.Root]
-	if known && !news {
-		return false
-	}
 	x.states[state.Root] = state
 	x.announce.raise()
 	x.progress.raise()
@@ -63,25 +60,10 @@ func (x *indexStates) all() []capabilities.IndexChange {
 
 // indexChanged is the session's OnChange.
 func (s *server) indexChanged(change capabilities.IndexChange) {
-	if s.index.store(change, true) {
+	if s.index.store(change) {
 		s.diagnostics.addAll()
 		s.index.config.raise()
 	}
-}
-
-// seedIndexStates asks for the states that no change has told yet: a warm index may never change.
-func (s *server) seedIndexStates() {
-	if !s.client.indexChanges && !s.client.progress {
-		return
-	}
-	v := s.view()
-	s.background.Go(func() {
-		defer v.release()
-		status, _ := v.service.Status(s.life, capabilities.StatusParams{}) // Without it, the first change tells.
-		for _, root := range status.Roots {
-			s.index.store(capabilities.IndexChange{Root: root.Root, Paths: root.Paths, Content: root.Content}, false)
-		}
-	})
 }
 
 func (s *server) announceIndexChanges() {

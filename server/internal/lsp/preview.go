@@ -111,7 +111,7 @@ func (v view) addContent(ctx context.Context, doc text.Document, resolution capa
 	} else if r != nil {
 		p.facts = append(p.facts, fmt.Sprintf("line %d", r.StartLine))
 	}
-	p.facts = append(p.facts, byteCount(size))
+	p.facts = append(p.facts, text.ByteSize(size))
 	switch {
 	case !content.Binary:
 		p.facts = append(p.facts, tokenCount(size))
@@ -205,16 +205,6 @@ func printable(text, kept string) string {
 }
 
 func oneLine(text string) string { return printable(text, "") }
-
-func byteCount(size int64) string {
-	switch {
-	case size < 1<<10:
-		return fmt.Sprintf("%d B", size)
-	case size < 1<<20:
-		return fmt.Sprintf("%.1f KiB", float64(size)/(1<<10))
-	}
-	return fmt.Sprintf("%.1f MiB", float64(size)/(1<<20))
-}
 
 func tokenCount(size int64) string {
 	switch tokens := capabilities.EstimateTokens(size); {

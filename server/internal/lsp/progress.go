@@ -20,7 +20,7 @@ func (s *server) reportProgress() {
 		case message != "" && token == nil:
 			bars++
 			token = protocol.String(fmt.Sprintf("mentionls/index/%d", bars))
-			if s.conn.Call(s.life, "window/workDoneProgress/create", map[string]any{"token": token}) != nil {
+			if s.conn.Call(s.life, "window/workDoneProgress/create", map[string]any{"token": token}, nil) != nil {
 				return // The editor wants none.
 			}
 			send(map[string]any{"kind": "begin", "title": "Indexing", "message": message, "percentage": percentage})

@@ -20,6 +20,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/tools/txtar"
 
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/server/internal/coordinator"
 	"github.com/mentionls/mentionls/server/internal/lsp"
@@ -229,14 +230,7 @@ func (s *scenario) initialize(overrides string) any {
 	if overrides != "" {
 		s.must(json.Unmarshal([]byte(overrides), &params))
 	}
-	home := s.TempDir()
-	host := coordinator.New(coordinator.Config{
-		Log: zap.NewNop(), UserConfig: filepath.Join(home, "config.toml"), HistoryDir: filepath.Join(home, "history"), SpoolDir: filepath.Join(home, "spool"),
-		Cache: func(_, _ string) (string, func(), error) {
-			dir, err := os.MkdirTemp(home, "cache")
-			return dir, func() {}, err
-		},
-	})
+	host := coordinator.New(coordinator.Config{Log: zap.NewNop(), Places: places.In(s.TempDir())})
 	s.Cleanup(func() { s.must(host.Close()) })
 	s.editor, s.texts = connect(s, lsp.Config{Open: host.Open}), map[string]string{}
 	result := s.request("initialize", encode(params))

@@ -65,7 +65,7 @@ func (s *server) pullSettings() {
 	for s.staleSettings.wait(s.life) {
 		var sections []any
 		params := map[string]any{"items": []any{map[string]string{"section": settingsSection}}}
-		if err := s.conn.Ask(s.life, "workspace/configuration", params, &sections); err != nil || len(sections) != 1 {
+		if err := s.conn.Call(s.life, "workspace/configuration", params, &sections); err != nil || len(sections) != 1 {
 			s.config.Log.Debug("the editor gave no settings", zap.Error(err))
 			continue
 		}

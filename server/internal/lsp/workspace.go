@@ -76,7 +76,6 @@ func (s *server) reconfigure(ctx context.Context, folders []string, changed sett
 			return err
 		}
 		s.replaceWorkspace(&workspace{service: opened, options: options})
-		s.seedIndexStates()
 	}
 	s.folders = folders
 	s.mu.Lock()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/workspace/relevance"
@@ -30,7 +31,15 @@ func (s *Service) Complete(ctx context.Context, p capabilities.CompleteParams) (
 	})
 }
 
+// typedQuery is a query, and when it came.
+type typedQuery struct {
+	text string
+	at   time.Time
+}
+
 func (s *Service) completionBasis(p capabilities.CompleteParams) basis {
+	last := s.config.Host.typed.Swap(&typedQuery{p.Query, time.Now()})
+	_, keySize := utf8.DecodeLastRuneInString(p.Query)
 	asked := p.Sources
 	if len(asked) == 0 && !slices.Contains(s.config.Sources, view.Files) {
 		asked = s.config.Sources
@@ -41,6 +50,8 @@ func (s *Service) completionBasis(p capabilities.CompleteParams) basis {
 	// An editor drops a first list that comes after further keys, so the bare @ does not wait for the walk.
 	case p.Query == "" && p.Sources == nil && p.Types == nil && p.Provenance == nil && p.Within == "":
 		return listing
+	case last != nil && last.text == p.Query[:len(p.Query)-keySize] && time.Since(last.at) < time.Second:
+		return typingOn
 	}
 	return typing
 }

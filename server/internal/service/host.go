@@ -1,11 +1,11 @@
 package service
 
 import (
-	"context"
-	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/mentionls/mentionls/internal/tasks"
 	"github.com/mentionls/mentionls/server/internal/deps"
 	"github.com/mentionls/mentionls/server/internal/trash"
 )
@@ -17,26 +17,24 @@ type Host struct {
 	private   []string
 	installer *deps.Installer
 	// writing lets one change be judged and made at a time.
-	writing *semaphore.Weighted
-
-	stopSweeping context.CancelFunc
-	sweeping     sync.WaitGroup
+	writing  *semaphore.Weighted
+	sweeping *tasks.Group
+	// typed is the latest query of any connection.
+	typed atomic.Pointer[typedQuery]
 }
 
 // NewHost returns a host, which starts to remove what has expired from the trash.
 func NewHost(trashDir string, private []string) *Host {
-	ctx, stop := context.WithCancel(context.Background())
 	h := &Host{
 		trash: trash.Trash(trashDir), private: private, installer: deps.NewInstaller(),
-		writing: semaphore.NewWeighted(1), stopSweeping: stop,
+		writing: semaphore.NewWeighted(1), sweeping: tasks.New(),
 	}
-	h.sweeping.Go(func() { h.trash.Sweep(ctx) })
+	h.sweeping.Go(h.trash.Sweep)
 	return h
 }
 
 // Close stops the installs that are running.
 func (h *Host) Close() {
-	h.stopSweeping()
-	h.sweeping.Wait()
+	h.sweeping.Close()
 	h.installer.Close()
 }

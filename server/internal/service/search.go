@@ -37,7 +37,7 @@ func (s *Service) Search(ctx context.Context, p capabilities.SearchParams) (capa
 	})
 }
 
-// masked masks the lines of a source that does not read through the door to the disk, and fills the lists that it left nil.
+// masked masks the lines of a source that does not read through the door to the disk, and fills in what it left empty.
 func masked(page providers.SearchPage, err error) (providers.SearchPage, error) {
 	groups := append([]capabilities.Group{}, page.Result.Groups...)
 	for i, group := range groups {
@@ -48,7 +48,7 @@ func masked(page providers.SearchPage, err error) (providers.SearchPage, error) 
 			hit.Spans, hit.Tags = append([]capabilities.Span{}, hit.Spans...), append([]capabilities.Tag{}, hit.Tags...)
 		}
 	}
-	page.Result.Groups = groups
+	page.Result.Groups, page.Result.Freshness.State = groups, cmp.Or(page.Result.Freshness.State, capabilities.Fresh)
 	if next := page.Next; next != nil {
 		page.Next = func(ctx context.Context, limit int) (providers.SearchPage, error) { return masked(next(ctx, limit)) }
 	}

@@ -14,12 +14,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/config"
+	"github.com/mentionls/mentionls/internal/tasks"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/mcp"
@@ -70,8 +72,10 @@ type Service struct {
 	outside    []providers.Source
 	cursors    aggregate.Cursors
 	flights    aggregate.Flights
-	background background
-	listener   session.FileListener
+	background *tasks.Group
+	// followed has a key for each root and scope that is watched.
+	followed sync.Map
+	listener session.FileListener
 }
 
 var _ capabilities.Service = (*Service)(nil)
@@ -81,8 +85,7 @@ func New(settings Config) (*Service, error) {
 	if err := settings.Dialect.Validate(); err != nil {
 		return nil, err
 	}
-	s := &Service{config: settings, background: background{running: map[any]bool{}}}
-	s.background.life, s.background.end = context.WithCancel(context.Background())
+	s := &Service{config: settings, background: tasks.New()}
 	for _, name := range slices.Sorted(maps.Keys(settings.Servers)) {
 		server := mcp.New(name, mcp.Config(settings.Servers[name]), settings.SpoolDir, settings.Log)
 		s.servers, s.outside = append(s.servers, server), append(s.outside, server)
@@ -103,7 +106,7 @@ func New(settings Config) (*Service, error) {
 		return nil, errors.Join(fmt.Errorf("choosing the sources: %w", err), s.Close())
 	}
 	if settings.Writable {
-		s.background.start("sweep", s.sweepOnce)
+		s.background.Go(s.sweepOnce)
 	}
 	return s, nil
 }

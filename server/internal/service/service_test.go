@@ -56,7 +56,7 @@ func workspace(t *testing.T) string {
 func open(t *testing.T, root string, sources ...providers.Source) *Service {
 	t.Helper()
 	w := project.Open(project.Options{Options: index.Options{Root: root, CacheDir: t.TempDir()}, HistoryDir: t.TempDir()})
-	s, err := New(Config{Leases: []Root{fixedRoot{root, w}}, Extra: sources})
+	s, err := New(Config{Host: new(Host), Leases: []Root{fixedRoot{root, w}}, Extra: sources})
 	if err != nil {
 		t.Fatal(errors.Join(err, w.Close()))
 	}

@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -17,39 +16,8 @@ const notifyInterval = 30 * time.Millisecond
 // watched names a root as the client spells it, or one of its scopes.
 type watched struct{ root, scope string }
 
-// background is the work that a connection does between its requests.
-type background struct {
-	life context.Context
-	end  context.CancelFunc
-	work sync.WaitGroup
-
-	mu      sync.Mutex
-	running map[any]bool
-}
-
-// start runs a task, unless one with the same key is running or the connection has ended.
-func (b *background) start(key any, task func(context.Context)) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.running[key] || b.life.Err() != nil {
-		return
-	}
-	b.running[key] = true
-	b.work.Go(func() {
-		task(b.life)
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		delete(b.running, key)
-	})
-}
-
 // EndBackground stops the watches. Call it before the roots are released, which a watch would report as a change.
-func (s *Service) EndBackground() {
-	s.background.mu.Lock()
-	s.background.end()
-	s.background.mu.Unlock()
-	s.background.work.Wait()
-}
+func (s *Service) EndBackground() { s.background.Close() }
 
 // Watch implements [capabilities.Service].
 func (s *Service) Watch(ctx context.Context, p capabilities.WatchParams, onChange func(capabilities.FileChanges)) (capabilities.WatchResult, error) {
@@ -59,7 +27,9 @@ func (s *Service) Watch(ctx context.Context, p capabilities.WatchParams, onChang
 	}
 	s.listener.Set(onChange)
 	start := func(what watched, root *view.Root) {
-		s.background.start(what, func(ctx context.Context) { s.follow(ctx, what, root.Snapshot.Snapshot) })
+		if _, followed := s.followed.LoadOrStore(what, true); !followed {
+			s.background.Go(func(ctx context.Context) { s.follow(ctx, what, root.Snapshot.Snapshot) })
+		}
 	}
 	for _, root := range v.Roots {
 		if root == v.Current() && v.Base != nil {
@@ -73,6 +43,7 @@ func (s *Service) Watch(ctx context.Context, p capabilities.WatchParams, onChang
 
 // follow reports every change after a snapshot, until ctx ends or the scope is gone.
 func (s *Service) follow(ctx context.Context, what watched, last *index.Snapshot) {
+	defer s.followed.Delete(what)
 	for last != nil {
 		next, changes, err := last.Next(ctx)
 		if errors.Is(err, index.ErrClosed) {

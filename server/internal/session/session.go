@@ -33,7 +33,7 @@ type Options struct {
 	// Agent names the coding agent that is calling, if one is, and Dir is the client's current directory.
 	Agent string `json:"agent,omitempty"`
 	Dir   string `json:"dir,omitempty"`
-	// OnChange, if set, hears of changes to the roots, a few times a second at
+	// OnChange, if set, hears each root's state, and then its changes, a few times a second at
 	// most, one call at a time. A slow one only misses intermediate states.
 	OnChange func(capabilities.IndexChange) `json:"-"`
 }

@@ -100,10 +100,10 @@ func (f forwarderFunc) Forward(_ context.Context, method capabilities.Method, pa
 func TestRemoteSendsEachMethodUnderItsName(t *testing.T) {
 	for _, want := range capabilities.Methods() {
 		var got string
-		remote := Remote{Files: new(session.FileListener), Forwarder: forwarderFunc(func(method capabilities.Method, _ []byte) ([]byte, error) {
+		remote := Remote(forwarderFunc(func(method capabilities.Method, _ []byte) ([]byte, error) {
 			got = method.Name
 			return []byte("{}"), nil
-		})}
+		}), new(session.FileListener))
 		name := strings.TrimPrefix(want.Name, "mention/")
 		arguments := []reflect.Value{reflect.ValueOf(t.Context()), reflect.Zero(want.Params)}
 		if name == "watch" {
@@ -117,7 +117,7 @@ func TestRemoteSendsEachMethodUnderItsName(t *testing.T) {
 }
 
 func TestDispatchLeavesAForwardersJSONAlone(t *testing.T) {
-	echo := Remote{Forwarder: forwarderFunc(func(_ capabilities.Method, params []byte) ([]byte, error) { return params, nil })}
+	echo := Remote(forwarderFunc(func(_ capabilities.Method, params []byte) ([]byte, error) { return params, nil }), nil)
 	client, _, _ := connect(t, dispatcher(echo), nil)
 	const params = `{"later" : "\u0041"}`
 	if got, err := client.Call(t.Context(), "mention/complete", []byte(params)); err != nil || string(got) != params {
@@ -149,7 +149,7 @@ func TestRemoteKeepsEmptyListsAndFalseFlags(t *testing.T) {
 	close(service.proceed)
 	client, _, _ := connect(t, dispatcher(service), nil)
 	want := capabilities.CompleteParams{Common: capabilities.Common{Wait: new(false)}, Filter: capabilities.Filter{Kinds: []capabilities.Kind{}}}
-	if _, err := (Remote{Forwarder: client}).Complete(t.Context(), want); err != nil {
+	if _, err := Remote(client, nil).Complete(t.Context(), want); err != nil {
 		t.Fatal(err)
 	}
 	if got := waittest.Receive(t, service.started); !reflect.DeepEqual(got, want) {

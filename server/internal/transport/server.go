@@ -138,9 +138,9 @@ func (s *Server) Notify(ctx context.Context, method string, params any) error {
 	return s.conn.Notify(ctx, method, params)
 }
 
-// Call sends a request to the client, and drops its result. A handler must call [Request.Release] first.
-func (s *Server) Call(ctx context.Context, method string, params any) error {
-	_, err := s.conn.Call(ctx, method, params, nil)
+// Call sends a request to the client, and decodes the answer into result unless that is nil. A handler must call [Request.Release] first.
+func (s *Server) Call(ctx context.Context, method string, params, result any) error {
+	_, err := s.conn.Call(ctx, method, params, result)
 	return err
 }
 

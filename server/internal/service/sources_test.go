@@ -1,0 +1,71 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/providers"
+)
+
+// archive is a source that can search. It has two pages, and notes the query that it was last asked to complete.
+type archive struct {
+	providers.Source
+	query *providers.Query
+}
+
+func (archive) Info() capabilities.SourceInfo {
+	return capabilities.SourceInfo{ID: "archive", Prefix: "archive"}
+}
+
+func (a archive) Complete(_ context.Context, query providers.Query) (providers.Page, error) {
+	*a.query = query
+	return providers.Page{}, nil
+}
+
+var planted = "ghp" + "_" + strings.Repeat("Zq7Xw9Kp1", 4)
+
+func (archive) Search(_ context.Context, p capabilities.SearchParams) (providers.SearchPage, error) {
+	page := func(path string) providers.SearchPage {
+		hits := []capabilities.Hit{{Line: 1, Text: p.Query + " " + planted}}
+		return providers.SearchPage{Result: capabilities.SearchResult{Groups: []capabilities.Group{{Path: path, Hits: hits}}}}
+	}
+	first := page("first")
+	first.Next = func(context.Context, int) (providers.SearchPage, error) { return page("second"), nil }
+	return first, nil
+}
+
+func TestAnySourceCanSearchAndIsPagedAndMasked(t *testing.T) {
+	s := open(t, workspace(t), archive{})
+	params := capabilities.SearchParams{Query: "needle", Source: "archive"}
+	var paths []string
+	for more := true; more; more = params.After != "" {
+		page, err := s.Search(t.Context(), params)
+		if err != nil {
+			t.Fatal(err)
+		}
+		line := page.Groups[0].Hits[0].Text
+		if !strings.HasPrefix(line, "needle ") || strings.Contains(line, planted) || page.Mode != capabilities.ModeQ || page.Freshness.State != capabilities.Fresh {
+			t.Errorf("got %+v", page)
+		}
+		paths, params.After = append(paths, page.Groups[0].Path), page.Cursor
+	}
+	if !slices.Equal(paths, []string{"first", "second"}) {
+		t.Errorf("got %q", paths)
+	}
+	for source, want := range map[string]capabilities.Code{"sets": capabilities.InvalidParams, "none": capabilities.UnknownSource} {
+		if _, err := s.Search(t.Context(), capabilities.SearchParams{Query: "needle", Source: source}); capabilities.CodeOf(err) != want {
+			t.Errorf("%s: got %v", source, err)
+		}
+	}
+}
+
+func TestASourceSeesThePrompt(t *testing.T) {
+	source := archive{query: new(providers.Query)}
+	_, err := open(t, workspace(t), source).Complete(t.Context(), capabilities.CompleteParams{Query: "archive:x", Context: "Fix the ", Open: []string{"a.go"}})
+	if got := source.query; err != nil || got.Text != "x" || got.Prompt != "Fix the " || !slices.Equal(got.Open, []string{"a.go"}) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
