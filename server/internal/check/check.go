@@ -79,7 +79,7 @@ func (c *checker) history(ctx context.Context) *past { return c.past(ctx, c.doc.
 func (c *checker) onceTracked(ctx context.Context, r Reference) (start, bool) {
 	p := c.history(ctx)
 	for _, s := range c.startsOf(r) {
-		if p.once(s.target) && !c.exists(ctx, s.target) {
+		if p.once(s.target) && !c.exists(ctx, s.target) && !c.isOutOfSight(s.target) {
 			return s, true
 		}
 	}
