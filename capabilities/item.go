@@ -2,7 +2,6 @@
 // parameters, results and error codes, and the [Service] that answers them.
 // docs/protocol.md describes the behaviour.
 //
-// Later releases add fields, so write struct literals with field names.
 package capabilities
 
 // Version is the version of the protocol.

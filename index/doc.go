@@ -7,5 +7,4 @@
 // indexed or searched.
 //
 // A path is relative to the root and has forward slashes. The root's own path is "".
-// Later releases add fields, so write struct literals with field names.
 package index

@@ -1,7 +1,7 @@
 // Package gitrepo asks git about a repository that is not trusted: nothing in its
 // config may start a program, reach the network or write a file.
 //
-// [At] and [Around] find a [Repo] without running git. Every question then goes through
+// [At] finds a [Repo] without running git. Every question then goes through
 // runCommand, in command.go, which is the one place that starts git.
 package gitrepo
 

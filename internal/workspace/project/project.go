@@ -1,6 +1,6 @@
 // Package project is everything that the server knows of one root: the index of
 // its files, the door to its disk, its git repository, and the user's history in it.
-// The public index knows only of paths and contents, so the rest is joined to it here.
+// The index knows only of paths and contents, so the rest is joined to it here.
 //
 // A path is relative to the root and has forward slashes, unless its name says "top":
 // git counts from the top of the work tree, which may lie above the root.
