@@ -151,6 +151,9 @@ func TestAScoreSumsEachSignalOnceAndTheBoostsKeepTheOrder(t *testing.T) {
 				t.Fatalf("%s has the score %v for %s", file.path, file.score, s.Explain(file.path))
 			}
 			above := s.ranked[max(i-1, 0)]
+			if file.score == above.score && file.path < above.path {
+				t.Fatalf("%s comes after %s, which has the same score", file.path, above.path)
+			}
 			own, other := boosts[file.path], boosts[above.path]
 			if file.score > above.score || (own.Nudge < other.Nudge) != (file.score < above.score) || own.Lift > other.Lift || (own.Lift > 0) != (file.score >= liftScore) {
 				t.Fatalf("%v has the boost %+v, after %v with %+v", file.score, own, above.score, other)

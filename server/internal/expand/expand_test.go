@@ -143,6 +143,21 @@ func TestAllThatIsAddedFitsTheBudget(t *testing.T) {
 	})
 }
 
+func TestEveryBudgetUpToAFilesWholeCostIsKept(t *testing.T) {
+	// Each text ends in a way that makes its element cost more than its tags and its content do apart.
+	for _, ending := range []string{"no line end", "</attachment>\n", "@.env @.env @.env\n"} {
+		v := viewtest.Of(t, map[string]string{"a.txt": numbered("a", 12) + ending, ".env": ""})
+		whole := expand(t, v, capabilities.ExpandParams{Text: "@a.txt"}).Text
+		enough := tokens.Count(strings.TrimPrefix(whole, "@a.txt")) + 1
+		for budget := 1; budget <= enough; budget++ {
+			text := expand(t, v, capabilities.ExpandParams{Text: "@a.txt", Budget: &budget}).Text
+			if tokens.Count(strings.TrimPrefix(text, "@a.txt")) > budget || budget == enough && text != whole {
+				t.Fatalf("a budget of %d gave:\n%s", budget, text)
+			}
+		}
+	}
+}
+
 func TestASmallFileStaysWholeAndALargeOneGetsTheRest(t *testing.T) {
 	small := numbered("small", 20)
 	v := viewtest.Of(t, map[string]string{"small.txt": small, "large.txt": numbered("large", 900), "huge.txt": numbered("huge", 2000)})
