@@ -248,7 +248,12 @@ func TestATailResolvesOnlyWhenOnePathEndsInIt(t *testing.T) {
 	for _, path := range paths {
 		for tail, more := path, true; more; _, tail, more = strings.Cut(tail, "/") {
 			want := slices.DeleteFunc(slices.Clone(paths), func(other string) bool { return !strings.HasSuffix("/"+other, "/"+tail) })
-			for _, written := range []string{tail, strings.ToUpper(tail[:1]) + tail[1:]} {
+			spellings := []string{tail}
+			// Whether a whole path in another letter case exists as it stands depends on the file system.
+			if tail != path {
+				spellings = append(spellings, strings.ToUpper(tail))
+			}
+			for _, written := range spellings {
 				found := resolved(t, v, "@"+written)
 				var got []string
 				for _, candidate := range found.Candidates {
