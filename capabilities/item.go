@@ -1,7 +1,6 @@
 // Package capabilities is the contract of the mention protocol: its
 // parameters, results and error codes, and the [Service] that answers them.
 // docs/protocol.md describes the behaviour.
-//
 package capabilities
 
 // Version is the version of the protocol.

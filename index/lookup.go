@@ -32,6 +32,12 @@ func (s *Snapshot) lookupExactly(path string) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
+	if _, listed := s.table.Count(dir); !listed {
+		// A file system that ignores case also opens a folder that is misspelled.
+		if _, err := s.lookupExactly(dir); err != nil {
+			return Entry{}, err
+		}
+	}
 	at := paths.Join(realDir, name)
 	if flags, ok := s.table.Lookup(at); ok {
 		return s.entry(path, at, flags), nil

@@ -94,7 +94,15 @@ func readForm(text string) Reference {
 func (r *Reference) add(text string, trailing int) Reading {
 	reading := Reading{Path: text, Trailing: trailing}
 	r.Readings = append(r.Readings, reading)
-	if peeled, ok := peelPlace(text); ok {
+	peeled, ok := peelPlace(text)
+	// In "a:7:2-3" the name may be "a:7".
+	if at := strings.LastIndexByte(text, ':'); at > len(peeled.Path) {
+		if last, ok := peelPlace("x" + text[at:]); ok && last.Path == "x" {
+			last.Path, last.Trailing = text[:at], trailing
+			r.Readings = append(r.Readings, last)
+		}
+	}
+	if ok {
 		reading, reading.Trailing = peeled, trailing
 		r.Readings = append(r.Readings, reading)
 	}

@@ -116,7 +116,7 @@ func (s source) completeName(ctx context.Context, query providers.Query, lines *
 	if keep != nil {
 		entries = slices.DeleteFunc(entries, func(e view.Entry) bool { return !keep(e) })
 	}
-	return s.view.PageOf(ctx, entries, query.Limit)
+	return s.view.PageOf(ctx, entries, lines, query.Limit)
 }
 
 // completeSymbol answers FILE#part, if the part names a symbol. FILE may be any query: its first few matches are looked into.

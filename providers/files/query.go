@@ -132,6 +132,9 @@ func withoutExclusions(query string) (rest string, excluded []string) {
 
 // isHeld reports whether some name holds a text as it is typed, so that its marks are part of a name and mean nothing else.
 func (s source) isHeld(ctx context.Context, text string) bool {
+	if t, err := s.normalize(text); err == nil {
+		text = t.text
+	}
 	name := strings.ToLower(path.Base(text))
 	return slices.ContainsFunc(s.view.Roots, func(root *view.Root) bool {
 		holds := func(e index.Entry) bool { return strings.Contains(strings.ToLower(e.Path), name) }

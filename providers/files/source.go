@@ -116,7 +116,7 @@ func (s source) Children(ctx context.Context, id string, list providers.List) (p
 	if list.Kinds != nil || list.Types != nil {
 		entries = slices.DeleteFunc(entries, func(e view.Entry) bool { return !browsable(ctx, list.Filter, e) })
 	}
-	return s.view.PageOf(ctx, entries, list.Limit)
+	return s.view.PageOf(ctx, entries, nil, list.Limit)
 }
 
 // browsable keeps a folder under a filter of types only if a file of such a type is somewhere below it.

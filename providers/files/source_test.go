@@ -59,7 +59,8 @@ func TestAMarkInANameIsPartOfThatName(t *testing.T) {
 }
 
 func TestEverySpellingOfAPathPutsItsFileFirst(t *testing.T) {
-	checkSpellings(t, "README.md", ".env", "src/cart.go", "src2/cart.go", "src/deep/cart.md", "my docs/cart (1).md")
+	checkSpellings(t, "README.md", ".env", "src/cart.go", "src2/cart.go", "src/deep/cart.md", "my docs/cart (1).md",
+		"my docs/c#sharp.md", "my docs/wow !cart.md", "my docs/take(2,3)")
 }
 
 func checkSpellings(t *testing.T, files ...string) {
@@ -76,7 +77,9 @@ func checkSpellings(t *testing.T, files ...string) {
 	}
 }
 
-func TestAPlaceOrAnExclusionOnlyNarrowsAList(t *testing.T) { checkNarrowing(t, "cart", "src/cart") }
+func TestAPlaceOrAnExclusionOnlyNarrowsAList(t *testing.T) {
+	checkNarrowing(t, "cart", "src/cart", "src/")
+}
 
 func checkNarrowing(t *testing.T, queries ...string) {
 	t.Helper()

@@ -183,7 +183,7 @@ func (r *Resolver) Frames(ctx context.Context, text string) (frames []Frame) {
 	}
 	var lines []string
 	for line := range strings.Lines(text) {
-		if len(line) < maxLineBytes && mayHoldFrame(line) {
+		if len(line) < maxLineBytes && mayHoldFrame(withoutStyles(line)) {
 			lines = append(lines, line)
 		}
 	}

@@ -118,9 +118,18 @@ func (r *Resolver) named(ctx context.Context, reference mention.Reference) (answ
 // that a file lacks may be there once its punctuation is dropped, so that is the last resort.
 func firstFound(reference mention.Reference, find func(mention.Reading) (answer, bool)) (answer, bool) {
 	var last answer
-	for _, reading := range reference.Readings {
+	for i, reading := range reference.Readings {
 		found, ok := find(reading)
 		if ok && found.Status != capabilities.StatusMissing {
+			// Symbols are matched loosely, so punctuation that does not change which one is named is the sentence's.
+			for _, shorter := range reference.Readings[i+1:] {
+				if found.Range == nil || reading.Symbol == "" || shorter.Symbol == "" || shorter.Path != reading.Path {
+					continue
+				}
+				if same, _ := find(shorter); same.Range != nil && *same.Range == *found.Range {
+					found = same
+				}
+			}
 			return found, true
 		} else if ok {
 			last = found
@@ -133,7 +142,7 @@ func firstFound(reference mention.Reference, find func(mention.Reading) (answer,
 func (r *Resolver) exact(ctx context.Context, reference mention.Reference) (answer, bool) {
 	found, ok := r.existing(ctx, reference)
 	if !ok || found.entry.Folder {
-		if group, isGlob := firstFound(reference, r.glob); isGlob {
+		if group, isGlob := firstFound(reference, r.glob); isGlob && (!ok || group.reading.Trailing < found.reading.Trailing) {
 			return group, true
 		}
 	}

@@ -93,7 +93,7 @@ func awkwardPaths(count int, unixOnly ...string) (paths []string) {
 }
 
 func TestWhatADialectWritesResolvesBackExactly(t *testing.T) {
-	checkRoundTrips(t, awkwardPaths(300, `"`, `\`, ":", "?", "<", ">", "|", "\t"))
+	checkRoundTrips(t, awkwardPaths(300, `"`, `\`, "*", ":7", ":", "?", "<", ">", "|", "\t"))
 }
 
 // checkRoundTrips mentions each path and its top folder in every dialect, and each file with lines too.
@@ -179,7 +179,7 @@ func TestSpansAreOrderedDisjointAndHoldTheirText(t *testing.T) {
 }
 
 func TestProseAroundAMentionIsNoPartOfIt(t *testing.T) {
-	checkInProse(t, "@README.md", "@src/cart.go#L1-2", `@"my docs/plan.md"`, "@設計.md")
+	checkInProse(t, "@README.md", "@src/cart.go#L1-2", "@src/cart.go#Add", `@"my docs/plan.md"`, "@設計.md")
 }
 
 // checkInProse puts each mention among punctuation, and then where an @ starts no mention.
@@ -396,4 +396,11 @@ func FuzzCutLines(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAFrameMayHaveAStyleBetweenItsPathAndItsLine(t *testing.T) {
+	line := "\x1b[31msrc/cart.go\x1b[0m:27: failed"
+	if frames := New(viewtest.Of(t, shop), nil).Frames(t.Context(), line); len(frames) != 1 {
+		t.Errorf("%q has the frames %+v", line, frames)
+	}
 }

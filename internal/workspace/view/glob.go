@@ -67,7 +67,7 @@ func (v *View) PageOfGlobs(ctx context.Context, globs []string, list providers.L
 		}
 	}
 	slices.SortFunc(members, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
-	return v.PageOf(ctx, members, list.Limit)
+	return v.PageOf(ctx, members, nil, list.Limit)
 }
 
 // GlobItem returns the group of the files that match a glob from the root, unless there is none.

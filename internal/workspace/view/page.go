@@ -37,18 +37,18 @@ func (p Pager[T]) pageAt(ctx context.Context, start, limit int) (providers.Page,
 	return page, nil
 }
 
-// PageOf returns the first page of a list of entries.
-func (v *View) PageOf(ctx context.Context, entries []Entry, limit int) (providers.Page, error) {
+// PageOf returns the first page of a list of entries. With lines, each item mentions those.
+func (v *View) PageOf(ctx context.Context, entries []Entry, lines *capabilities.Range, limit int) (providers.Page, error) {
 	return Pager[Entry]{
 		First:     func(ctx context.Context, _ int) ([]Entry, error) { return entries, ctx.Err() },
-		Item:      func(e Entry) capabilities.Item { return v.Item(e, nil) },
+		Item:      func(e Entry) capabilities.Item { return v.Item(e, lines) },
 		Freshness: v.PathFreshness(),
 	}.Page(ctx, limit)
 }
 
 // PageOfMembers returns the first page of those of a group's paths that exist in the current root and pass the filter.
 func (v *View) PageOfMembers(ctx context.Context, paths []string, list providers.List) (providers.Page, error) {
-	return v.PageOf(ctx, slices.DeleteFunc(v.Existing(paths), func(e Entry) bool { return !Passes(list.Filter, e) }), list.Limit)
+	return v.PageOf(ctx, slices.DeleteFunc(v.Existing(paths), func(e Entry) bool { return !Passes(list.Filter, e) }), nil, list.Limit)
 }
 
 // Existing returns the entries that the current root has at those paths.

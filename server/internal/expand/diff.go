@@ -35,7 +35,8 @@ func splitDiff(diff string) (header string, files []filePatch) {
 	start := len(header)
 	for _, piece := range pieces[1:] {
 		heading, _, _ := strings.Cut(piece, "\n")
-		name := heading[max(strings.LastIndex(heading, " b/")+len(" b/"), strings.LastIndex(heading, ` "b/`)+len(` "b/`)):]
+		name := heading[max(strings.LastIndex(heading, " b/"), strings.LastIndex(heading, ` "b/`))+1:]
+		name = strings.TrimPrefix(strings.TrimPrefix(name, `"`), "b/")
 		file := filePatch{name: strings.TrimSuffix(name, `"`), text: fileHeading + strings.TrimSuffix(piece, "\n") + "\n", start: start}
 		file.minor = filetype.Of(file.name).Purpose >= filetype.Records || strings.Contains(file.text[:min(len(file.text), 1024)], "DO NOT EDIT")
 		files, start = append(files, file), start+len(file.text)

@@ -355,3 +355,28 @@ func FuzzDefuse(f *testing.F) {
 		}
 	})
 }
+
+func FuzzSplitDiff(f *testing.F) {
+	f.Add("commit 1\n\n    A subject\n\n" + patchOf("a.go", 2) + patchOf("b c.go", 1))
+	f.Add("diff --git \"a/\\t\" \"b/\\t\"\nBinary files differ\n")
+	f.Add("diff --git ")
+	f.Fuzz(func(t *testing.T, diff string) {
+		_, files := splitDiff(diff)
+		if want := strings.Count("\n"+diff, "\n"+fileHeading); len(files) != want {
+			t.Fatalf("%q has %d files, want %d", diff, len(files), want)
+		}
+		for _, file := range files {
+			if !strings.HasPrefix(file.text, fileHeading) || !strings.HasPrefix(file.counts(), file.name) || !strings.Contains(diff+"\n", file.text) {
+				t.Fatalf("%q has the file %+v", diff, file)
+			}
+		}
+	})
+}
+
+func TestAPathInAnotherCaseIsTheSameFile(t *testing.T) {
+	v := viewtest.Of(t, map[string]string{"app/c.go": "<once>\n", ".env": "WORD=marmalade\n"})
+	text := expand(t, v, capabilities.ExpandParams{Text: "@app/c.go @App/c.go @.ENV"}).Text
+	if strings.Count(text, "<once>") != 1 || strings.Contains(text, "marmalade") {
+		t.Errorf("got %s", text)
+	}
+}
