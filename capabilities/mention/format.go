@@ -35,9 +35,3 @@ const GroupScheme = "mention://"
 func GroupURI(ref capabilities.Ref) string {
 	return GroupScheme + ref.Source + "/" + url.PathEscape(ref.ID)
 }
-
-// URI returns the file: URI of an absolute path with forward slashes.
-func URI(abs string) string { return dialects.URI(abs) }
-
-// IsAbsolute reports whether a path with forward slashes is absolute on some system.
-func IsAbsolute(path string) bool { return dialects.IsAbsolute(path) }

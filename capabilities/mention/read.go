@@ -203,7 +203,7 @@ func PathOfURI(uri string) string {
 		uri = strings.TrimPrefix(rest, "localhost")
 	}
 	path := percentDecoded(uri)
-	if strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && IsAbsolute(path[1:]) {
+	if strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && dialect.IsAbsolute(path[1:]) {
 		return path[1:]
 	}
 	return path

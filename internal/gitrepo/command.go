@@ -30,8 +30,6 @@ type command struct {
 	// maxBytes limits the output.
 	maxBytes int64
 	stdin    io.Reader
-	// env holds further environment variables, as NAME=VALUE.
-	env []string
 }
 
 func (r Repo) run(ctx context.Context, args ...string) ([]byte, error) {
@@ -47,7 +45,10 @@ func (r Repo) runCommand(ctx context.Context, c command) ([]byte, error) {
 	defer stop()
 	// Naming the work tree overrides core.worktree, which could point anywhere.
 	cmd := exec.CommandContext(running, "git", append([]string{"--no-optional-locks", "--no-pager", "--literal-pathspecs", "--work-tree=" + r.Top}, c.args...)...)
-	cmd.Dir, cmd.Env, cmd.Stdin = r.Top, append(environment(c.off), c.env...), c.stdin
+	cmd.Dir, cmd.Env, cmd.Stdin = r.Top, environment(c.off), c.stdin
+	if r.indexFile != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.indexFile)
+	}
 	var stdout, stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	pipe, err := cmd.StdoutPipe()

@@ -3,12 +3,11 @@ package gitrepo
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/mentionls/mentionls/internal/cores"
 )
 
 // Move is a file that a commit added, deleted or renamed. Its paths count from the top of the work tree.
@@ -61,16 +60,12 @@ func (r Repo) Removals(ctx context.Context, tip string, maxCommits int) (Removal
 	commits := strings.Fields(string(out))
 	batches := slices.Collect(slices.Chunk(commits, batchSize))
 	outputs := make([][]byte, len(batches))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.NumCPU())
-	for i, batch := range batches {
-		group.Go(func() (err error) {
-			outputs[i], err = r.runWithInput(ctx, strings.Join(batch, "\n")+"\n",
-				"diff-tree", "--stdin", "-r", "-z", "--raw", "--no-renames", "--diff-filter=D")
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err = cores.Each(ctx, cores.Count(), len(batches), func(_, i int) (err error) {
+		outputs[i], err = r.runWithInput(ctx, strings.Join(batches[i], "\n")+"\n",
+			"diff-tree", "--stdin", "-r", "-z", "--raw", "--no-renames", "--diff-filter=D")
+		return err
+	})
+	if err != nil {
 		return Removals{}, err
 	}
 

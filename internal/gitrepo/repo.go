@@ -20,6 +20,8 @@ type Repo struct {
 	Dir, Common string
 	// prefix is a submodule's path from the top of the outermost work tree, with a slash. It starts the paths of its changes and diffs.
 	prefix string
+	// indexFile stands in for the work tree's own index, if it is set.
+	indexFile string
 }
 
 // At returns the work tree whose top is dir. It runs no program.

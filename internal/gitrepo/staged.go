@@ -6,39 +6,25 @@ import (
 	"strings"
 )
 
-// Stage is git's index: what the next commit will hold.
-type Stage struct {
-	repo Repo
-	// file is the index file, or "" for the work tree's own.
-	file string
-}
-
-// Stage returns the index in a file, or the work tree's own for "". Under
+// WithIndex returns the repository with its index in another file, or with its own for "". Under
 // "git commit -a", a hook is given a temporary one in GIT_INDEX_FILE.
-func (r Repo) Stage(file string) Stage { return Stage{r, file} }
-
-func (s Stage) run(ctx context.Context, args ...string) ([]byte, error) {
-	c := command{args: args, maxBytes: maxOutputBytes}
-	if s.file != "" {
-		c.env = []string{"GIT_INDEX_FILE=" + s.file}
-	}
-	return s.repo.runUnfiltered(ctx, c)
+func (r Repo) WithIndex(file string) Repo {
+	r.indexFile = file
+	return r
 }
 
-// Paths lists the files in the index.
-func (s Stage) Paths(ctx context.Context) (Tracked, error) {
-	out, err := s.run(ctx, "ls-files", "-z")
-	return Tracked(out), err
+func (r Repo) compare(ctx context.Context, args ...string) ([]byte, error) {
+	return r.runUnfiltered(ctx, command{args: args, maxBytes: maxOutputBytes})
 }
 
-// File returns the staged content of a path.
-func (s Stage) File(ctx context.Context, path string) ([]byte, error) {
-	return s.run(ctx, "cat-file", "blob", ":0:"+path)
+// StagedFile returns the staged content of a path.
+func (r Repo) StagedFile(ctx context.Context, path string) ([]byte, error) {
+	return r.run(ctx, "cat-file", "blob", ":0:"+path)
 }
 
-// Moves lists what the index adds, deletes and renames, compared with a commit.
-func (s Stage) Moves(ctx context.Context, commit string) ([]Move, error) {
-	out, err := s.run(ctx, "diff-index", "--cached", "-z", "--raw", "-M", "-l1000", "--diff-filter=ADR", commit, "--")
+// StagedMoves lists what the index adds, deletes and renames, compared with a commit.
+func (r Repo) StagedMoves(ctx context.Context, commit string) ([]Move, error) {
+	out, err := r.compare(ctx, "diff-index", "--cached", "-z", "--raw", "-M", "-l1000", "--diff-filter=ADR", commit, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -47,8 +33,8 @@ func (s Stage) Moves(ctx context.Context, commit string) ([]Move, error) {
 
 // Unstaged compares the work tree with the index. It lists the files that may have been
 // edited or deleted, and those that "git add -N" announced, which no commit will hold.
-func (s Stage) Unstaged(ctx context.Context) (changed, announced []string, err error) {
-	out, err := s.run(ctx, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules")
+func (r Repo) Unstaged(ctx context.Context) (changed, announced []string, err error) {
+	out, err := r.compare(ctx, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules")
 	records := fields(out)
 	for i := 0; i+1 < len(records); i += 2 {
 		if records[i] == "A" {
@@ -61,8 +47,8 @@ func (s Stage) Unstaged(ctx context.Context) (changed, announced []string, err e
 }
 
 // Missing lists the files in the index that are gone from the work tree, as deletions.
-func (s Stage) Missing(ctx context.Context) ([]Move, error) {
-	out, err := s.run(ctx, "diff-files", "-z", "--raw", "--no-renames", "--ignore-submodules", "--diff-filter=D")
+func (r Repo) Missing(ctx context.Context) ([]Move, error) {
+	out, err := r.compare(ctx, "diff-files", "-z", "--raw", "--no-renames", "--ignore-submodules", "--diff-filter=D")
 	if err != nil {
 		return nil, err
 	}

@@ -239,11 +239,9 @@ func (s source) suggest(ctx context.Context, query providers.Query, keep func(vi
 		entries = append(entries, view.Entry{Root: top.Root, Entry: entry})
 	}
 	// What the prompt mentions already goes last.
-	slices.SortStableFunc(listed, func(a, b view.Entry) int {
-		return cmp.Compare(count(scores.IsSunk(a.Path)), count(scores.IsSunk(b.Path)))
-	})
 	listed = slices.DeleteFunc(listed, func(e view.Entry) bool { return keep != nil && !keep(e) })
-	entries = view.Distinct(append(entries, listed...), func(e view.Entry) string { return e.Path })
+	unmentioned := slices.DeleteFunc(slices.Clone(listed), func(e view.Entry) bool { return scores.IsSunk(e.Path) })
+	entries = view.Distinct(slices.Concat(entries, unmentioned, listed), func(e view.Entry) string { return e.Path })
 	return view.Pager[view.Entry]{
 		First: func(ctx context.Context, _ int) ([]view.Entry, error) { return entries, ctx.Err() },
 		Item: func(e view.Entry) capabilities.Item {
@@ -253,11 +251,4 @@ func (s source) suggest(ctx context.Context, query providers.Query, keep func(vi
 		},
 		Freshness: s.view.PathFreshness(),
 	}.Page(ctx, query.Limit)
-}
-
-func count(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 	"github.com/mentionls/mentionls/internal/workspace/view"
@@ -205,6 +205,6 @@ func (s source) Prepare(_ context.Context, id string) (providers.Prepared, error
 	} else if entry.Link != nil && entry.Link.Broken {
 		err = fs.ErrNotExist
 	}
-	reference := capabilities.Reference{Item: item, URI: mention.URI(entry.Place().Abs())}
+	reference := capabilities.Reference{Item: item, URI: dialect.URI(entry.Place().Abs())}
 	return providers.Prepared{Reference: reference}, view.Refusal(entry.Path, err)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 )
 
 // copyLife is how long a prepared copy is kept for the agent that was handed it.
@@ -52,7 +52,7 @@ func (s spool) keep(c *content) (uri string, discard func(), err error) {
 		discard()
 		return "", nil, err
 	}
-	return mention.URI(filepath.ToSlash(file.Name())), discard, nil
+	return dialect.URI(filepath.ToSlash(file.Name())), discard, nil
 }
 
 // sweep removes old copies. Another process may be doing the same, so failures are ignored.

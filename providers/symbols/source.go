@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
@@ -190,5 +190,5 @@ func (s source) Prepare(ctx context.Context, id string) (providers.Prepared, err
 	if err != nil {
 		return providers.Prepared{}, err
 	}
-	return providers.Prepared{Reference: capabilities.Reference{Item: s.item(found), URI: mention.URI(found.file.Place().Abs())}}, nil
+	return providers.Prepared{Reference: capabilities.Reference{Item: s.item(found), URI: dialect.URI(found.file.Place().Abs())}}, nil
 }

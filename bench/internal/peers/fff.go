@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
@@ -30,16 +29,8 @@ type FffAnswer struct {
 // It fails if fff holds fewer files than least.
 func StartFff(ctx context.Context, dir, root string, least int) (*Fff, error) {
 	cmd := exec.CommandContext(ctx, "node", filepath.Join(dir, "serve.js"), root)
-	cmd.Stderr = os.Stderr
-	input, err := cmd.StdinPipe()
+	input, output, err := Start(cmd)
 	if err != nil {
-		return nil, err
-	}
-	output, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting fff: %w", err)
 	}
 	f := &Fff{cmd, input, json.NewDecoder(output)}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"os/exec"
 	"regexp"
 	"strconv"
@@ -84,4 +86,12 @@ func (f Fzf) Match(ctx context.Context, query string) (took time.Duration, found
 	}
 	took, err = time.ParseDuration(fields[1])
 	return took, fields[3] != "0", err
+}
+
+// Start starts a command that is spoken to through pipes. What it complains of goes to the terminal.
+func Start(cmd *exec.Cmd) (io.WriteCloser, io.Reader, error) {
+	cmd.Stderr = os.Stderr
+	input, noInput := cmd.StdinPipe()
+	output, noOutput := cmd.StdoutPipe()
+	return input, output, errors.Join(noInput, noOutput, cmd.Start())
 }

@@ -8,10 +8,11 @@ import (
 	"fmt"
 	"io"
 	"net/textproto"
-	"os"
 	"os/exec"
 	"strconv"
 	"time"
+
+	"github.com/mentionls/mentionls/bench/internal/peers"
 )
 
 // Params are a request's parameters.
@@ -35,20 +36,12 @@ func (in Install) RPC(ctx context.Context, root string) (*Server, error) {
 }
 
 func start(cmd *exec.Cmd, framed bool) (*Server, error) {
-	cmd.Stderr = os.Stderr
-	input, err := cmd.StdinPipe()
+	started := time.Now()
+	input, output, err := peers.Start(cmd)
 	if err != nil {
-		return nil, err
-	}
-	output, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	s := &Server{Started: time.Now(), cmd: cmd, input: input, output: bufio.NewReaderSize(output, 1<<20), framed: framed}
-	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting mentionls: %w", err)
 	}
-	return s, nil
+	return &Server{Started: started, cmd: cmd, input: input, output: bufio.NewReaderSize(output, 1<<20), framed: framed}, nil
 }
 
 // Process is the process at the other end, which with a daemon is only a relay.

@@ -5,9 +5,9 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
+	"github.com/mentionls/mentionls/internal/cores"
 )
 
 const (

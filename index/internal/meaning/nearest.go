@@ -8,8 +8,8 @@ import (
 
 	"github.com/viterin/vek/vek32"
 
-	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
+	"github.com/mentionls/mentionls/internal/cores"
 	"github.com/mentionls/mentionls/internal/model"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mentionls/mentionls/index/internal/cores"
+	"github.com/mentionls/mentionls/internal/cores"
 )
 
 // soloTime is how long a scan runs before it is worth waking the other cores.

@@ -4,10 +4,11 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index/internal/cores"
-	"github.com/mentionls/mentionls/index/internal/indexer"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index/internal/indexer"
+	"github.com/mentionls/mentionls/internal/cores"
 )
 
 // maxWaiting is how many searches may wait for a turn. More are refused, since each holds a little memory.

@@ -7,12 +7,12 @@ import (
 	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
 	"github.com/mentionls/mentionls/index/internal/role"
+	"github.com/mentionls/mentionls/internal/cores"
 )
 
 // What each kind of evidence is worth beside BM25 over words, which is worth 1.

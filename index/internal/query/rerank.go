@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
+	"github.com/mentionls/mentionls/internal/cores"
 	"github.com/mentionls/mentionls/internal/filetype"
 )
 

@@ -17,9 +17,9 @@ import (
 	"fmt"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
+	"github.com/mentionls/mentionls/internal/cores"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/model"
 	"github.com/mentionls/mentionls/internal/paging"

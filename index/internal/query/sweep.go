@@ -8,11 +8,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mentionls/mentionls/index/internal/cores"
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
+	"github.com/mentionls/mentionls/internal/cores"
 )
 
 const (

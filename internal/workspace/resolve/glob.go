@@ -6,6 +6,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/glob"
 )
 
@@ -18,7 +19,7 @@ func isGlob(text string) bool {
 // glob resolves a reading to the group of the files that match it. Brackets in the names
 // of the folders that it spells, as in "app/[id]/*.tsx", stand for themselves.
 func (r *Resolver) glob(reading mention.Reading) (answer, bool) {
-	if reading.Place != "" || !isGlob(reading.Path) || strings.Contains(reading.Path, ":") && !mention.IsAbsolute(reading.Path) {
+	if reading.Place != "" || !isGlob(reading.Path) || strings.Contains(reading.Path, ":") && !dialect.IsAbsolute(reading.Path) {
 		return answer{}, false
 	}
 	for _, start := range r.starts(reading.Path) {

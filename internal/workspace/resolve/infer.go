@@ -15,6 +15,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
@@ -53,7 +54,7 @@ func climbs(clean string) bool { return clean == ".." || strings.HasPrefix(clean
 // tailOf cleans a path, and makes it relative if it is an absolute one inside a root.
 func (r *Resolver) tailOf(text string) string {
 	text = path.Clean(slashed(text))
-	if place, inside := r.view.Follow(r.view.Home(), text); inside && mention.IsAbsolute(text) {
+	if place, inside := r.view.Follow(r.view.Home(), text); inside && dialect.IsAbsolute(text) {
 		return place.Path
 	}
 	return text
@@ -62,7 +63,7 @@ func (r *Resolver) tailOf(text string) string {
 func (r *Resolver) byTail(ctx context.Context, reference mention.Reference) (answer, bool) {
 	return firstFound(reference, func(reading mention.Reading) (answer, bool) {
 		tail := r.tailOf(reading.Path)
-		if climbs(tail) || mention.IsAbsolute(tail) {
+		if climbs(tail) || dialect.IsAbsolute(tail) {
 			return answer{}, false
 		}
 		return r.choose(ctx, r.endingIn(tail, namesFolder(reading.Path)), reading)
@@ -72,7 +73,7 @@ func (r *Resolver) byTail(ctx context.Context, reference mention.Reference) (ans
 // mayBeRoot reports whether some folders may be the root as a diff or another machine names it.
 // They are not if they hold one of the root's own folders, from which the file has then gone.
 func (r *Resolver) mayBeRoot(folders, name string) bool {
-	if !mention.IsAbsolute(folders + "/") {
+	if !dialect.IsAbsolute(folders + "/") {
 		return len(folders) == 1 && strings.Contains("ciow", folders) && !r.view.Current().Has(folders)
 	}
 	if _, err := os.Stat(folders + "/" + name); err == nil || systemFolder().MatchString(folders+"/") {
@@ -92,7 +93,7 @@ func (r *Resolver) byShorterTail(ctx context.Context, reference mention.Referenc
 	return firstFound(reference, func(reading mention.Reading) (answer, bool) {
 		for _, start := range pathStarts(slashed(reading.Path), reference.Quoted) {
 			written := r.tailOf(start)
-			if start != slashed(reading.Path) && !climbs(written) && !mention.IsAbsolute(written) {
+			if start != slashed(reading.Path) && !climbs(written) && !dialect.IsAbsolute(written) {
 				if found, ok := r.choose(ctx, r.atRootOr(r.endingIn(written, namesFolder(reading.Path)), written), reading); ok {
 					return found, true
 				}
@@ -255,7 +256,7 @@ func (r *Resolver) items(entries []view.Entry, reading mention.Reading) []capabi
 func (r *Resolver) leavesRoots(text string) bool {
 	text = view.ExpandHome(text)
 	if _, inside := r.view.Follow(r.view.Home(), text); inside {
-		return mention.IsAbsolute(text) && !strings.HasPrefix(text, "/") && !filepath.IsAbs(text)
+		return dialect.IsAbsolute(text) && !strings.HasPrefix(text, "/") && !filepath.IsAbs(text)
 	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(path.Clean(text), "/"), "/")
 	entry, err := r.view.Current().Lookup(first)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/lazy"
 )
 
@@ -36,7 +36,7 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 			return Problem{}
 		}
 		ends := slices.DeleteFunc(p.endingIn(tail), func(abs string) bool {
-			return r.isDotted() || mention.IsAbsolute(r.path) || fitsNow || !p.predates(ctx, c.doc.From, r.path, abs)
+			return r.isDotted() || dialect.IsAbsolute(r.path) || fitsNow || !p.predates(ctx, c.doc.From, r.path, abs)
 		})
 		if len(ends) == 0 {
 			return Problem{}

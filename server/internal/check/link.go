@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/lazy"
@@ -78,7 +78,7 @@ func (c *checker) meansFile(ctx context.Context, r Reference) bool {
 func (c *checker) targetBeforeMove(ctx context.Context, r Reference) (string, bool) {
 	p := c.history(ctx)
 	exists := func(abs string) bool { return c.exists(ctx, abs) }
-	if mention.IsAbsolute(r.path) || c.doc.From == "" {
+	if dialect.IsAbsolute(r.path) || c.doc.From == "" {
 		return "", false
 	}
 	var targets []string

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
@@ -203,7 +203,7 @@ func (m mover) pinDown(r Reference) Reference {
 	switch {
 	case r.Target != "" && (!isName || filepath.Dir(r.Target) == m.before.folder()):
 		return r
-	case r.Target == "" && (r.isDotted() || mention.IsAbsolute(r.path)):
+	case r.Target == "" && (r.isDotted() || dialect.IsAbsolute(r.path)):
 		return r
 	}
 	for from := range m.moves {

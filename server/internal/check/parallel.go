@@ -2,10 +2,9 @@ package check
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/mentionls/mentionls/internal/cores"
 )
 
 // maxParallel bounds the documents that are read at one time, to leave room for keystrokes.
@@ -14,20 +13,11 @@ const maxParallel = 4
 // inParallel maps inputs to outputs, a few at a time, and stops at the first failure.
 func inParallel[In, Out any](ctx context.Context, inputs []In, do func(context.Context, In) (Out, error)) ([]Out, error) {
 	outputs := make([]Out, len(inputs))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(maxParallel)
-	for i, input := range inputs {
-		group.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("reading a document met a bug: %v", cause)
-				}
-			}()
-			outputs[i], err = do(ctx, input)
-			return err
-		})
-	}
-	return outputs, group.Wait()
+	err := cores.Each(ctx, maxParallel, len(inputs), func(_, i int) (err error) {
+		outputs[i], err = do(ctx, inputs[i])
+		return err
+	})
+	return outputs, err
 }
 
 // memo computes the value of each key once. It keeps no failure, since that may be one caller's cancellation.

@@ -73,7 +73,7 @@ func (w *Workspace) readPast(ctx context.Context, root *view.Root) *past {
 		var found *removals
 		current := true
 		if w.Staged || w.IndexFile != "" {
-			found = readRemovals(ctx, &project.Inputs{Snapshot: root.Snapshot}, root.Repo().Stage(w.IndexFile), !w.Staged)
+			found = readRemovals(ctx, &project.Inputs{Snapshot: root.Snapshot}, root.Repo().WithIndex(w.IndexFile), !w.Staged)
 		} else {
 			found, current = usualRemovals.Get(ctx, root.Snapshot, true, timeout)
 		}

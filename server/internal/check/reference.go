@@ -14,6 +14,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/agents"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
@@ -197,9 +198,9 @@ func (rd reader) mentionAt(found text.Mention, at span) Reference {
 	switch {
 	case whole && spelledRoot == "":
 		r.origin = origin{kind: fromSlash}
-	case whole && m.Item.Root == "" && (mention.IsAbsolute(r.path) || strings.HasPrefix(r.path, "~/")):
+	case whole && m.Item.Root == "" && (dialect.IsAbsolute(r.path) || strings.HasPrefix(r.path, "~/")):
 		r.origin = origin{fromTop, spelledRoot}
-	case mention.IsAbsolute(r.path):
+	case dialect.IsAbsolute(r.path):
 	case !m.Exact:
 		r.origin = origin{fromTail, doc.Root}
 	case m.FromRoot:
@@ -225,7 +226,7 @@ func (rd reader) startsOf(r Reference) []start {
 	beside := start{origin{kind: fromDocument}, filepath.Join(doc.folder(), name)}
 	_, underRoot := disk.Below(doc.Root, name)
 	switch {
-	case mention.IsAbsolute(r.path) && (underRoot || !strings.HasPrefix(r.path, "/") || strings.Contains(r.Text, "file:")):
+	case dialect.IsAbsolute(r.path) && (underRoot || !strings.HasPrefix(r.path, "/") || strings.Contains(r.Text, "file:")):
 		return []start{{origin{fromTop, filepath.ToSlash(doc.Root)}, filepath.Clean(name)}}
 	case strings.HasPrefix(r.path, "/"):
 		return []start{{origin{kind: fromSlash}, filepath.Join(doc.Root, name)}}

@@ -66,7 +66,7 @@ func readHistory(ctx context.Context, in *project.Inputs, last *history) *histor
 // removals is all that was taken away from a repository: by its commits, in its index, and on disk.
 type removals struct {
 	*history
-	index   gitrepo.Stage
+	index   gitrepo.Repo
 	tracked gitrepo.Tracked
 	// removed holds each file that was removed, and each folder above one, with the latest such removal.
 	removed map[string]gitrepo.Removal
@@ -85,11 +85,11 @@ type removals struct {
 }
 
 var usualRemovals = project.Derived[*removals]{Make: func(ctx context.Context, in *project.Inputs, _ *removals) *removals {
-	return readRemovals(ctx, in, in.Repo().Stage(""), true)
+	return readRemovals(ctx, in, in.Repo(), true)
 }}
 
 // readRemovals compares an index with the commits, and if withDisk is set, with the files on disk.
-func readRemovals(ctx context.Context, in *project.Inputs, index gitrepo.Stage, withDisk bool) *removals {
+func readRemovals(ctx context.Context, in *project.Inputs, index gitrepo.Repo, withDisk bool) *removals {
 	in.OnGit()
 	r := &removals{history: &history{}, index: index, removed: map[string]gitrepo.Removal{}, byName: map[string][]string{}}
 	r.err = r.read(ctx, in, withDisk)
@@ -97,7 +97,7 @@ func readRemovals(ctx context.Context, in *project.Inputs, index gitrepo.Stage, 
 }
 
 func (r *removals) read(ctx context.Context, in *project.Inputs, withDisk bool) (err error) {
-	if r.tracked, err = r.index.Paths(ctx); err != nil {
+	if r.tracked, err = r.index.Tracked(ctx); err != nil {
 		return err
 	}
 	// Only git knows which of the absent files a sparse checkout leaves out on purpose.
@@ -115,7 +115,7 @@ func (r *removals) read(ctx context.Context, in *project.Inputs, withDisk bool) 
 		return h.failure
 	}
 	r.history = h
-	if r.staged, err = r.index.Moves(ctx, h.tip); err != nil {
+	if r.staged, err = r.index.StagedMoves(ctx, h.tip); err != nil {
 		return err
 	}
 	r.addMoves(r.staged, stagedRemoval)

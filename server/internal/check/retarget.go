@@ -6,6 +6,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/server/internal/text"
 )
 
@@ -51,8 +52,8 @@ func (m Mention) relink(target, place string) string {
 	if place != "" {
 		place = "#" + (&url.URL{Fragment: place[1:]}).EscapedFragment()
 	}
-	if strings.HasPrefix(address, "file:") && mention.IsAbsolute(target) {
-		return label + mention.URI(target) + place + end
+	if strings.HasPrefix(address, "file:") && dialect.IsAbsolute(target) {
+		return label + dialect.URI(target) + place + end
 	}
 	// String guards a first segment with a colon, which would read as a scheme.
 	return label + (&url.URL{Path: target}).String() + place + end

@@ -48,7 +48,7 @@ func (c checkout) absPath(gitPath string) string {
 // stage is what the next commit will hold.
 type stage struct {
 	checkout
-	index   gitrepo.Stage
+	index   gitrepo.Repo
 	tracked gitrepo.Tracked
 	// changed lists the files whose staged content may not be that on disk. No commit holds those in announced.
 	changed, announced []string
@@ -60,8 +60,8 @@ func (w *Workspace) stage(ctx context.Context, root string) (*stage, error) {
 		if err != nil {
 			return nil, fmt.Errorf("nothing is staged: %w", err)
 		}
-		s := &stage{checkout: at, index: at.root.Repo().Stage(w.IndexFile)}
-		if s.tracked, err = s.index.Paths(ctx); err != nil {
+		s := &stage{checkout: at, index: at.root.Repo().WithIndex(w.IndexFile)}
+		if s.tracked, err = s.index.Tracked(ctx); err != nil {
 			return nil, err
 		}
 		s.changed, s.announced, err = s.index.Unstaged(ctx)
@@ -117,7 +117,7 @@ func (w *Workspace) readStaged(ctx context.Context, place view.Place, onDisk str
 	case place.Root.Disk.RestrictedName(place.Path):
 		return "", disk.ErrRestricted
 	}
-	raw, err := staged.index.File(ctx, staged.gitPath(file))
+	raw, err := staged.index.StagedFile(ctx, staged.gitPath(file))
 	content, _ := secret.MaskString(string(charset.Decode(raw, place.Root.Disk.Legacy).UTF8), secret.SyntaxOf(staged.gitPath(file)))
 	return content, err
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 )
@@ -91,7 +90,7 @@ func (d Document) pointAt(r Reference, target string, exists func(abs string) bo
 func (d Document) relink(r Reference, name, target string) Repair {
 	address := escapeAddress(name, r.enclosed && !strings.Contains(r.Text, "%20"))
 	if r.prefix == "file://" {
-		address = strings.TrimPrefix(mention.URI(name), r.prefix)
+		address = strings.TrimPrefix(dialect.URI(name), r.prefix)
 	}
 	repair := r.replacedBy(r.prefix + address + r.place)
 	label := d.String()[r.label.start:r.label.end]

@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
@@ -46,7 +46,7 @@ func (e *expander) addEntry(ctx context.Context, m capabilities.Mention, item ca
 		p.fail(view.Refusal(item.Path, err))
 		return
 	}
-	p.uri = mention.URI(p.entry.Place().Abs())
+	p.uri = dialect.URI(p.entry.Place().Abs())
 }
 
 // addFrame attaches the function around a frame's line, or the lines around it where there is no function.

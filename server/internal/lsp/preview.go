@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/server/internal/text"
@@ -175,7 +175,7 @@ func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {
 			fence := backticks(body, len("```"))
 			body = fence + p.language + "\n" + body + "\n" + fence
 		} else if p.image != "" {
-			body = "![](" + mention.URI(filepath.ToSlash(p.image)) + ")"
+			body = "![](" + dialect.URI(filepath.ToSlash(p.image)) + ")"
 		}
 	}
 	text := strings.Join(append([]string{title}, p.facts...), " · ")

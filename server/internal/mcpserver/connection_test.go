@@ -18,7 +18,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
@@ -108,7 +108,7 @@ func TestClientRootsAreFollowed(t *testing.T) {
 			top := t.TempDir()
 			app, other := filepath.Join(top, "my app"), filepath.Join(top, "other")
 			must(t, errors.Join(os.Mkdir(app, 0o755), os.Mkdir(other, 0o755)))
-			rootAt := func(dir string) *sdk.Root { return &sdk.Root{URI: mention.URI(filepath.ToSlash(dir))} }
+			rootAt := func(dir string) *sdk.Root { return &sdk.Root{URI: dialect.URI(filepath.ToSlash(dir))} }
 			client.AddRoots(rootAt(app), rootAt(filepath.Join(top, "gone")), &sdk.Root{URI: "https://example.com/not-a-folder"})
 			peer := connect(t, echoConfig(t), client, version)
 			if got := rootsOf(t, peer); got != app {

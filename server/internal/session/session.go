@@ -4,9 +4,11 @@
 package session
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // Options are the settings of one connection.
@@ -51,4 +53,10 @@ type Opener func(context.Context, Options) (Session, error)
 // Forwarder is a Session in another process, whose JSON needs no decoding on the way through.
 type Forwarder interface {
 	Forward(ctx context.Context, method capabilities.Method, params []byte) (result []byte, err error)
+}
+
+// DefaultRoot returns the top of the checkout around the absolute dir, or dir where there is none.
+func DefaultRoot(dir string) string {
+	top, _ := disk.TopAround(dir)
+	return cmp.Or(top, dir)
 }

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mentionls/mentionls/index/internal/cores"
+	"github.com/mentionls/mentionls/internal/cores"
 )
 
 // ErrClosed is the answer of a Pool that has been closed.

@@ -1,4 +1,4 @@
-// Package cores says how many goroutines are worth running on work that keeps a core busy.
+// Package cores spreads work over the cores, and says how many goroutines are worth running on it.
 package cores
 
 import "runtime"
