@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/mentionls/mentionls/internal/charset"
 )
 
@@ -37,7 +39,7 @@ func Replace(abs string, content []byte, mode fs.FileMode) error {
 		}
 	}
 	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err == nil {
-		err = os.Rename(temporary.Name(), abs)
+		err = robustio.Rename(temporary.Name(), abs) // Windows refuses while anyone reads the old file, as the indexer may.
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(temporary.Name()))

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/workspace/viewtest"
 	"github.com/mentionls/mentionls/providers"
 )
 
@@ -38,7 +39,7 @@ func (archive) Search(_ context.Context, p capabilities.SearchParams) (providers
 }
 
 func TestAnySourceCanSearchAndIsPagedAndMasked(t *testing.T) {
-	s := open(t, workspace(t), archive{})
+	s := open(t, viewtest.Write(t, t.TempDir(), nil), archive{})
 	params := capabilities.SearchParams{Query: "needle", Source: "archive"}
 	var paths []string
 	for more := true; more; more = params.After != "" {
@@ -64,7 +65,7 @@ func TestAnySourceCanSearchAndIsPagedAndMasked(t *testing.T) {
 
 func TestASourceSeesThePrompt(t *testing.T) {
 	source := archive{query: new(providers.Query)}
-	_, err := open(t, workspace(t), source).Complete(t.Context(), capabilities.CompleteParams{Query: "archive:x", Context: "Fix the ", Open: []string{"a.go"}})
+	_, err := open(t, viewtest.Write(t, t.TempDir(), nil), source).Complete(t.Context(), capabilities.CompleteParams{Query: "archive:x", Context: "Fix the ", Open: []string{"a.go"}})
 	if got := source.query; err != nil || got.Text != "x" || got.Prompt != "Fix the " || !slices.Equal(got.Open, []string{"a.go"}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
