@@ -93,5 +93,8 @@ func Start(cmd *exec.Cmd) (io.WriteCloser, io.Reader, error) {
 	cmd.Stderr = os.Stderr
 	input, noInput := cmd.StdinPipe()
 	output, noOutput := cmd.StdoutPipe()
-	return input, output, errors.Join(noInput, noOutput, cmd.Start())
+	if err := errors.Join(noInput, noOutput); err != nil {
+		return nil, nil, err
+	}
+	return input, output, cmd.Start()
 }
