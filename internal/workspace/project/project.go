@@ -35,6 +35,7 @@ type Project struct {
 	workspace *index.Workspace
 	history   *history.Store
 	hasGit    func() bool
+	home      func() string
 
 	latest atomic.Pointer[Snapshot]
 	// derived maps each [Derived] that was asked for to its slot.
@@ -51,7 +52,7 @@ func Open(options Options) *Project {
 	p := &Project{
 		id: opened.Add(1), options: options, workspace: index.Open(options.Options),
 		history: history.Open(options.HistoryDir, cmp.Or(options.HistoryOf, options.Root)),
-		tasks:   tasks.New(), hasGit: sync.OnceValue(gitrepo.Installed),
+		tasks:   tasks.New(), hasGit: sync.OnceValue(gitrepo.Installed), home: sync.OnceValue(options.Caller.Home),
 	}
 	if !options.OneShot {
 		// The first keystroke should find git's list of changes ready.
@@ -128,7 +129,7 @@ func (s *Snapshot) Again(ctx context.Context) (*Snapshot, error) {
 }
 
 // Home returns the home folder of the callers whom the project serves.
-func (s *Snapshot) Home() string { return s.project.options.Caller.Home() }
+func (s *Snapshot) Home() string { return s.project.home() }
 
 // Open opens the regular file with that path, following the symlinks that stay inside the root.
 func (s *Snapshot) Open(name string) (*disk.Content, error) { return s.Disk.OpenContent(name) }

@@ -57,7 +57,11 @@ var (
 )
 
 func withoutStyles(line string) string {
-	return terminalStyle().ReplaceAllString(strings.TrimRight(line, " \r\n"), "")
+	line = strings.TrimRight(line, " \r\n")
+	if !strings.Contains(line, "\x1b") {
+		return line // Every line of a prompt comes here, and few need the pattern.
+	}
+	return terminalStyle().ReplaceAllString(line, "")
 }
 
 // inOutput resolves a line of a trace, of a compiler's or a test runner's output, or a URL.
