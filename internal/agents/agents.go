@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -177,15 +178,15 @@ func OfAuthor(person string) (found string) {
 	return found
 }
 
-// variables lists the environment variables that move or hold any agent's rules.
-func variables() (names []string) {
+// variables lists the environment variables that move or hold any agent's rules. The caller must not change the list.
+var variables = sync.OnceValue(func() (names []string) {
 	for _, source := range gather(func(a *agent) []restrict.Source { return slices.Concat(a.globalRules, a.ownRules) }) {
 		if name := source.At.Variable; name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	return names
-}
+})
 
 // RuleFileNames lists the paths, from any folder and with forward slashes, at which a file of rules may be.
 func RuleFileNames() (paths []string) {
@@ -236,9 +237,9 @@ func (c Caller) Home() string {
 
 // options returns what binds the caller in a root if the agents' settings do not count.
 func (c Caller) options(root string) restrict.Options {
-	start := restrict.Slashed(disk.RealPathAsFarAsExists(c.Dir))
-	if c.Agent == "" || !strings.HasPrefix(start, restrict.Slashed(root)) {
-		start = restrict.Slashed(root)
+	start := disk.Slashed(disk.RealPathAsFarAsExists(c.Dir))
+	if c.Agent == "" || !strings.HasPrefix(start, disk.Slashed(root)) {
+		start = disk.Slashed(root)
 	}
 	return restrict.Options{User: places.User{Home: c.Home(), Dir: c.Dir, Getenv: c.getenv}, Start: start, Project: []restrict.Source{restrict.Config}}
 }
@@ -275,7 +276,7 @@ func (c Caller) Key(root string) string {
 		differences = append(differences, c.Agent)
 	}
 	options := c.options(root)
-	if below := options.Start[len(restrict.Slashed(root)):]; below != "" {
+	if below := options.Start[len(disk.Slashed(root)):]; below != "" {
 		differences = append(differences, below)
 	}
 	user := options.User

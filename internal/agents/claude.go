@@ -13,6 +13,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/glob"
 	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/restrict"
@@ -86,7 +87,7 @@ func spellClaude(file dialect.File, place string) dialect.Written {
 		attached = claudePath(inQuotes)
 	}
 	if attached != path || written.Warning != "" {
-		written.Warning, written.Misread = dialect.NoForm, dialect.LiteralGlob(attached)
+		written.Warning, written.Misread = dialect.NoForm, glob.Escape(attached)
 	}
 	return written
 }
@@ -210,7 +211,7 @@ func claudeAnchor(home, start, written string) (base, pattern string, anchored b
 	var absolute string
 	switch {
 	case strings.HasPrefix(written, "~/"):
-		absolute = restrict.Slashed(home) + written[len("~/"):]
+		absolute = disk.Slashed(home) + written[len("~/"):]
 	case strings.HasPrefix(written, "//") && runtime.GOOS == "windows":
 		// Claude Code writes C:\a as //c/a.
 		drive, rest, _ := strings.Cut(written[len("//"):], "/")

@@ -170,7 +170,7 @@ func addCodexRules(f *restrict.File, start string, access map[string]string) {
 			pattern = escapedFolder(folder) + rest
 		}
 		// Codex's sandbox reopens a folder inside a denied one only for writing, or if the workspace is in it.
-		if access[written] != "read" || strings.HasPrefix(escapedFolder(start), restrict.Slashed(pattern)) {
+		if access[written] != "read" || strings.HasPrefix(escapedFolder(start), disk.Slashed(pattern)) {
 			entries = append(entries, codexEntry{path.Clean(written), disk.Canonical(pattern), access[written] == "deny" || access[written] == "none"})
 		}
 	}
@@ -200,4 +200,4 @@ func addCodexRules(f *restrict.File, start string, access map[string]string) {
 }
 
 // escapedFolder returns the glob that matches just that folder, with a slash at its end.
-func escapedFolder(dir string) string { return glob.Escape(restrict.Slashed(dir)) }
+func escapedFolder(dir string) string { return glob.Escape(disk.Slashed(dir)) }

@@ -101,7 +101,7 @@ func parseOpencodeConfig(f *restrict.File) {
 	rules := slices.Concat(config.rules(), config.Agent[cmp.Or(config.DefaultAgent, "build")].rules())
 	for i, r := range rules {
 		if first, rest, ok := strings.Cut(r.written, "/"); ok && (first == "~" || first == "$HOME") {
-			r.written = restrict.Slashed(f.User.Home) + rest
+			r.written = disk.Slashed(f.User.Home) + rest
 		}
 		rules[i].pattern = restrict.Wildcard(r.written)
 	}
@@ -110,7 +110,7 @@ func parseOpencodeConfig(f *restrict.File) {
 	}
 	// Patterns count from the top of the work tree. Outside one, opencode counts them from the top of the file system.
 	top, _ := disk.TopAround(filepath.Clean(f.Dir))
-	top, dir := disk.Canonical(restrict.Slashed(top)), disk.Canonical(f.Dir)
+	top, dir := disk.Canonical(disk.Slashed(top)), disk.Canonical(f.Dir)
 	f.Add(func(abs string) string {
 		abs = disk.Canonical(abs)
 		matched, inFolder := strings.TrimPrefix(abs, top), strings.TrimPrefix(abs, dir)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/glob"
 )
 
 // Imports is the grammar with which an agent reads its instruction files, and
@@ -70,7 +71,7 @@ func (g *Imports) Write(file File) Written {
 	case !ok && !g.LoadsKind(target):
 		written.Warning = "does not import a file whose name ends in " + path.Ext(target)
 	case !ok:
-		written.Warning, written.Misread = "has no way to import this name", LiteralGlob(loaded)
+		written.Warning, written.Misread = "has no way to import this name", glob.Escape(loaded)
 	case file.Range != nil:
 		written.Warning = "imports the whole file, not only these lines"
 	}

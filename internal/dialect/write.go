@@ -120,9 +120,6 @@ func backslashed(text, special string) string {
 	return Escape(text, func(r rune) bool { return strings.ContainsRune(special, r) })
 }
 
-// LiteralGlob returns the glob that matches only path.
-func LiteralGlob(path string) string { return backslashed(path, `\*?[]{}`) }
-
 func withSlash(path string) string { return strings.TrimSuffix(path, "/") + "/" }
 
 // labelSpecials would end the label of a Markdown link, or start something within it.

@@ -43,3 +43,6 @@ func Relative(folder, path string) string {
 	}
 	return filepath.ToSlash(path)
 }
+
+// Slashed returns a folder's path with forward slashes, and one at the end.
+func Slashed(dir string) string { return strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/" }

@@ -95,15 +95,14 @@ func (r Repo) CommitMoves(ctx context.Context, commit string, exactOnly bool) ([
 	if exactOnly {
 		renames = "-M100%"
 	}
-	out, err := r.run(ctx, "diff-tree", "--no-commit-id", "-r", "-z", "--raw", renames, "-l1000", "--diff-filter=ADR", commit, "--")
-	if err != nil {
-		return nil, err
-	}
-	return parseMoves(out)
+	return parseMoves(r.run(ctx, "diff-tree", "--no-commit-id", "-r", "-z", "--raw", renames, "-l1000", "--diff-filter=ADR", commit, "--"))
 }
 
-// parseMoves reads git's raw diff format: ":MODE MODE BLOB BLOB STATUS", then one path, or two for a rename.
-func parseMoves(out []byte) ([]Move, error) {
+// parseMoves reads a run's output in git's raw diff format: ":MODE MODE BLOB BLOB STATUS", then one path, or two for a rename.
+func parseMoves(out []byte, failure error) ([]Move, error) {
+	if failure != nil {
+		return nil, failure
+	}
 	var moves []Move
 	for records := fields(out); len(records) > 0; {
 		header := strings.Fields(records[0])

@@ -24,11 +24,7 @@ func (r Repo) StagedFile(ctx context.Context, path string) ([]byte, error) {
 
 // StagedMoves lists what the index adds, deletes and renames, compared with a commit.
 func (r Repo) StagedMoves(ctx context.Context, commit string) ([]Move, error) {
-	out, err := r.compare(ctx, "diff-index", "--cached", "-z", "--raw", "-M", "-l1000", "--diff-filter=ADR", commit, "--")
-	if err != nil {
-		return nil, err
-	}
-	return parseMoves(out)
+	return parseMoves(r.compare(ctx, "diff-index", "--cached", "-z", "--raw", "-M", "-l1000", "--diff-filter=ADR", commit, "--"))
 }
 
 // Unstaged compares the work tree with the index. It lists the files that may have been
@@ -48,11 +44,7 @@ func (r Repo) Unstaged(ctx context.Context) (changed, announced []string, err er
 
 // Missing lists the files in the index that are gone from the work tree, as deletions.
 func (r Repo) Missing(ctx context.Context) ([]Move, error) {
-	out, err := r.compare(ctx, "diff-files", "-z", "--raw", "--no-renames", "--ignore-submodules", "--diff-filter=D")
-	if err != nil {
-		return nil, err
-	}
-	return parseMoves(out)
+	return parseMoves(r.compare(ctx, "diff-files", "-z", "--raw", "--no-renames", "--ignore-submodules", "--diff-filter=D"))
 }
 
 // SizesBefore returns the sizes that the files had which some moves took away.

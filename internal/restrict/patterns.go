@@ -116,5 +116,5 @@ func Wildcard(written string) *regexp.Regexp {
 // Paths are judged with their symlinks followed, so it follows those of the folder too.
 func SplitAbsolute(pattern string) (folder, rest string) {
 	folder, rest = doublestar.SplitPattern(strings.TrimSuffix(pattern, "/"))
-	return Slashed(disk.RealPathAsFarAsExists(filepath.FromSlash(folder))), rest
+	return disk.Slashed(disk.RealPathAsFarAsExists(filepath.FromSlash(folder))), rest
 }

@@ -51,7 +51,7 @@ var Config = Source{Names: []string{config.RootFile}, Parse: parseConfig}
 // Options say which rules bind a caller.
 type Options struct {
 	User places.User
-	// Start is the folder, at or below the root, that the caller was started in. It has the form that [Slashed] gives.
+	// Start is the folder, at or below the root, that the caller was started in. It has the form that [disk.Slashed] gives.
 	Start string
 	// Project lists the files that may be in any folder, and Global the settings that apply in every project, which count as the root's.
 	Project, Global []Source
@@ -96,7 +96,7 @@ type folder struct {
 
 // New returns the rules for an absolute root.
 func New(root string, options Options) *Rules {
-	r := &Rules{root: Slashed(root), options: options, folders: map[string]*folder{}}
+	r := &Rules{root: disk.Slashed(root), options: options, folders: map[string]*folder{}}
 	for _, source := range options.Global {
 		switch value, path := options.User.Getenv(source.At.Variable), options.User.Path(source.At); {
 		case source.Text != "" && (source.At.Variable == "" || value != ""):
@@ -113,9 +113,6 @@ func New(root string, options Options) *Rules {
 	r.Expire()
 	return r
 }
-
-// Slashed returns a folder's path with forward slashes, and one at the end.
-func Slashed(dir string) string { return strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/" }
 
 // Expire has each folder looked at again before it is next relied on.
 func (r *Rules) Expire() {
@@ -293,7 +290,7 @@ func (r *Rules) discoverGlobal(root *folder, source *Source) {
 func (r *Rules) discover(f *folder) {
 	has := func(name string) bool { return disk.StampOf(filepath.Join(f.native, name)) != disk.Stamp{} }
 	// The agents' folders in the home folder are the user's settings, if they are the caller's at all.
-	isHome := f.dir == Slashed(r.options.User.Home) && f.dir != r.root
+	isHome := f.dir == disk.Slashed(r.options.User.Home) && f.dir != r.root
 	for _, source := range r.options.Project {
 		hasSubfolder := source.Dir != "" && !isHome && has(source.Dir)
 		for _, name := range source.Names {
@@ -306,7 +303,7 @@ func (r *Rules) discover(f *folder) {
 	if f.isTop {
 		own, common := disk.GitFolders(f.native)
 		if own != common && filepath.Base(common) == ".git" {
-			f.main = r.current(Slashed(filepath.Dir(common)))
+			f.main = r.current(disk.Slashed(filepath.Dir(common)))
 		}
 		if r.options.GitIgnoreBinds != "" {
 			r.track(f, filepath.Join(common, "info", "exclude"), Source{Parse: parseGitIgnore})

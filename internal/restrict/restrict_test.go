@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/places"
 )
 
@@ -19,7 +20,7 @@ func TestAFaultyFileLiftsNothing(t *testing.T) {
 			f.AddGlobs("the glob", settings.Deny)
 		}
 	}
-	rules := New(root, Options{User: places.User{Getenv: os.Getenv}, Start: Slashed(root), Project: []Source{{Names: []string{"rules.json"}, Parse: parse}}})
+	rules := New(root, Options{User: places.User{Getenv: os.Getenv}, Start: disk.Slashed(root), Project: []Source{{Names: []string{"rules.json"}, Parse: parse}}})
 	for _, step := range []struct {
 		text                     string
 		closesA, closesB, faulty bool

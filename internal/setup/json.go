@@ -48,7 +48,7 @@ func editJSON(text string, e Entry, remove bool) (edited, step string, err error
 	if err != nil {
 		return "", "", fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
-	// path holds the values on the way to the Entry, as far as they exist.
+	// path holds the values on the way to the entry, as far as they exist.
 	path, err := follow(&top, text, e)
 	if err != nil {
 		return "", "", err
@@ -144,7 +144,7 @@ func format(value any, text, indent string) string {
 	return strings.ReplaceAll(string(formatted), "\n", lineEnd(text))
 }
 
-// insertValue adds the Entry as the first child of the value that so many of its keys lead to.
+// insertValue adds the entry as the first child of the value that so many of its keys lead to.
 // In first place, it comes between no setting and its comment, and needs no comma added to another's line.
 func insertValue(text string, parent *hujson.Value, e Entry, followed int) string {
 	value, name := e.value, ""

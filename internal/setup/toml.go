@@ -15,7 +15,7 @@ import (
 )
 
 // editTOML is like [editJSON] for TOML, in which an entry is a table of its own at the end of the file.
-// Each edit is checked by parsing the result, which must differ from the original in the Entry alone.
+// Each edit is checked by parsing the result, which must differ from the original in the entry alone.
 func editTOML(text string, e Entry, remove bool) (edited, step string, err error) {
 	others, ours, err := parseApart(text, e)
 	switch {
@@ -93,7 +93,7 @@ func lackOfVariables(raw []byte, e Entry) string {
 	return fmt.Sprintf("does not pass on %s, so our tools may miss your rules; add that to %s.%s", strings.Join(names, ", "), strings.Join(e.keys, "."), e.VariablesKey)
 }
 
-// parseApart returns the Entry's value, or nil, and all the other settings.
+// parseApart returns the entry's value, or nil, and all the other settings.
 func parseApart(text string, e Entry) (others Object, ours any, err error) {
 	others = Object{}
 	err = toml.Unmarshal([]byte(text), &others)

@@ -28,7 +28,7 @@ type Rules struct {
 
 // New returns the rules of a workspace, with the configured globs.
 func New(d *disk.Disk, globs []string, follow func(abs string)) *Rules {
-	configured := gitignore.Parse("", slashed(d.Root()), "", false)
+	configured := gitignore.Parse("", disk.Slashed(d.Root()), "", false)
 	for _, glob := range globs {
 		if strings.HasPrefix(glob, "./") {
 			glob = glob[1:]
@@ -142,7 +142,7 @@ func (r *Rules) repository(ctx context.Context, found gitrepo.Repo) *repository 
 		repo.ignoreCase = settings.IgnoreCase
 		for _, abs := range []string{settings.ExcludesFile, filepath.Join(repo.Common, "info", "exclude")} {
 			note(abs)
-			repo.excludes = append(repo.excludes, gitignore.Parse(abs, slashed(repo.Top), string(r.readOutside(abs)), repo.ignoreCase))
+			repo.excludes = append(repo.excludes, gitignore.Parse(abs, disk.Slashed(repo.Top), string(r.readOutside(abs)), repo.ignoreCase))
 		}
 	})
 	return repo
@@ -154,7 +154,7 @@ func (r *repository) tracks(ctx context.Context, abs string) bool {
 	if !r.listed {
 		r.list(ctx)
 	}
-	return r.tracked.Has(abs[len(slashed(r.Top)):])
+	return r.tracked.Has(abs[len(disk.Slashed(r.Top)):])
 }
 
 func (r *repository) list(ctx context.Context) {
@@ -203,8 +203,8 @@ func (r *repository) linkedWorktrees() map[string]bool {
 	tops := map[string]bool{}
 	if disk.StampOf(r.IndexFile()) != (disk.Stamp{}) {
 		for _, top := range r.LinkedTops() {
-			if strings.HasPrefix(slashed(top), slashed(r.Top)) {
-				tops[slashed(top)] = true
+			if strings.HasPrefix(disk.Slashed(top), disk.Slashed(r.Top)) {
+				tops[disk.Slashed(top)] = true
 			}
 		}
 	}

@@ -102,7 +102,7 @@ func (s *Scope) Enter(ctx context.Context, path string, entries []disk.Entry) (*
 
 func (s *Scope) enter(ctx context.Context, abs string, mayBeTop bool, read func(name string) (source string, text []byte)) *Scope {
 	inner := *s
-	inner.dir = slashed(abs)
+	inner.dir = disk.Slashed(abs)
 	if s.repo != nil && s.inherited == nil {
 		name := filepath.Base(abs)
 		if rule := s.gitRule(name, true); rule != nil && !rule.Negated() && s.Judge(ctx, name, true).Tracked {
@@ -128,8 +128,6 @@ func (s *Scope) enter(ctx context.Context, abs string, mayBeTop bool, read func(
 	return &inner
 }
 
-func slashed(abs string) string { return strings.TrimSuffix(filepath.ToSlash(abs), "/") + "/" }
-
 // Equal reports whether two scopes have the same rules, whatever their folders.
 func (s *Scope) Equal(other *Scope) bool {
 	same := (*gitignore.File).Equal
@@ -140,7 +138,7 @@ func (s *Scope) Equal(other *Scope) bool {
 // In returns the same rules for a folder below the scope's that adds none.
 func (s *Scope) In(path string) *Scope {
 	inner := *s
-	inner.dir = slashed(s.rules.disk.Abs(path))
+	inner.dir = disk.Slashed(s.rules.disk.Abs(path))
 	return &inner
 }
 

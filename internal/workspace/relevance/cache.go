@@ -78,7 +78,7 @@ func For(ctx context.Context, v *view.View, root *view.Root, query providers.Que
 			return last.scores
 		}
 	}
-	in := &input{sources: now, root: root, log: c.commits.log, commits: c.commits}
+	in := &input{sources: now, root: root, commits: c.commits}
 	if v.Wait && root.State().Files <= tinyTree {
 		in.indexTimeout = indexTimeout
 	}

@@ -21,7 +21,7 @@ func share(commit *project.LoggedCommit) float64 { return 1 / math.Sqrt(float64(
 func logScale(ratio, span float64) float64 { return math.Log1p(min(ratio, 1)*span) / math.Log1p(span) }
 
 func onBranch(_ context.Context, in *input, add addFunc) {
-	for _, commit := range in.log.Branch {
+	for _, commit := range in.commits.log.Branch {
 		for _, file := range commit.Paths {
 			add(file, 1, "changed on this branch")
 		}
@@ -30,7 +30,7 @@ func onBranch(_ context.Context, in *input, add addFunc) {
 
 func recentCommits(_ context.Context, in *input, add addFunc) {
 	const halfLife = 8
-	for age, commit := range in.log.Commits[:min(len(in.log.Commits), 8*halfLife)] {
+	for age, commit := range in.commits.log.Commits[:min(len(in.commits.log.Commits), 8*halfLife)] {
 		for _, file := range commit.Paths {
 			add(file, decay(age, halfLife)*share(commit), "")
 		}
@@ -67,7 +67,7 @@ func similarFolder(_ context.Context, in *input, add addFunc) {
 
 func (in *input) similarFiles() map[string]float64 {
 	const halfLife = 1000
-	similarity, whole := make([]float64, len(in.log.Commits)), 0.0
+	similarity, whole := make([]float64, len(in.commits.log.Commits)), 0.0
 	for _, word := range in.words {
 		ages := in.commits.byWord[word]
 		rarity := math.Log(float64(len(similarity)+1) / (float64(len(ages)) + 0.5))
@@ -84,7 +84,7 @@ func (in *input) similarFiles() map[string]float64 {
 		if sum == 0 {
 			continue
 		}
-		commit := in.log.Commits[age]
+		commit := in.commits.log.Commits[age]
 		likeness := sum / whole
 		weight := likeness * likeness * likeness * decay(age, halfLife)
 		total += weight
@@ -106,7 +106,7 @@ func changedTogether(_ context.Context, in *input, add addFunc) {
 		// The total starts above zero, so that one shared commit is not taken for a rule.
 		sums, total := map[string]float64{}, 0.5
 		for _, age := range in.commits.byPath[mentioned] {
-			commit, weight := in.log.Commits[age], decay(age, halfLife)
+			commit, weight := in.commits.log.Commits[age], decay(age, halfLife)
 			weight *= share(commit)
 			total += weight
 			for _, file := range commit.Paths {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
-	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
@@ -31,7 +30,6 @@ const (
 type input struct {
 	sources
 	root    *view.Root
-	log     *project.CommitLog
 	commits *commitIndex
 
 	// text is the prompt's end without its mentions, and words are the distinct stems of that.

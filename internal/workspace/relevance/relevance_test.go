@@ -90,7 +90,7 @@ func drawInput(t *rapid.T, v *view.View, prompt string) (in *input, sunk []strin
 		log.Commits = append(log.Commits, &project.LoggedCommit{Words: index.Words(joined(prose).Draw(t, "subject")), Paths: pathLists.Draw(t, "committed")})
 	}
 	log.Branch = log.Commits[:min(len(log.Commits), 2)]
-	in = &input{sources: sourcesOf(t.Context(), v.Current(), true), root: v.Current(), log: log, commits: newCommitIndex(log), open: pathLists.Draw(t, "open")}
+	in = &input{sources: sourcesOf(t.Context(), v.Current(), true), root: v.Current(), commits: newCommitIndex(log), open: pathLists.Draw(t, "open")}
 	in.changes = &project.ChangeList{}
 	for _, path := range pathLists.Draw(t, "changed") {
 		in.changes.Files = append(in.changes.Files, gitrepo.Change{Path: path})
@@ -129,7 +129,7 @@ func TestEqualInputsGiveEqualScores(t *testing.T) {
 		prompt := prompts.Draw(t, "prompt")
 		in, sunk := drawInput(t, v, prompt)
 		again := *in
-		again.commits = newCommitIndex(in.log)
+		again.commits = newCommitIndex(in.commits.log)
 		if first, second := describe(score(t.Context(), in, prompt != "", sunk)), describe(score(t.Context(), &again, prompt != "", sunk)); first != second {
 			t.Fatalf("first:\n%s\nthen:\n%s", first, second)
 		}

@@ -89,7 +89,7 @@ func (w *Workspace) withImports(ctx context.Context, paths []string) ([]*file, e
 		}
 	}
 	for _, f := range slices.Clone(files) {
-		for _, grammar := range w.grammarsOf(ctx, f) {
+		for _, grammar := range w.withImporters(ctx, f.grammars, f.resolved) {
 			for _, path := range w.proseLoadedFrom(ctx, f, grammar) {
 				add(path, grammar)
 			}

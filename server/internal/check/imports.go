@@ -53,9 +53,9 @@ func (w *Workspace) importDepth(ctx context.Context, resolved string, grammar *d
 	return -1
 }
 
-func (w *Workspace) grammarsOf(ctx context.Context, f *file) []*dialect.Imports {
-	grammars := f.grammars
-	for _, importer := range w.importersOf(ctx, f.resolved) {
+// withImporters adds to some grammars those of the agents that load the file at a real path.
+func (w *Workspace) withImporters(ctx context.Context, grammars []*dialect.Imports, resolved string) []*dialect.Imports {
+	for _, importer := range w.importersOf(ctx, resolved) {
 		grammars = withGrammars(grammars, importer.Imports)
 	}
 	return grammars
@@ -88,7 +88,8 @@ func (w *Workspace) importReader(ctx context.Context) view.ImportReader {
 // A file that is no agent's own, such as AGENTS.md, is read as Claude Code would read it.
 func (w *Workspace) Imports(ctx context.Context, path string) (capabilities.Import, error) {
 	start := w.absolute(path)
-	grammars := w.grammarsOf(ctx, &file{resolved: w.realPath(start), grammars: withGrammars(nil, grammarOf(start), grammarOf(w.realPath(start)))})
+	target := w.realPath(start)
+	grammars := w.withImporters(ctx, withGrammars(nil, grammarOf(start), grammarOf(target)), target)
 	grammar := append(grammars, agents.Dialect(capabilities.Claude).Imports)[0]
 	inside := w.importReader(ctx)
 	tree := view.WalkImports(grammar, start, w.view.Current().Home(), func(abs string) (resolved, content string, err error) {

@@ -47,7 +47,7 @@ func (w *Workspace) plan(ctx context.Context, moves Moves, open []capabilities.O
 	for from, to := range moves {
 		resolved[w.realEntry(from)] = w.realEntry(to)
 	}
-	parts, err := survey(ctx, w, open, scope{skipSources: true}, func(_ context.Context, doc Document, found surveyed) (part Plan) {
+	parts, err := survey(ctx, w, open, scope{skipSources: true}, func(doc Document, found surveyed) (part Plan) {
 		rewrite, m := Rewrite{Path: found.path, open: found.open}, newMover(w, doc, resolved)
 		for _, r := range found.references {
 			if repair, ok := m.follow(r); ok {

@@ -11,10 +11,10 @@ import (
 const maxParallel = 4
 
 // inParallel maps inputs to outputs, a few at a time, and stops at the first failure.
-func inParallel[In, Out any](ctx context.Context, inputs []In, do func(context.Context, In) (Out, error)) ([]Out, error) {
+func inParallel[In, Out any](ctx context.Context, inputs []In, do func(In) (Out, error)) ([]Out, error) {
 	outputs := make([]Out, len(inputs))
 	err := cores.Each(ctx, maxParallel, len(inputs), func(_, i int) (err error) {
-		outputs[i], err = do(ctx, inputs[i])
+		outputs[i], err = do(inputs[i])
 		return err
 	})
 	return outputs, err

@@ -98,7 +98,7 @@ func (w *Workspace) checkFiles(ctx context.Context, given []string) ([]report, e
 	if err != nil {
 		return nil, err
 	}
-	return inParallel(ctx, files, func(ctx context.Context, f *file) (checked report, _ error) {
+	return inParallel(ctx, files, func(f *file) (checked report, _ error) {
 		doc, err := w.load(ctx, f.name)
 		if err == nil {
 			doc.instructs, doc.grammars = f.instructs, f.grammars

@@ -20,7 +20,7 @@ type surveyed struct {
 // References lists the mentions, links and code spans that name a path, or the mentions of the item with a ref.
 func (w *Workspace) References(ctx context.Context, p capabilities.ReferencesParams) ([]capabilities.Location, error) {
 	wanted := w.absolute(p.Path)
-	found, err := survey(ctx, w, p.Open, scope{}, func(_ context.Context, doc Document, each surveyed) (locations []capabilities.Location) {
+	found, err := survey(ctx, w, p.Open, scope{}, func(doc Document, each surveyed) (locations []capabilities.Location) {
 		for _, r := range each.references {
 			target, item := r.Target, r.mention.Item
 			if item != nil {
@@ -40,7 +40,7 @@ func (w *Workspace) idOf(abs string, open *int) capabilities.DocumentID {
 }
 
 // survey visits each document of the roots once, however many links lead to it. An open document stands in for its file.
-func survey[T any](ctx context.Context, w *Workspace, open []capabilities.OpenDocument, within scope, visit func(context.Context, Document, surveyed) T) ([]T, error) {
+func survey[T any](ctx context.Context, w *Workspace, open []capabilities.OpenDocument, within scope, visit func(Document, surveyed) T) ([]T, error) {
 	var names []string
 	for _, root := range w.roots {
 		found, err := w.documentsBelow(ctx, root)
@@ -76,7 +76,7 @@ func survey[T any](ctx context.Context, w *Workspace, open []capabilities.OpenDo
 		}
 	}
 	slices.SortStableFunc(all, func(a, b surveyed) int { return cmp.Compare(a.path, b.path) })
-	return inParallel(ctx, all, func(ctx context.Context, each surveyed) (result T, err error) {
+	return inParallel(ctx, all, func(each surveyed) (result T, err error) {
 		var doc Document
 		if each.open != nil {
 			doc = buffers[*each.open]
@@ -91,6 +91,6 @@ func survey[T any](ctx context.Context, w *Workspace, open []capabilities.OpenDo
 		if each.references, err = (reader{w, doc, within}).references(ctx); err != nil {
 			return result, err
 		}
-		return visit(ctx, doc, each), nil
+		return visit(doc, each), nil
 	})
 }

@@ -223,10 +223,7 @@ func (w *Workspace) place(ctx context.Context, doc Document) (Document, error) {
 	if named := doc.From; named != "" {
 		doc.From = w.realPath(named)
 		doc.Root = cmp.Or(disk.Innermost(w.roots, doc.From), doc.Root)
-		for _, importer := range w.importersOf(ctx, doc.From) {
-			doc.grammars = withGrammars(doc.grammars, importer.Imports)
-		}
-		doc.grammars = withGrammars(doc.grammars, grammarOf(named), grammarOf(doc.From))
+		doc.grammars = withGrammars(w.withImporters(ctx, doc.grammars, doc.From), grammarOf(named), grammarOf(doc.From))
 		doc.instructs = doc.instructs || len(doc.grammars) > 0 || isInstructions(doc.Root, named) || isInstructions(doc.Root, doc.From)
 	}
 	doc.view = w.view.In(w.root(doc.Root), doc.Dialect)
