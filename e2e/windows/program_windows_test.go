@@ -12,7 +12,10 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/server/client"
 )
 
@@ -78,25 +81,37 @@ func TestClientsShareADaemonAndOutliveIt(t *testing.T) {
 	}
 }
 
+// shows fails unless a change shows in the very next answer. Wine alone gets time for that,
+// since its server passes an event on only after the call that caused it has returned.
+func (p *project) shows(what string, condition func() bool) {
+	p.t.Helper()
+	if syscall.NewLazyDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil {
+		waittest.Until(p.t, what, condition)
+	} else if !condition() {
+		p.t.Fatalf("the next answer lacks %s", what)
+	}
+}
+
 func TestFileEventsKeepUp(t *testing.T) {
 	p := newProject(t)
+	p.status()
+	// Wine reports changes only in the root, and in folders that it saw being made.
+	p.write("made/a.txt", "")
+	p.shows("a new folder", func() bool { return p.completes("made/a.txt") })
 	for i := range 30 {
-		dir := fmt.Sprintf("src/d%d", i)
-		if p.write(dir+"/deep/é new.txt", "first"); !p.completes(dir + "/deep/é new.txt") {
-			t.Fatalf("round %d: a new file is not offered", i)
-		}
-		if p.write(dir+"/deep/é new.txt", fmt.Sprint("needle", i)); p.finds("needle") != 1 {
-			t.Fatalf("round %d: a write is not found", i)
-		}
+		dir := fmt.Sprintf("made/d%d", i)
+		file := dir + "/deep/é new.txt"
+		p.write(file, "first")
+		p.shows("the new "+file, func() bool { return p.completes(file) })
+		p.write(file, fmt.Sprint("needle", i))
+		p.shows("the write to "+file, func() bool { return p.finds("needle") == 1 })
 		p.status() // Windows renames no folder while a file in it is being read.
-		err := os.Rename(filepath.Join(p.root, dir), filepath.Join(p.root, "moved"))
-		if err != nil || !p.completes("moved/deep/é new.txt") || p.completes(dir+"/deep/é new.txt") {
-			t.Fatalf("round %d: a rename is not followed: %v", i, err)
+		if err := robustio.Rename(filepath.Join(p.root, dir), filepath.Join(p.root, "moved")); err != nil {
+			t.Fatal(err)
 		}
-		p.status()
-		if err := os.RemoveAll(filepath.Join(p.root, "moved")); err != nil || p.finds("needle") != 0 {
-			t.Fatalf("round %d: a removal is not followed: %v", i, err)
-		}
+		p.shows("the rename of "+dir, func() bool { return p.completes("moved/deep/é new.txt") && !p.completes(file) })
+		waittest.Remove(t, filepath.Join(p.root, "moved"))
+		p.shows("the removal of "+dir, func() bool { return p.finds("needle") == 0 })
 	}
 	if root := p.status().Roots[0]; root.Watch != "events" {
 		t.Errorf("changes are found by %s: %q", root.Watch, root.Problems)
