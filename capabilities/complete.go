@@ -22,6 +22,11 @@ type CompleteParams struct {
 	// Context is the prompt as written so far, without the mention being typed.
 	// It orders the matches. Only its last 16 KiB count.
 	Context string `json:"context,omitempty"`
+	// Session takes the place of an empty Context with what mention/draft last stored under that name.
+	Session string `json:"session,omitempty"`
+	// Conversation is what the user and the agent have said before this prompt. It orders the matches too, though less than Context.
+	// Only its last 16 KiB count.
+	Conversation string `json:"conversation,omitempty"`
 	// Open lists the paths of the documents that the user has open, the latest used first. Only the first 50 count.
 	Open []string `json:"open,omitempty"`
 	// Within is the path of a folder. Only what is below it is listed.
@@ -58,3 +63,23 @@ type CompleteResult struct {
 	// Shared says that the answer came from the root despite a scope.
 	Shared bool `json:"shared,omitempty"`
 }
+
+// DraftParams are the parameters of mention/draft.
+type DraftParams struct {
+	Common
+	// Session is a name that no other client can guess.
+	Session string `json:"session"`
+	// Text is the prompt as written so far, without the mention being typed.
+	Text string `json:"text"`
+}
+
+// Validate reports the first parameter that is out of its range.
+func (p DraftParams) Validate() error {
+	if p.Session == "" {
+		return Errorf(InvalidParams, "session must not be empty")
+	}
+	return first(p.Common.Validate(), short("session", p.Session))
+}
+
+// DraftResult says that the draft is in the server's memory.
+type DraftResult struct{}

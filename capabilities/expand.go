@@ -5,11 +5,15 @@ import "encoding/json"
 // Format is the shape of an expanded prompt.
 type Format string
 
-// The shapes of an expanded prompt.
+// The shapes of an expanded prompt. FormatContext has only the attachments, for a hook that hands them over beside the prompt.
 const (
-	FormatText Format = "text"
-	FormatACP  Format = "acp"
+	FormatText    Format = "text"
+	FormatACP     Format = "acp"
+	FormatContext Format = "context"
 )
+
+// DefaultBudget is how many tokens an expansion may add, unless it is told otherwise.
+const DefaultBudget = 32_000
 
 // ExpandParams are the parameters of mention/expand.
 type ExpandParams struct {
@@ -25,6 +29,35 @@ type ExpandParams struct {
 	Traces bool `json:"traces,omitempty"`
 	// TextBlocks makes every block of FormatACP text or a link, for an agent that lacks the embeddedContext capability.
 	TextBlocks bool `json:"textBlocks,omitempty"`
+	// Own lists the files that the agent attaches to this prompt by itself. Each gets a verdict, and none is attached twice.
+	Own []OwnAttachment `json:"own,omitempty"`
+}
+
+// OwnAttachment is a file or a folder that an agent attaches without mentionls.
+type OwnAttachment struct {
+	// Path is absolute, or counts from the base. It may lie outside the roots.
+	Path  string `json:"path"`
+	Range *Range `json:"range,omitempty"`
+	// Mention is the text from which the agent took the path, with its @, if the user may have meant something else by that.
+	Mention string `json:"mention,omitempty"`
+	// Text is the content as the caller holds it, if the caller can send a masked copy in its place.
+	Text *string `json:"text,omitempty"`
+	// Fixed says that the caller cannot take this attachment back.
+	Fixed bool `json:"fixed,omitempty"`
+	// Unread says that the agent only names the file to its model, so that the content is still wanted.
+	Unread bool `json:"unread,omitempty"`
+}
+
+// OwnVerdict says what is to become of an agent's own attachment.
+type OwnVerdict struct {
+	// Status is left if it may stay, replaced if the caller must drop it in favour of ours, or restricted if it must not be sent.
+	Status Status `json:"status"`
+	// Reason names the rule that restricts it.
+	Reason string `json:"reason,omitempty"`
+	// Secrets counts what there is to mask in it.
+	Secrets int `json:"secrets,omitempty"`
+	// Text is to be sent in place of the caller's own.
+	Text *string `json:"text,omitempty"`
 }
 
 // Validate reports the first parameter that is out of its range.
@@ -33,7 +66,7 @@ func (p ExpandParams) Validate() error {
 		return Errorf(InvalidParams, "budget must be 0 or more, not %d", *p.Budget)
 	}
 	if p.Format != "" {
-		if err := oneOf("format", []Format{FormatText, FormatACP}, p.Format); err != nil {
+		if err := oneOf("format", []Format{FormatText, FormatACP, FormatContext}, p.Format); err != nil {
 			return err
 		}
 	}
@@ -42,8 +75,13 @@ func (p ExpandParams) Validate() error {
 			return err
 		}
 	}
+	for _, own := range p.Own {
+		if r := own.Range; r != nil && (r.StartLine < 1 || r.EndLine < r.StartLine) {
+			return Errorf(InvalidParams, "own: a range needs 1 <= startLine <= endLine, not %d and %d", r.StartLine, r.EndLine)
+		}
+	}
 	// A prompt may hold a whole pasted log.
-	return first(p.Common.Validate(), atMost("text", len(p.Text), maxDocument, "bytes"))
+	return first(p.Common.Validate(), atMost("text", len(p.Text), maxDocument, "bytes"), atMost("own", len(p.Own), maxBatch, "entries"))
 }
 
 // Attachment is the receipt for one mentioned thing.
@@ -75,6 +113,8 @@ type ExpandResult struct {
 	Shared bool              `json:"shared,omitempty"`
 	// Frames counts the places in the workspace that the text's traces name, and that were not attached.
 	Frames int `json:"frames,omitempty"`
+	// Own has a verdict for each entry of the parameter with that name, in order.
+	Own []OwnVerdict `json:"own,omitempty"`
 }
 
 // EstimateTokens estimates what so many bytes of UTF-8 text cost in a prompt.

@@ -25,6 +25,12 @@ const (
 	StatusFailed     Status = "failed"
 )
 
+// The verdicts on what an agent attaches by itself. StatusLeft is also the receipt of a mention that is left to the agent.
+const (
+	StatusLeft     Status = "left"
+	StatusReplaced Status = "replaced"
+)
+
 // ResolveParams are the parameters of mention/resolve.
 type ResolveParams struct {
 	Common

@@ -13,6 +13,7 @@ import (
 // --writable, and Install one with --allow-install. Otherwise they fail with [ReadOnly].
 type Service interface {
 	Complete(context.Context, CompleteParams) (CompleteResult, error)
+	Draft(context.Context, DraftParams) (DraftResult, error)
 	Sources(context.Context, SourcesParams) (SourcesResult, error)
 	Shortcuts(context.Context, ShortcutsParams) (ShortcutsResult, error)
 	Children(context.Context, ChildrenParams) (ChildrenResult, error)
@@ -70,6 +71,7 @@ const reads, writes = false, true
 
 var methods = []Method{
 	method("complete", reads, Service.Complete),
+	method("draft", writes, Service.Draft),
 	method("sources", reads, Service.Sources),
 	method("shortcuts", reads, Service.Shortcuts),
 	method("children", reads, Service.Children),

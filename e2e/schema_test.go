@@ -38,6 +38,7 @@ func TestRepliesFollowTheSchema(t *testing.T) {
 	// Empty lists are among the answers, since those are what Go would write as null.
 	requests := map[string][]string{
 		"complete":        {`{"query": ""}`, `{"query": "a", "limit": 1}`, `{"query": "zzzz"}`, `{"query": "sym:Retry"}`, `{"query": "git:"}`, `{"query": "set:"}`},
+		"draft":           {`{"session": "a", "text": "Retry"}`},
 		"sources":         {`{}`},
 		"shortcuts":       {`{"source": "files"}`, `{"source": "symbols"}`},
 		"children":        {`{}`, `{"path": "empty"}`, `{"path": "src/a.go"}`, `{"ref": {"source": "sets", "id": "none"}}`},
@@ -48,7 +49,7 @@ func TestRepliesFollowTheSchema(t *testing.T) {
 		"parse":           {`{"text": "@src/a.go#Retry @gone.md"}`, `{"text": ""}`},
 		"read":            {`{"path": "src/a.go"}`, `{"path": "dot.png"}`, `{"path": "gone"}`},
 		"prepare":         {`{"refs": [{"source": "sets", "id": "go"}]}`, `{"refs": []}`},
-		"expand":          {`{"text": "@src/ @.env @git:changes @set:go", "format": "acp"}`, `{"text": ""}`},
+		"expand":          {`{"text": "@src/ @.env @git:changes @set:go", "format": "acp"}`, `{"text": ""}`, `{"text": "", "format": "context", "own": [{"path": ".env"}, {"path": "src/a.go", "text": ""}]}`},
 		"search":          {`{"query": "Retry"}`, `{"query": "zzzz"}`, `{"query": "a.go", "mode": "files"}`, `{"query": "^package", "mode": "find", "limit": 1}`, `{"query": "Retry", "mode": "refs"}`},
 		"record":          {`{"paths": ["src/a.go"], "action": "used"}`},
 		"status":          {`{}`, `{"path": "src/a.go"}`},

@@ -65,6 +65,8 @@ type Query struct {
 	Text string
 	// Prompt is the end of what the user has written so far. It may rank the matches, and must not be stored or sent elsewhere.
 	Prompt string
+	// Conversation is the end of what was said before the prompt. The same holds for it.
+	Conversation string
 	// Open lists the files that are open in the editor, the latest used first.
 	Open []string
 	// Provenance is set only for a source whose capabilities say that it enforces it.

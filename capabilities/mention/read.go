@@ -1,7 +1,6 @@
 package mention
 
 import (
-	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -184,34 +183,15 @@ func readTarget(target string, trailing int) Reference {
 	target, fragment, _ := strings.Cut(target, "#")
 	scheme, _, hasScheme := strings.Cut(target, ":")
 	elsewhere := hasScheme && scheme != "file" && len(scheme) > 1 && !strings.Contains(scheme, "/") || strings.HasPrefix(target, "//")
-	path := PathOfURI(target)
+	path := dialect.PathOfURI(target)
 	if elsewhere || path == "" {
 		return reference
 	}
 	reading := Reading{Path: path}
-	if peeled, ok := peelPlace(path + "#" + percentDecoded(fragment)); ok && peeled.Path == path {
+	if peeled, ok := peelPlace(path + "#" + dialect.PercentDecoded(fragment)); ok && peeled.Path == path {
 		reading = peeled
 	}
 	reading.Trailing = trailing
 	reference.Readings, reference.Likeliest = []Reading{reading}, reading
 	return reference
-}
-
-// PathOfURI returns the path, with forward slashes, of a file: URI or of a link's percent-encoded target.
-func PathOfURI(uri string) string {
-	if rest, ok := strings.CutPrefix(uri, "file://"); ok {
-		uri = strings.TrimPrefix(rest, "localhost")
-	}
-	path := percentDecoded(uri)
-	if strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && dialect.IsAbsolute(path[1:]) {
-		return path[1:]
-	}
-	return path
-}
-
-func percentDecoded(text string) string {
-	if decoded, err := url.PathUnescape(text); err == nil {
-		return decoded
-	}
-	return text
 }

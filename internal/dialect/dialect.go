@@ -22,6 +22,8 @@ type Traits struct {
 	Bare bool
 	// AttachesMedia says that the agent itself attaches a mentioned image or PDF.
 	AttachesMedia bool
+	// MaxBytes and MaxLines, unless they are zero, bound the files that the agent attaches whole.
+	MaxBytes, MaxLines int
 	// Scan returns what the agent takes for mentions in a prompt. It is nil if the agent attaches nothing from text.
 	Scan func(prompt string) []Live
 	// Imports is the grammar of the agent's instruction files. It is nil if they import nothing.
@@ -56,6 +58,8 @@ func (f LineForm) write(lines *capabilities.Range) string {
 type Live struct {
 	// At is the offset of the @, in bytes.
 	At int
+	// Text is the mention as the agent reads it, without its @ and quotes. It is set only where the agent takes lines from it.
+	Text string
 	// Paths are what the agent may try to attach, from the folder that it was started in.
 	Paths []string
 	// Glob says that the agent reads a path as a glob.

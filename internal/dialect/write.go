@@ -141,3 +141,23 @@ func Link(file File, target, place string) Written {
 	}
 	return Written{Text: "[@" + backslashed(printable(path.Base(file.Abs)), labelSpecials) + "](" + target + place + ")"}
 }
+
+// PathOfURI returns the path, with forward slashes, of a file: URI or of a link's percent-encoded target.
+func PathOfURI(uri string) string {
+	if rest, ok := strings.CutPrefix(uri, "file://"); ok {
+		uri = strings.TrimPrefix(rest, "localhost")
+	}
+	path := PercentDecoded(uri)
+	if strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && IsAbsolute(path[1:]) {
+		return path[1:]
+	}
+	return path
+}
+
+// PercentDecoded leaves a text alone that is not validly encoded.
+func PercentDecoded(text string) string {
+	if decoded, err := url.PathUnescape(text); err == nil {
+		return decoded
+	}
+	return text
+}

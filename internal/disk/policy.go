@@ -156,3 +156,14 @@ const VersionControlRule = "the built-in rule for .git and its like"
 func (p *policy) InVersionControl(path string) bool {
 	return p.inPrivate || InPrivate(path) || p.rules.Restriction(path+"/HEAD") == VersionControlRule
 }
+
+// RestrictionByName names the built-in rule that withholds the file at an absolute path, or the file that it links to, or returns "".
+// It serves where no root's own rules can be had, as for ~/.ssh/id_rsa.
+func RestrictionByName(abs string) string {
+	for _, spelling := range []string{abs, RealPathAsFarAsExists(abs)} {
+		if rule := New(filepath.Dir(spelling), Options{}).Restriction(filepath.Base(spelling)); rule != "" {
+			return rule
+		}
+	}
+	return ""
+}

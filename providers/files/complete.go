@@ -138,7 +138,7 @@ func (s source) completeSymbol(ctx context.Context, query providers.Query) (prov
 	items := s.symbolsIn(ctx, files, part)
 	if len(items) == 0 && !s.isHeld(ctx, query.Text) {
 		isFile := func(e view.Entry) bool { return !e.Folder }
-		page, _ := s.completeName(ctx, providers.Query{List: providers.List{Limit: maxFiles}, Text: name, Prompt: query.Prompt, Open: query.Open}, nil, isFile) // The plain query then reports a failure.
+		page, _ := s.completeName(ctx, providers.Query{List: providers.List{Limit: maxFiles}, Text: name, Prompt: query.Prompt, Conversation: query.Conversation, Open: query.Open}, nil, isFile) // The plain query then reports a failure.
 		files = nil
 		for _, item := range page.Items {
 			if file, err := s.entry(item.Ref.ID); err == nil && item.Via != capabilities.ViaContent {
@@ -230,7 +230,7 @@ func (s source) suggest(ctx context.Context, query providers.Query, keep func(vi
 		if err != nil || keep != nil && !keep(view.Entry{Root: top.Root, Entry: entry}) {
 			continue
 		}
-		if strings.TrimSpace(query.Prompt) == "" && !scores.IsInUse(path) {
+		if !relevance.HasPrompt(query) && !scores.IsInUse(path) {
 			fromCommits++
 		}
 		if len(entries) == maxLikely || fromCommits > maxFromCommits {

@@ -159,7 +159,7 @@ func (r *rootRanking) leads(ctx context.Context) (defining, containing []row) {
 
 // giveReasons says why the prompt lifted an item.
 func giveReasons(item *capabilities.Item, scores *relevance.Scores, query providers.Query) {
-	if query.Prompt != "" {
+	if relevance.HasPrompt(query) {
 		item.Reason = cmp.Or(item.Reason, scores.Reason(item.Path))
 	}
 	if query.Explain {

@@ -12,7 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/paging"
 	"github.com/mentionls/mentionls/internal/secret"
 	"github.com/mentionls/mentionls/internal/workspace/view"
@@ -101,7 +101,7 @@ func (l *link) read(ctx context.Context, uri string) (*content, error) {
 func pathOf(uri string) string {
 	uri, _, _ = strings.Cut(uri, "?")
 	_, rest, _ := strings.Cut(uri, ":")
-	return strings.ToLower(mention.PathOfURI(rest))
+	return strings.ToLower(dialect.PathOfURI(rest))
 }
 
 // saysNotFound reports whether a server refused a read because it has no such resource.

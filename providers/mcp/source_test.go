@@ -15,7 +15,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/providertest"
 )
@@ -182,7 +182,7 @@ func TestAResourceIsJudgedByItsName(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer prepared.Discard()
-	copied, _ := os.ReadFile(mention.PathOfURI(prepared.Reference.URI))
+	copied, _ := os.ReadFile(dialect.PathOfURI(prepared.Reference.URI))
 	if text, err := read(t, source, "file:///app/db.yml"); text != "password: ******" || string(copied) != text {
 		t.Errorf("got %q, and the copy %q: %v", text, copied, err)
 	}

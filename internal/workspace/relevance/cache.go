@@ -68,9 +68,14 @@ type cached struct {
 
 var seed = maphash.MakeSeed()
 
+// HasPrompt reports whether a query comes with any words to rank by.
+func HasPrompt(query providers.Query) bool {
+	return strings.TrimSpace(query.Prompt) != "" || strings.TrimSpace(query.Conversation) != ""
+}
+
 // For returns the scores of one root's files for a query's prompt. It never fails: a signal that cannot be had is left out.
 func For(ctx context.Context, v *view.View, root *view.Root, query providers.Query) *Scores {
-	hasPrompt := strings.TrimSpace(query.Prompt) != ""
+	hasPrompt := HasPrompt(query)
 	c, key, now := memories.ForKeystroke(ctx, root.Snapshot, v.Wait, logTimeout), keyOf(v, query), sourcesOf(ctx, root, hasPrompt)
 	if last, ok := c.find(key); ok {
 		typing := hasPrompt && !v.Wait && !last.sources.building && time.Since(last.made) < typingTime
@@ -78,11 +83,11 @@ func For(ctx context.Context, v *view.View, root *view.Root, query providers.Que
 			return last.scores
 		}
 	}
-	in := &input{sources: now, root: root, commits: c.commits}
+	in := &input{sources: now, view: v, root: root, commits: c.commits, conversation: query.Conversation}
 	if v.Wait && root.State().Files <= tinyTree {
 		in.indexTimeout = indexTimeout
 	}
-	sunk := in.read(ctx, v, query.Prompt)
+	sunk := in.read(ctx, query.Prompt)
 	own := ""
 	if v.From.Root == root {
 		own, sunk = v.From.Path, append(sunk, v.From.Path)
@@ -108,7 +113,7 @@ func keyOf(v *view.View, query providers.Query) uint64 {
 	if v.From.Root != nil {
 		from = v.From.Abs()
 	}
-	for _, text := range append([]string{query.Prompt, from, v.Origin().Abs()}, query.Open...) {
+	for _, text := range append([]string{query.Prompt, query.Conversation, from, v.Origin().Abs()}, query.Open...) {
 		hash.WriteString(text)
 		hash.WriteByte(0)
 	}

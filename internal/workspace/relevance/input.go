@@ -29,6 +29,7 @@ const (
 // input is all that the signals read, for one root.
 type input struct {
 	sources
+	view    *view.View
 	root    *view.Root
 	commits *commitIndex
 
@@ -38,6 +39,7 @@ type input struct {
 	// mentioned and mentionedFolders list what the prompt mentions, the latest first.
 	mentioned, mentionedFolders []string
 	open                        []string
+	conversation                string
 
 	// found lists the files that earlier signals have given a strength.
 	found func() []string
@@ -58,8 +60,8 @@ func (in *input) relevant(ctx context.Context) []index.Relevance {
 }
 
 // read takes a prompt apart. It returns every file of the root that the prompt mentions, the latest first.
-func (in *input) read(ctx context.Context, v *view.View, prompt string) (mentioned []string) {
-	resolver, tokens := resolve.New(v, nil), mention.Scan(prompt)
+func (in *input) read(ctx context.Context, prompt string) (mentioned []string) {
+	resolver, tokens := resolve.New(in.view, nil), mention.Scan(prompt)
 	prose := []byte(prompt)
 	for _, token := range slices.Backward(tokens[max(len(tokens)-maxMentions, 0):]) {
 		entry, ok := mentionedEntry(ctx, resolver, prompt[token.Start:token.End])

@@ -90,12 +90,13 @@ func drawInput(t *rapid.T, v *view.View, prompt string) (in *input, sunk []strin
 		log.Commits = append(log.Commits, &project.LoggedCommit{Words: index.Words(joined(prose).Draw(t, "subject")), Paths: pathLists.Draw(t, "committed")})
 	}
 	log.Branch = log.Commits[:min(len(log.Commits), 2)]
-	in = &input{sources: sourcesOf(t.Context(), v.Current(), true), root: v.Current(), commits: newCommitIndex(log), open: pathLists.Draw(t, "open")}
+	in = &input{sources: sourcesOf(t.Context(), v.Current(), true), view: v, root: v.Current(), commits: newCommitIndex(log), open: pathLists.Draw(t, "open")}
+	in.conversation = strings.Join(pathLists.Draw(t, "named"), " ") + " " + joined(prose).Draw(t, "said")
 	in.changes = &project.ChangeList{}
 	for _, path := range pathLists.Draw(t, "changed") {
 		in.changes.Files = append(in.changes.Files, gitrepo.Change{Path: path})
 	}
-	return in, in.read(t.Context(), v, prompt)
+	return in, in.read(t.Context(), prompt)
 }
 
 func TestEveryStrengthIsFromZeroToOne(t *testing.T) {

@@ -31,7 +31,7 @@ const (
 // signals run in this order. Those at the end only judge the files that earlier ones found.
 //
 // The weights follow a logistic fit to the replayed commits of the benchmark's tuning repositories. A replay has
-// no use, changes, open documents or branch, so the first four are set by judgement.
+// no use, changes, open documents, branch or conversation, so the weights of those are set by judgement.
 var signals = []signal{
 	{"mentioned lately", 3, usedWithoutPrompt, used},
 	{"changed", 3, changedWithoutPrompt, changed},
@@ -41,6 +41,7 @@ var signals = []signal{
 	{"frequent commits", 0.5, 3, frequentCommits},
 	{"similar commits", 4.1, 0, similarCommits},
 	{"text", 3, 0, text},
+	{"conversation", 2, 0, inConversation},
 	{"definition", 1.3, 0, definition},
 	{"changed together", 2.4, 0, changedTogether},
 	{"same stem", 1.2, 0, sameStem},

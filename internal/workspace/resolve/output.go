@@ -135,9 +135,9 @@ func pathOfURL(text string) string {
 	}
 	rest, _, _ = strings.Cut(rest, "?")
 	if scheme == "file" {
-		return mention.PathOfURI("file://" + rest)
+		return dialect.PathOfURI("file://" + rest)
 	}
-	host, file, _ := strings.Cut(mention.PathOfURI(rest), "/")
+	host, file, _ := strings.Cut(dialect.PathOfURI(rest), "/")
 	file = strings.TrimPrefix(path.Clean("/"+file), "/@fs")
 	if host == "raw.githubusercontent.com" {
 		return "/" + host + file

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/workspace/project"
@@ -118,7 +117,7 @@ func (p Place) Dir() Place {
 // Slashed turns a path or a file: URI from a client into a path with forward slashes.
 func Slashed(text string) string {
 	if strings.HasPrefix(text, "file://") {
-		return mention.PathOfURI(text)
+		return dialect.PathOfURI(text)
 	}
 	return filepath.ToSlash(text)
 }

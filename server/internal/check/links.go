@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/lazy"
 )
 
@@ -42,7 +43,7 @@ func (d Document) linkAt(l link) (Reference, bool) {
 	}
 	r.path = html.UnescapeString(string(util.UnescapePunctuations([]byte(address))))
 	if r.prefix == "file://" {
-		r.path = mention.PathOfURI(r.prefix + r.path)
+		r.path = dialect.PathOfURI(r.prefix + r.path)
 	} else if decoded, err := url.PathUnescape(r.path); err == nil {
 		r.path = decoded
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // largeTokens is the default budget of a whole expanded prompt.
-const largeTokens = 32_000
+const largeTokens = capabilities.DefaultBudget
 
 func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 	m := r.mention

@@ -24,6 +24,8 @@ type defuser struct {
 	view *view.View
 	// agent is nil if the reader is not known.
 	agent *dialect.Traits
+	// isIdle says that the text goes where no agent looks for mentions.
+	isIdle bool
 	// folders are those that the agent may have been started in.
 	folders []view.Place
 	// secret remembers the verdict on each path, and live holds the media that the prompt itself mentions.
@@ -31,8 +33,9 @@ type defuser struct {
 	live   map[view.Place]bool
 }
 
-func newDefuser(v *view.View, reader capabilities.Dialect) *defuser {
+func newDefuser(v *view.View, reader capabilities.Dialect, format capabilities.Format) *defuser {
 	d := &defuser{view: v, folders: slices.Compact([]view.Place{v.Home(), v.Origin(), {Root: v.Current()}}), secret: map[string]bool{}, live: map[view.Place]bool{}}
+	d.isIdle = format == capabilities.FormatContext
 	if reader != "" {
 		d.agent = agents.Dialect(reader)
 	}
@@ -42,8 +45,13 @@ func newDefuser(v *view.View, reader capabilities.Dialect) *defuser {
 func (d *defuser) prompt(text string) string     { return d.defuse(text, true) }
 func (d *defuser) attachment(text string) string { return d.defuse(text, false) }
 
+// secrets defuses only the mentions of restricted files, as any agent would read them.
+func (d *defuser) secrets(text string) string {
+	return (&defuser{view: d.view, isIdle: d.isIdle, folders: d.folders, secret: d.secret}).defuse(text, false)
+}
+
 func (d *defuser) defuse(text string, isPrompt bool) string {
-	if !strings.Contains(text, "@") {
+	if d.isIdle || !strings.Contains(text, "@") {
 		return text
 	}
 	var offsets []int
@@ -59,7 +67,7 @@ func (d *defuser) defuse(text string, isPrompt bool) string {
 	}
 	// An agent that attaches nothing today may be followed by one that does, so a secret is defused for it too.
 	if d.agent != nil && d.agent.Scan == nil {
-		return (&defuser{view: d.view, folders: d.folders, secret: d.secret}).defuse(text, isPrompt)
+		return d.secrets(text)
 	}
 	slices.Sort(offsets)
 	var out strings.Builder
@@ -108,9 +116,8 @@ func (d *defuser) isSecret(live dialect.Live, name string) bool {
 		}
 	}
 	if found == nil {
-		// A name says enough outside the workspace, as in ~/.ssh/id_rsa, and in .git, which is never listed.
 		abs, exists := d.onDisk(name)
-		return exists && disk.New(filepath.Dir(abs), disk.Options{}).Restricted(filepath.Base(abs)) || exists && disk.InPrivate(name)
+		return exists && disk.RestrictionByName(abs) != ""
 	}
 	return slices.ContainsFunc(found, func(entry view.Entry) bool {
 		if target, err := d.view.Target(entry); err == nil {
@@ -149,7 +156,7 @@ func (d *defuser) actsAgain(live dialect.Live, isPrompt bool) bool {
 }
 
 func (d *defuser) attachesMedia(entry view.Entry) bool {
-	return d.agent != nil && d.agent.AttachesMedia && !entry.Restricted() &&
+	return !d.isIdle && d.agent != nil && d.agent.AttachesMedia && !entry.Restricted() &&
 		slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"}, strings.ToLower(path.Ext(entry.Path)))
 }
 

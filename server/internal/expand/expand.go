@@ -3,6 +3,7 @@
 // It works in three steps. Each mention becomes a part, which knows about how many tokens it wants
 // and how to fill a smaller share (this file, and one file for each kind of content). budget.go shares
 // the budget out. render.go writes the text, in which defuse.go disarms what an agent would attach again.
+// Where the agent attaches some files by itself, own.go first decides which of those to leave to it.
 package expand
 
 import (
@@ -22,7 +23,6 @@ import (
 )
 
 const (
-	defaultBudget = 32_000
 	// maxBudget limits the memory of one expansion. It is beyond any model's window.
 	maxBudget  = 4 << 20
 	maxMembers = 1000
@@ -65,13 +65,14 @@ type expander struct {
 	defuser  *defuser
 	// words holds the prompt's words, in lower case.
 	words map[string]bool
-	parts []*part
-	seen  map[string]bool
+	// parts are to be written. left holds those that the agent attaches by itself.
+	parts, left []*part
+	seen        map[string]bool
 }
 
 // Expand returns the prompt, and then what it mentions.
 func Expand(ctx context.Context, v *view.View, sources resolve.Sources, p capabilities.ExpandParams) (capabilities.ExpandResult, error) {
-	e := &expander{view: v, sources: sources, resolver: resolve.New(v, sources), defuser: newDefuser(v, p.For), seen: map[string]bool{}}
+	e := &expander{view: v, sources: sources, resolver: resolve.New(v, sources), defuser: newDefuser(v, p.For, p.Format), seen: map[string]bool{}}
 	mentions, err := e.resolver.Parse(ctx, p.Text)
 	if err != nil {
 		return capabilities.ExpandResult{}, err
@@ -91,21 +92,26 @@ func Expand(ctx context.Context, v *view.View, sources resolve.Sources, p capabi
 		e.addFrame(ctx, frame)
 	}
 	result.Frames = len(frames) - attached
+	result.Own = e.judgeAll(ctx, p.Own, p.For)
 	e.mergeOverlaps()
 	e.measure(ctx)
 
-	prompt := e.defuser.prompt(p.Text)
-	budget := defaultBudget
+	prompt := ""
+	if p.Format != capabilities.FormatContext {
+		prompt = e.defuser.prompt(p.Text)
+	}
+	budget := capabilities.DefaultBudget
 	if p.Budget != nil {
 		budget = min(*p.Budget, maxBudget)
 	}
 	added := e.spend(ctx, budget)
-	if result.Text = prompt; added != "" && !strings.HasSuffix(prompt, "\n") {
+	result.Text = prompt
+	if added != "" && prompt != "" && !strings.HasSuffix(prompt, "\n") {
 		result.Text += "\n"
 	}
 	result.Tokens = tokens.Approximate(result.Text) + tokens.Count(added)
 	result.Text += added
-	for _, each := range e.parts {
+	for _, each := range slices.Concat(e.parts, e.left) {
 		result.Attachments = append(result.Attachments, each.receipt())
 	}
 	if p.Format == capabilities.FormatACP {

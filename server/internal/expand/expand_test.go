@@ -128,7 +128,7 @@ func TestAllThatIsAddedFitsTheBudget(t *testing.T) {
 		budget := rapid.OneOf(rapid.IntRange(1, 120), rapid.IntRange(120, 3000)).Draw(t, "budget")
 		reader := readers.Draw(t, "reader")
 		result := expand(t, v, capabilities.ExpandParams{Text: prompt, Budget: &budget, For: reader}, note, diff)
-		added, ok := strings.CutPrefix(result.Text, newDefuser(v, reader).prompt(prompt))
+		added, ok := strings.CutPrefix(result.Text, newDefuser(v, reader, capabilities.FormatText).prompt(prompt))
 		if cost := tokens.Count(added); !ok || cost > budget {
 			t.Fatalf("%d tokens were added:\n%s", cost, result.Text)
 		}
@@ -232,7 +232,7 @@ func TestNeitherContentNorANameClosesTheTag(t *testing.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "content"), "")
 		p := &part{Attachment: capabilities.Attachment{Status: capabilities.StatusFull, Content: text}}
 		p.Path, p.Reason = strings.Join(rapid.SliceOf(pieces).Draw(t, "path"), ""), strings.Join(rapid.SliceOf(pieces).Draw(t, "note"), "")
-		(&expander{defuser: newDefuser(v, "")}).write(p)
+		(&expander{defuser: newDefuser(v, "", capabilities.FormatText)}).write(p)
 		opening := openingTag.FindStringSubmatch(p.element)
 		if opening == nil {
 			t.Fatalf("the tag is malformed: %q", p.element)
@@ -348,7 +348,7 @@ func FuzzDefuse(f *testing.F) {
 		f.Add(`See @a.go, @".env" and \@a.go or @.env`, uint8(reader))
 	}
 	f.Fuzz(func(t *testing.T, text string, reader uint8) {
-		got := newDefuser(v, agents.Dialects()[int(reader)%len(agents.Dialects())].Name).attachment(text)
+		got := newDefuser(v, agents.Dialects()[int(reader)%len(agents.Dialects())].Name, capabilities.FormatText).attachment(text)
 		backslashes := regexp.MustCompile(`\\+@`)
 		if backslashes.ReplaceAllString(got, "@") != backslashes.ReplaceAllString(text, "@") || len(got) < len(text) {
 			t.Fatalf("%q became %q", text, got)

@@ -15,13 +15,16 @@ import (
 
 // Complete implements [capabilities.Service].
 func (s *Service) Complete(ctx context.Context, p capabilities.CompleteParams) (capabilities.CompleteResult, error) {
-	p.Context = p.Context[max(len(p.Context)-relevance.MaxPromptBytes, 0):]
+	if p.Context == "" && p.Session != "" {
+		p.Context = s.config.Host.drafts.get(p.Session)
+	}
+	p.Context, p.Conversation = endOfPrompt(p.Context), endOfPrompt(p.Conversation)
 	c := call{params: p, common: p.Common, from: p.From, within: p.Within, restsOn: s.completionBasis(p), changes: true}
 	l := listOf(&p, &p.Paging, &p.Common, 50)
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.CompleteResult, error) {
 		result, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.CompleteResult], error) {
 			query := providers.Query{
-				List: providers.List{Filter: p.Filter, Limit: limit}, Text: p.Query, Prompt: p.Context, Open: p.Open,
+				List: providers.List{Filter: p.Filter, Limit: limit}, Text: p.Query, Prompt: p.Context, Conversation: p.Conversation, Open: p.Open,
 				Provenance: p.Provenance, IncludeIgnored: p.IncludeIgnored, Explain: p.Explain,
 			}
 			return r.sources.Complete(ctx, p.Sources, view.Files, query, s.timeout(r.view.Wait))
@@ -30,6 +33,8 @@ func (s *Service) Complete(ctx context.Context, p capabilities.CompleteParams) (
 		return result, err
 	})
 }
+
+func endOfPrompt(text string) string { return text[max(len(text)-relevance.MaxPromptBytes, 0):] }
 
 // typedQuery is a query, and when it came.
 type typedQuery struct {

@@ -20,7 +20,8 @@ type Host struct {
 	writing  *semaphore.Weighted
 	sweeping *tasks.Group
 	// typed is the latest query of any connection.
-	typed atomic.Pointer[typedQuery]
+	typed  atomic.Pointer[typedQuery]
+	drafts drafts
 }
 
 // NewHost returns a host, which starts to remove what has expired from the trash.

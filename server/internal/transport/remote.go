@@ -39,6 +39,10 @@ func (r remote) Complete(ctx context.Context, p capabilities.CompleteParams) (ca
 	return forward[capabilities.CompleteResult](ctx, r, p)
 }
 
+func (r remote) Draft(ctx context.Context, p capabilities.DraftParams) (capabilities.DraftResult, error) {
+	return forward[capabilities.DraftResult](ctx, r, p)
+}
+
 func (r remote) Sources(ctx context.Context, p capabilities.SourcesParams) (capabilities.SourcesResult, error) {
 	return forward[capabilities.SourcesResult](ctx, r, p)
 }
