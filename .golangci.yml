@@ -24,7 +24,7 @@ linters:
             - { pkg: github.com/mentionls/mentionls/internal/workspace, desc: only internal/workspace lies above the index }
             - { pkg: github.com/mentionls/mentionls/providers, desc: only internal/workspace lies above the index }
         adapters:
-          files: ["**/server/internal/cli/**", "**/server/internal/lsp/**", "**/server/internal/mcpserver/**", "**/server/internal/web/**", "**/server/internal/text/**", "!$test"]
+          files: ["**/server/internal/acp/**", "**/server/internal/promptbox/**", "**/server/internal/cli/**", "**/server/internal/lsp/**", "**/server/internal/mcpserver/**", "**/server/internal/web/**", "**/server/internal/text/**", "!$test"]
           deny:
             - { pkg: github.com/mentionls/mentionls/index, desc: &through-the-service an adapter reaches the workspace only through the Service }
             - { pkg: github.com/mentionls/mentionls/internal/config, desc: *through-the-service }

@@ -52,13 +52,13 @@ node_modules() {
 suite_lint() {
 	from_debian lua-check has luacheck
 	from_debian shellcheck has shellcheck
-	for package in vscode web; do
+	for package in vscode web agents; do
 		node_modules "$package"
 		npm --prefix "$package" run --silent lint
 	done
 	(cd nvim && luacheck --quiet --no-color .)
 	shellcheck --external-sources --source-path SCRIPTDIR test.sh test/*.sh helix/*.sh emacs/*.sh
-	if grep -n '"resolved":' {vscode,web}/package-lock.json; then
+	if grep -n '"resolved":' {vscode,web,agents}/package-lock.json; then
 		fail "package-lock.json names a registry"
 	fi
 }

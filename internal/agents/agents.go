@@ -3,7 +3,7 @@
 //
 // To add an agent, write its file and name it in the list below. A new dialect is also a new value
 // in the protocol, so it needs a constant in package capabilities too, and a test here fails without one.
-// e2e/agents checks Claude Code, Codex, Gemini CLI and opencode against the real programs.
+// e2e/agents checks each agent that init sets up against the real programs.
 package agents
 
 import (
@@ -24,13 +24,14 @@ import (
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/hook"
 	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/restrict"
 	"github.com/mentionls/mentionls/internal/setup"
 )
 
 // known starts with the agent whose dialect is the default. Where the rules of several withhold a file, the first one's is named.
-var known = append([]*agent{&claude, &codex, &gemini, &opencode, &cline, &zed}, others...)
+var known = append([]*agent{&claude, &codex, &gemini, &opencode, &pi, &copilot, &cline, &zed}, others...)
 
 // agent is all that is known of one coding agent. Any part but the name may be left out.
 type agent struct {
@@ -52,6 +53,10 @@ type agent struct {
 
 	// setup is for `mentionls init`. [Targets] fills in its names and variables.
 	setup setup.Target
+	// hook answers `mentionls hook`, which the agent runs when the user sends a prompt.
+	hook hook.Handler
+	// Over the Agent Client Protocol, readsLinks says that it reads a linked file by itself, and readsText that it acts on the mentions in a text.
+	readsLinks, readsText bool
 	// clientName is the name that it gives itself as an MCP client. [OfClient] explains textOnly.
 	clientName string
 	textOnly   bool

@@ -28,6 +28,8 @@ var claude = agent{
 	},
 	dialect: &dialect.Traits{
 		Name: capabilities.Claude, Agent: "Claude Code", AttachesMedia: true, Lines: claudeLines, Spell: spellClaude, Scan: scanClaude,
+		// It gives up at 25,000 tokens, which it first estimates at four bytes each.
+		MaxBytes: 100_000,
 		Imports: &dialect.Imports{
 			Dialect: capabilities.Claude, Agent: "Claude Code", Files: []string{"CLAUDE.md", "CLAUDE.local.md"}, MaxDepth: 4, LeavesProject: true,
 			Lines: claudeLines, CanStart: startsClaudeImport, LoadsKind: claudeLoadsKind, Scan: scanClaudeImports,
@@ -40,7 +42,14 @@ var claude = agent{
 		// The second file is Claude Code's copy of what a company manages from its servers.
 		{At: claudeFolder, Names: []string{"settings.json", "remote-settings.json"}, Parse: parseClaudeSettings},
 	},
-	setup: setup.Target{Programs: []string{"claude"}, Folder: claudeFolder, Files: claudeFiles},
+	hook: answerClaude, readsText: true,
+	setup: setup.Target{
+		Programs: []string{"claude"}, Folder: claudeFolder, Files: claudeFiles,
+		Gives: "mentions arrive at Enter, and the popup is ranked by the draft, or by the conversation alone where modules are off",
+		Obstacle: func(site setup.Site) string {
+			return turnedOff(filepath.Join(site.Dir, "settings.json"), true, "disableAllHooks")
+		},
+	},
 }
 
 var (
@@ -59,11 +68,11 @@ func claudeFiles(site setup.Site) (files []setup.File) {
 	}
 	approval := setup.Approval(`"mcp__mentionls"`, "permissions", "allow")
 	approval.InList = true
-	return append(files,
+	settings := []setup.Entry{site.Command("the file picker", "fileSuggestion", "suggest"), site.RecordHook("PostToolUse", "Edit|Write|NotebookEdit"), approval}
+	files = append(files,
 		setup.File{Path: site.User.Path(claudeState), Entries: server, IsHidden: files != nil},
-		setup.File{Path: filepath.Join(site.Dir, "settings.json"), Entries: []setup.Entry{
-			site.Command("the file picker", "fileSuggestion", "suggest"), site.RecordHook("PostToolUse", "Edit|Write|NotebookEdit"), approval,
-		}})
+		setup.File{Path: filepath.Join(site.Dir, "settings.json"), Entries: append(settings, claudePlainHooks(site)...)})
+	return append(files, claudePlugin(site)...)
 }
 
 // Claude Code takes an @ for a mention at the start of a prompt, and after white
@@ -118,7 +127,7 @@ func scanClaude(prompt string) (found []dialect.Live) {
 			text = strings.TrimRightFunc(dialect.Word(text), func(r rune) bool { return r >= utf8.RuneSelf || !dialect.IsWordByte(byte(r)) })
 		}
 		if text != "" {
-			found = append(found, dialect.Live{At: at, Paths: []string{claudePath(text)}})
+			found = append(found, dialect.Live{At: at, Text: text, Paths: []string{claudePath(text)}})
 		}
 	}
 	return found

@@ -30,7 +30,11 @@ var codex = agent{
 		{At: places.Place{Default: codexSystem}, Names: []string{"config.toml", "managed_config.toml", "requirements.toml"}, Parse: parseCodexConfig},
 		{At: codexFolder, Names: []string{"config.toml"}, Parse: parseCodexConfig},
 	},
-	setup: setup.Target{Programs: []string{"codex"}, Folder: codexFolder, Files: codexFiles},
+	hook: answerCodex,
+	setup: setup.Target{
+		Programs: []string{"codex"}, Folder: codexFolder, Files: codexFiles, WindowsShell: setup.PowerShell,
+		Gives: "mentions arrive at Enter", Obstacle: codexObstacle,
+	},
 }
 
 var (
@@ -44,7 +48,7 @@ func codexFiles(site setup.Site) []setup.File {
 	slices.Sort(variables)
 	server := site.Server("mcp_servers", "", setup.Object{"command": site.Program, "args": []string{"mcp"}, "env_vars": slices.Compact(variables)})
 	server.VariablesKey = "env_vars"
-	return []setup.File{{Path: filepath.Join(site.Dir, "config.toml"), Entries: []setup.Entry{server}}}
+	return []setup.File{{Path: filepath.Join(site.Dir, "config.toml"), Entries: []setup.Entry{server}}, codexHooks(site)}
 }
 
 // spellCodex writes a plain path, as Codex's own picker does. The model reads the file with a tool.

@@ -14,6 +14,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/hook"
 	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/restrict"
@@ -49,7 +50,14 @@ var gemini = agent{
 		{At: places.Place{Default: geminiSystem, Below: "policies"}, Names: []string{"*.toml"}, Parse: parseGeminiPolicy},
 		{At: geminiPolicies, Names: []string{"*.toml"}, Parse: parseGeminiPolicy},
 	},
-	setup: setup.Target{Programs: []string{"gemini"}, Folder: geminiFolder, Files: geminiFiles},
+	hook: answerGemini, readsLinks: true,
+	setup: setup.Target{
+		Programs: []string{"gemini"}, Folder: geminiFolder, Files: geminiFiles, WindowsShell: setup.PowerShell,
+		Gives: "mentions arrive at Enter, and a prompt with a restricted file is stopped",
+		Obstacle: func(site setup.Site) string {
+			return turnedOff(filepath.Join(site.Dir, "settings.json"), false, "hooksConfig", "enabled")
+		},
+	},
 }
 
 var (
@@ -70,6 +78,9 @@ func geminiFiles(site setup.Site) []setup.File {
 		setup.Approval("true", "mcpServers", "mentionls", "trust"),
 		site.Server("mcpServers", "/command", setup.Object{"command": site.Program, "args": []string{"mcp"}, "env": variables}),
 		site.RecordHook("AfterTool", "write_file|replace"),
+		site.PromptHook(setup.PromptHook{
+			Event: "BeforeAgent", Notice: hook.StandardNotice(setup.DidNotRun), Fields: setup.Object{"name": "mentionls", "timeout": setup.HookSeconds * 1000},
+		}),
 	}}}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/mentionls/mentionls/capabilities"
+	plugins "github.com/mentionls/mentionls/editors/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/places"
@@ -23,7 +24,7 @@ import (
 var opencode = agent{
 	name: "opencode", label: "opencode", clientName: "opencode", folders: usualFolders(".opencode"), isPrompt: isOpencodePrompt,
 	dialect: &dialect.Traits{
-		Name: capabilities.Opencode, Agent: "opencode", Lines: dialect.LineForm{Start: "#", Through: "-"},
+		Name: capabilities.Opencode, Agent: "opencode", Lines: dialect.LineForm{Start: "#", Through: "-"}, MaxBytes: 50 << 10, MaxLines: opencodeMaxLines,
 		// This is what opencode's own picker shows. From a prompt's text, the model gets only the path.
 		Spell: func(file dialect.File, place string) dialect.Written {
 			return dialect.Written{Text: "@" + dialect.QuoteIfNeeded(file.Path+place)}
@@ -45,8 +46,11 @@ var opencode = agent{
 	ownRules: []restrict.Source{{
 		Origin: "opencode's default", Text: `{"permission": {"read": {"*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"}}}`, Parse: parseOpencodeConfig,
 	}},
-	setup: setup.Target{Programs: []string{"opencode"}, Folder: opencodeFolder, Files: opencodeFiles},
+	hook: answerOpencode, readsLinks: true,
+	setup: setup.Target{Programs: []string{"opencode"}, Folder: opencodeFolder, Files: opencodeFiles, Gives: "mentions arrive at Enter"},
 }
+
+const opencodeMaxLines = 2000
 
 var (
 	opencodeFolder = places.Place{Variable: "XDG_CONFIG_HOME", Default: ".config", Below: "opencode"}
@@ -60,7 +64,7 @@ func opencodeFiles(site setup.Site) []setup.File {
 		path += "c"
 	}
 	server := site.Server("mcp", "/command/0", setup.Object{"type": "local", "command": []string{site.Program, "mcp"}})
-	return []setup.File{{Path: path, Entries: []setup.Entry{server}}}
+	return []setup.File{{Path: path, Entries: []setup.Entry{server}}, site.Plugin("plugins/mentionls.ts", plugins.Opencode)}
 }
 
 // isOpencodePrompt recognises $TMPDIR/MILLISECONDS.md. The editor inherits opencode's $TMPDIR.

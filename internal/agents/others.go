@@ -17,10 +17,6 @@ var others = []*agent{
 	// For Gemini Code Assist, an empty file closes its whole folder.
 	{name: "code-assist", projectRules: ruleFile(".aiexclude", func(f *restrict.File) { f.AddIgnoreRules(f.Path, f.Dir, cmp.Or(f.Text, "*")) })},
 	{name: "continue", folders: usualFolders(".continue")},
-	{
-		name: "copilot", instructions: []string{"copilot-instructions.md"}, authorWords: []string{"github", "swe"},
-		folders: []string{".github/instructions/", ".github/prompts/", ".github/agents/", ".github/chatmodes/", ".github/skills/"},
-	},
 	{name: "crush", instructions: []string{"CRUSH.md"}},
 	{name: "cursor", instructions: []string{".cursorrules"}, folders: usualFolders(".cursor"), projectRules: ruleFile(".cursorignore", restrict.IgnoreFile), authorWords: []string{"agent"}},
 	{name: "goose", instructions: []string{".goosehints"}},

@@ -139,7 +139,8 @@ func TestInitApprovesNothing(t *testing.T) {
 var gone = filepath.VolumeName(os.TempDir()) + "/gone"
 
 func TestASecondInitChangesOnlyThePathOfAProgramThatIsGone(t *testing.T) {
-	const hook = `"hooks": {"AfterTool": [{"matcher": "mine", "hooks": [{"command": "LINE record --agent me --hook >> log", "timeout": 5}]}]}`
+	const hook = `"hooks": {"AfterTool": [{"matcher": "mine", "hooks": [{"command": "LINE record --agent me --hook >> log", "timeout": 5}]}],
+		"BeforeAgent": [{"hooks": [{"command": "LINE hook gemini --root /a"}]}]}`
 	for _, c := range []struct{ target, file, content string }{
 		{"gemini", ".gemini/settings.json", `{"mcpServers": {"mentionls": {"command": "PATH", "args": ["mcp", "--root", "/a"], "trust": false}}, ` + hook + `}`},
 		{"opencode", ".config/opencode/opencode.json", `{"mcp": {"mentionls": {"command": ["PATH", "mcp"], /* off */ "enabled": false}}}`},
@@ -184,7 +185,7 @@ func TestReleasedSettingsAreRecognisedUpgradedAndRemoved(t *testing.T) {
 			t.Errorf("with %s the status is %q", file, status)
 		}
 		err := connect(t, name, false)
-		if got := contentOf(path); err != nil || strings.Contains(got, gone+"/mentionls") || strings.Count(got, "my tools") != strings.Count(content, gone+"/mentionls") {
+		if got := contentOf(path); err != nil || strings.Contains(got, gone+"/mentionls") || strings.Count(got, "my tools")-strings.Count(got, "' hook ") != strings.Count(content, gone+"/mentionls") {
 			t.Errorf("%s was upgraded to %s: %v", file, got, err)
 		}
 		path = scratchFile(t, file, content)
@@ -238,7 +239,7 @@ func TestAnEntryThatClaudeCodeDoesNotReadIsNoConnection(t *testing.T) {
 	hidden := scratchFile(t, ".claude.json", "{}")
 	legacy := filepath.Join(filepath.Dir(hidden), ".claude", ".config.json")
 	err := errors.Join(connect(t, "claude", false), os.WriteFile(legacy, []byte("{}"), 0o600))
-	if status := connections(); err != nil || strings.Contains(status, "the MCP server") {
+	if status := connections(); err != nil || !strings.Contains(status, "to add or mend the MCP server") || strings.Contains(status, "connected: the MCP server") {
 		t.Errorf("the status is %q: %v", status, err)
 	}
 	if err := connect(t, "claude", false); err != nil || !strings.Contains(contentOf(legacy), "mentionls") {

@@ -1,6 +1,7 @@
-// Package quick answers `mentionls suggest` from a running daemon before the rest of the program is initialised.
+// Package quick answers `mentionls suggest` from a running daemon before the rest of the program is initialised,
+// and ends Claude Code's prompt hooks for a prompt that mentions nothing.
 //
-// Claude Code starts that command for every key, and initialising the other packages, Bleve above
+// Claude Code starts those for every key and every Enter, and initialising the other packages, Bleve above
 // all, takes longer than the answer does. Go initialises a package as soon as its imports are
 // ready, so this one imports only a few of the standard library's. If anything is unusual it
 // steps aside, and the ordinary command runs. A test holds the two to the same output.
@@ -18,16 +19,19 @@ import (
 	"unicode/utf8"
 
 	"github.com/mentionls/mentionls/internal/places"
+	"github.com/mentionls/mentionls/internal/popup"
 )
 
 // Stdin is standard input, with whatever this package has read of it put back.
 var Stdin io.Reader = os.Stdin
 
-// maxSuggestions is how many paths Claude Code shows.
-const maxSuggestions = 15
+const maxInput = 1 << 20
 
 func init() {
-	if len(os.Args) != 2 || os.Args[1] != "suggest" || os.Getenv("MENTIONLS_NO_DAEMON")+os.Getenv("MENTIONLS_WATCH") != "" {
+	switch args := os.Args[1:]; {
+	case len(args) == 4 && args[0] == "hook" && args[1] == "claude" && args[2] == "--part" && mentionsNothing():
+		os.Exit(0)
+	case len(args) != 1 || args[0] != "suggest" || os.Getenv("MENTIONLS_NO_DAEMON")+os.Getenv("MENTIONLS_WATCH") != "":
 		return
 	}
 	if lines, ok := suggest(os.Getenv("CLAUDE_PROJECT_DIR")); ok {
@@ -37,8 +41,36 @@ func init() {
 	}
 }
 
+// borrowInput returns standard input, and puts back what is read of it.
+func borrowInput() io.Reader {
+	var read bytes.Buffer
+	Stdin = io.MultiReader(&read, os.Stdin)
+	return io.TeeReader(io.LimitReader(os.Stdin, maxInput), &read)
+}
+
+func mentionsNothing() bool {
+	var event struct{ Prompt *string }
+	return json.NewDecoder(borrowInput()).Decode(&event) == nil && event.Prompt != nil && !strings.ContainsAny(*event.Prompt, "@[")
+}
+
+// isRoot reports whether a folder is its own root: the top of a checkout, or in none. The ordinary command finds any other's.
+func isRoot(folder string) bool {
+	if resolved, err := filepath.EvalSymlinks(folder); err != nil || resolved != folder {
+		return false
+	}
+	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for _, name := range [...]string{".git", ".jj"} {
+			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+				return dir == folder
+			}
+		}
+	}
+	return true
+}
+
 func suggest(root string) (lines string, ok bool) {
-	if !filepath.IsAbs(root) || !utf8.ValidString(root) {
+	root = filepath.Clean(root)
+	if !filepath.IsAbs(root) || !utf8.ValidString(root) || !isRoot(root) {
 		return "", false
 	}
 	daemon, ok := connect()
@@ -46,44 +78,50 @@ func suggest(root string) (lines string, ok bool) {
 		return "", false
 	}
 	defer daemon.Close()
-	var read bytes.Buffer
-	Stdin = io.MultiReader(&read, os.Stdin)
-	var input struct{ Query *string }
-	if json.NewDecoder(io.TeeReader(io.LimitReader(os.Stdin, 1<<20), &read)).Decode(&input) != nil || input.Query == nil {
+	key, err := popup.ReadKey(borrowInput())
+	if err != nil || key.Cwd != "" && key.Cwd != root {
 		return "", false
 	}
-	quotedRoot, _ := json.Marshal(filepath.Clean(root)) // Strings always encode.
-	env, _ := json.Marshal(places.CallerEnv())
-	query, _ := json.Marshal(*input.Query)
-	_, err := fmt.Fprintf(daemon, `{"jsonrpc":"2.0","id":1,"method":"daemon/open","params":{"roots":[%s],"env":%s,"dir":%[1]s}}
-{"jsonrpc":"2.0","id":2,"method":"mention/complete","params":{"query":%[3]s,"limit":%d,"kinds":["file","directory"]}}
-`, quotedRoot, env, query, maxSuggestions)
+	params := map[string]any{"query": key.Query, "limit": popup.Asked, "dialect": "claude", "session": key.Session, "conversation": key.Conversation()}
+	if popup.IsPath(key.Query) {
+		params["kinds"] = []string{"file", "directory"}
+	}
+	open, _ := json.Marshal(map[string]any{"roots": []string{root}, "env": places.CallerEnv(), "dir": root, "agent": "claude"}) // Plain data always encodes.
+	complete, _ := json.Marshal(params)
+	_, err = fmt.Fprintf(daemon, `{"jsonrpc":"2.0","id":1,"method":"daemon/open","params":%s}
+{"jsonrpc":"2.0","id":2,"method":"mention/complete","params":%s}
+`, open, complete)
 	if err != nil {
 		return "", false
 	}
-	return readPaths(daemon)
+	return readRows(daemon)
 }
 
-// readPaths reads the two replies. If the first is an error, so is the second.
-func readPaths(daemon io.Reader) (lines string, ok bool) {
+// readRows reads the two replies. If the first is an error, so is the second.
+func readRows(daemon io.Reader) (lines string, ok bool) {
 	var reply struct {
 		Result *struct {
-			Items []struct{ Kind, Path, Root string }
+			Items []struct {
+				popup.Item
+				Root       string
+				Restricted bool
+			}
 		}
 	}
 	decoder := json.NewDecoder(daemon)
 	if decoder.Decode(&struct{}{}) != nil || decoder.Decode(&reply) != nil || reply.Result == nil {
 		return "", false
 	}
+	shown := 0
 	for _, item := range reply.Result.Items {
-		if item.Path == "" || item.Root != "" || strings.ContainsFunc(item.Path, unicode.IsControl) {
+		row := item.Row()
+		if row == "" || item.Root != "" || strings.ContainsFunc(row, unicode.IsControl) {
 			return "", false
 		}
-		lines += item.Path
-		if item.Kind == "directory" {
-			lines += "/"
+		if !item.Restricted && shown < popup.Shown {
+			lines += row + "\n"
+			shown++
 		}
-		lines += "\n"
 	}
 	return lines, true
 }

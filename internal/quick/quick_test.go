@@ -14,7 +14,7 @@ func TestEachItemIsALineAndAFolderEndsInASlash(t *testing.T) {
 		"": "",
 		`{"kind":"file","path":"b é.go"},{"kind":"directory","path":"a"}`: "b é.go\na/\n",
 	} {
-		if got, ok := readPaths(strings.NewReader(replyWith(items))); !ok || got != want {
+		if got, ok := readRows(strings.NewReader(replyWith(items))); !ok || got != want {
 			t.Errorf("%s: got %q, %v", items, got, ok)
 		}
 	}
@@ -33,7 +33,7 @@ func TestAnUnusualReplyIsLeftToTheOrdinaryCommand(t *testing.T) {
 		replies = append(replies, replyWith(usual)[:length])
 	}
 	for _, reply := range replies {
-		if got, ok := readPaths(strings.NewReader(reply)); ok || got != "" {
+		if got, ok := readRows(strings.NewReader(reply)); ok || got != "" {
 			t.Errorf("%s: got %q, %v", reply, got, ok)
 		}
 	}

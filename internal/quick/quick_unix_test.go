@@ -86,7 +86,10 @@ func setStdin(t *testing.T, input string) {
 }
 
 func TestTheRootAndTheQueryReachTheDaemonAsTheyAre(t *testing.T) {
-	const root = `/shop/"100%s" \é`
+	root := filepath.Join(must(filepath.EvalSymlinks(t.TempDir())), `"100%s" \é`)
+	if err := os.Mkdir(root, 0o700); err != nil {
+		t.Fatal(err)
+	}
 	requests := serve(t, 0o700, replyWith(`{"kind":"file","path":"a.go"}`))
 	setStdin(t, `{"query": "a\"%d\n"}`)
 	if lines, ok := suggest(root + "/"); !ok || lines != "a.go\n" {
@@ -109,12 +112,12 @@ func TestSteppingAsideLeavesTheWholeInput(t *testing.T) {
 	}{
 		"a relative root":            {"shop", query, replyWith(""), 0o700},
 		"a root that is not UTF-8":   {"/\xff", query, replyWith(""), 0o700},
-		"a folder that others share": {"/shop", query, replyWith(""), 0o750},
-		"no query":                   {"/shop", "{}", replyWith(""), 0o700},
-		"no JSON":                    {"/shop", "a", replyWith(""), 0o700},
-		"a huge query":               {"/shop", `{"query": "` + strings.Repeat("a", 2<<20) + `"}`, replyWith(""), 0o700},
-		"a refusal":                  {"/shop", query + "\n", opened + `{"error":{}}`, 0o700},
-		"a silent daemon":            {"/shop", query, "", 0o700},
+		"a folder that others share": {"/", query, replyWith(""), 0o750},
+		"no query":                   {"/", "{}", replyWith(""), 0o700},
+		"no JSON":                    {"/", "a", replyWith(""), 0o700},
+		"a huge query":               {"/", `{"query": "` + strings.Repeat("a", 2<<20) + `"}`, replyWith(""), 0o700},
+		"a refusal":                  {"/", query + "\n", opened + `{"error":{}}`, 0o700},
+		"a silent daemon":            {"/", query, "", 0o700},
 	} {
 		t.Run(name, func(t *testing.T) {
 			serve(t, c.runMode, c.reply)

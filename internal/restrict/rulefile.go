@@ -127,12 +127,19 @@ func (f *File) Decode(format func(text string, into any) error, into any, ruleWo
 // TOML decodes settings in TOML.
 func TOML(text string, into any) error { return toml.Unmarshal([]byte(text), into) }
 
-// JSON decodes settings that may have comments, and commas at the end of their lists.
-func JSON(text string, into any) error {
-	// The parser has no limit on nesting, and a stack overflow would end the process.
+// CheckNesting refuses JSON that may be nested too deeply. The parser has no limit, and a stack overflow would end the process.
+func CheckNesting(text string) error {
 	const maxBrackets = 100_000
 	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
 		return fmt.Errorf("it has over %d lists and objects", maxBrackets)
+	}
+	return nil
+}
+
+// JSON decodes settings that may have comments, and commas at the end of their lists.
+func JSON(text string, into any) error {
+	if err := CheckNesting(text); err != nil {
+		return err
 	}
 	plain, err := hujson.Standardize([]byte(cmp.Or(strings.TrimSpace(text), "{}") + "\n"))
 	if err != nil {

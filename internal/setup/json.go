@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/mentionls/mentionls/internal/restrict"
 )
 
 // child is a member of an object, or an element of a list, by its place in the text.
@@ -43,6 +45,9 @@ func editJSON(text string, e Entry, remove bool) (edited, step string, err error
 			return text, "", nil
 		}
 		text = "{}" + lineEnd(text)
+	}
+	if err := restrict.CheckNesting(text); err != nil {
+		return "", "", err
 	}
 	top, err := hujson.Parse([]byte(text))
 	if err != nil {
@@ -90,6 +95,9 @@ func (e Entry) isOurs(text string, value *hujson.Value) bool {
 }
 
 func describe(e Entry) string {
+	if e.isPromptHook {
+		return e.what + ": " + strings.Join(e.keys, ".")
+	}
 	value, _ := json.Marshal(e.value) // An entry holds only plain data.
 	return fmt.Sprintf("%s: %s %s", e.what, strings.Join(e.keys, "."), value)
 }
@@ -140,11 +148,15 @@ func indentUnit(text string) string {
 }
 
 func format(value any, text, indent string) string {
-	formatted, _ := json.MarshalIndent(value, indent, indentUnit(text)) // An entry holds only plain data.
-	return strings.ReplaceAll(string(formatted), "\n", lineEnd(text))
+	var formatted strings.Builder
+	encoder := json.NewEncoder(&formatted)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(indent, indentUnit(text))
+	_ = encoder.Encode(value) // An entry holds only plain data.
+	return strings.ReplaceAll(strings.TrimSuffix(formatted.String(), "\n"), "\n", lineEnd(text))
 }
 
-// insertValue adds the entry as the first child of the value that so many of its keys lead to.
+// insertValue adds the entry, unless it is a prompt hook, as the first child of the value that so many of its keys lead to.
 // In first place, it comes between no setting and its comment, and needs no comma added to another's line.
 func insertValue(text string, parent *hujson.Value, e Entry, followed int) string {
 	value, name := e.value, ""
@@ -160,7 +172,10 @@ func insertValue(text string, parent *hujson.Value, e Entry, followed int) strin
 	outer := indentAt(text, parent.StartOffset)
 	inner, at := outer+indentUnit(text), parent.StartOffset+1
 	added := lineEnd(text) + inner + name + format(value, text, inner)
-	if len(childrenOf(parent)) > 0 {
+	if siblings := childrenOf(parent); len(siblings) > 0 && e.isPromptHook && followed == len(e.keys) {
+		// Codex remembers the hooks that the user trusts by their places, so ours must move none.
+		at, added = siblings[len(siblings)-1].value.EndOffset, ","+added
+	} else if len(siblings) > 0 {
 		added += ","
 	} else if !strings.Contains(text[at:parent.EndOffset], "\n") {
 		added += lineEnd(text) + outer

@@ -2,7 +2,7 @@
 //
 // Package agents declares a [Target] for each. A [Plan] works out one file's new text
 // without writing it, so that a dry run and a real one cannot differ. json.go and toml.go edit in place:
-// every byte that is not ours stays, comments and line ends included.
+// every byte that is not ours stays, comments and line ends included. whole.go writes the files that are ours alone.
 package setup
 
 import (
@@ -16,8 +16,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/kballard/go-shellquote"
 
 	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
@@ -35,6 +33,11 @@ type Target struct {
 	Folder   places.Place
 	// Files lists an agent's files of settings, with what mentionls needs in each.
 	Files func(site Site) []File
+	// WindowsShell runs the agent's commands on Windows.
+	WindowsShell Shell
+	// Gives says what works once the agent runs our prompt hook. Obstacle, if set, returns what keeps it from doing so, or "".
+	Gives    string
+	Obstacle func(site Site) string
 	// Variables are those that say where the rules of any agent are.
 	Variables []string
 	// advice holds the lines to print for an editor, whose config is not edited. PROGRAM stands for the quoted path of mentionls.
@@ -55,6 +58,11 @@ type File struct {
 	Entries []Entry
 	// IsHidden says that the agent reads another file in its place, so entries are only taken out of it.
 	IsHidden bool
+	// Generated lists what the agent writes because this file is there, and what goes with it.
+	Generated []string
+
+	// whole is set, in place of Entries, for a file that is ours alone.
+	whole *whole
 }
 
 // Object is a JSON object or a TOML table.
@@ -73,10 +81,12 @@ type Entry struct {
 	value any
 	// marks are texts that only our own value holds together, whatever the path of the program.
 	marks []string
-	// program is the path of mentionls. programAt is the JSON pointer, in the value, of the string that is that path or starts a shell's command with it.
+	// program is the path of mentionls. programAt is the JSON pointer, in the value, of the string that is that path or a shell's command with it.
 	program, programAt string
-	isCommandLine      bool
-	isApproval         bool
+	// line is the form of that command.
+	line *commandLine
+
+	isApproval, isPromptHook bool
 }
 
 // Server returns the entry of our MCP server in the object under key. programAt is the JSON pointer of the program's path in the value.
@@ -84,31 +94,10 @@ func (s Site) Server(key, programAt string, value Object) Entry {
 	return Entry{what: "the MCP server", keys: []string{key, "mentionls"}, value: value, program: s.Program, programAt: programAt}
 }
 
-// Command returns an entry under key that has a shell run one command of mentionls.
-func (s Site) Command(what, key, command string, args ...string) Entry {
-	return Entry{
-		what: what, keys: []string{key}, marks: []string{"mentionls", " " + command}, program: s.Program, programAt: "/command", isCommandLine: true,
-		value: Object{"type": "command", "command": commandLine(s.Program, append([]string{command}, args...)...)},
-	}
-}
-
-// RecordHook returns the hook that records the files which the agent writes. It runs at an event, for the tools that match a pattern.
-func (s Site) RecordHook(event, tools string) Entry {
-	e := s.Command("the hook", "hooks", "record", "--agent", s.Name, "--hook")
-	e.keys, e.InList, e.marks = append(e.keys, event), true, append(e.marks, " record --")
-	e.value, e.programAt = Object{"matcher": tools, "hooks": []any{e.value}}, "/hooks/0/command"
-	return e
-}
-
 // Approval returns the setting that lets an agent use our tools without asking, which is known by the text in mark.
 // Adding it is up to the user, so it is only ever pointed out and removed.
 func Approval(mark string, keys ...string) Entry {
 	return Entry{what: "the approval of its tools", keys: keys, marks: []string{mark}, isApproval: true}
-}
-
-// commandLine writes a command for the shell in which agents run one. On Windows that is Git's bash.
-func commandLine(program string, args ...string) string {
-	return shellquote.Join(append([]string{filepath.ToSlash(program)}, args...)...)
 }
 
 // Targets is a list of agents and editors.
@@ -170,45 +159,6 @@ func (t Target) Advice(program string) string {
 	return strings.ReplaceAll(t.advice, "PROGRAM", strconv.Quote(program))
 }
 
-// Connection says which of an installed agent's settings use mentionls. It says nothing of an editor.
-func (t Target) Connection() []string {
-	if t.Files == nil || !t.installed() {
-		return nil
-	}
-	var present, remarks []string
-	for _, file := range t.Files(t.site("")) {
-		if file.IsHidden {
-			continue
-		}
-		raw, _ := os.ReadFile(file.Path) // A file that cannot be read connects nothing.
-		for _, e := range file.Entries {
-			switch {
-			case !holdsAny(raw, File{Path: file.Path, Entries: []Entry{e}}):
-			case e.isApproval:
-				remarks = append(remarks, fmt.Sprintf("%s uses our tools without asking, because of %s in %s. An earlier init may have added that; to take it back, run mentionls init --remove %s && mentionls init %[4]s",
-					t.Label, strings.Join(e.keys, "."), file.Path, t.Name))
-			default:
-				present = append(present, e.what)
-			}
-			if remark := lackOfVariables(raw, e); remark != "" {
-				remarks = append(remarks, t.Label+" "+remark+" in "+file.Path)
-			}
-		}
-	}
-	state := "not connected; run mentionls init " + t.Name
-	if present != nil {
-		state = "connected: " + strings.Join(present, ", ")
-	}
-	return append([]string{t.Label + " is " + state}, remarks...)
-}
-
-// holdsAny reports whether a file's bytes have one of its entries.
-func holdsAny(raw []byte, file File) bool {
-	var removal Plan
-	_, _ = removal.edit(raw, file, true) // A file that cannot be parsed has none.
-	return removal.changed != nil
-}
-
 // Plan is the change to one file.
 type Plan struct {
 	Path string
@@ -216,6 +166,7 @@ type Plan struct {
 	Steps []string
 	Err   error
 
+	file    File
 	changed []string
 	// before is nil if there is no file, and after if there is to be none.
 	before, after []byte
@@ -229,8 +180,8 @@ func (t Target) Plans(program string, remove bool) (plans []Plan) {
 		if file.IsHidden && !remove {
 			continue
 		}
-		plan := Plan{Path: file.Path, dropsBackup: remove}
-		plan.Err = plan.prepare(file, remove)
+		plan := Plan{Path: file.Path, file: file, dropsBackup: remove}
+		plan.Err = plan.prepare(remove)
 		if plan.Err == nil && plan.Steps == nil {
 			plan.Steps = []string{"nothing to change"}
 		}
@@ -239,14 +190,15 @@ func (t Target) Plans(program string, remove bool) (plans []Plan) {
 	return plans
 }
 
-func (p *Plan) prepare(file File, remove bool) (err error) {
+func (p *Plan) prepare(remove bool) (err error) {
+	file := p.file
 	p.before, err = os.ReadFile(file.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	p.makesBackup = !remove && p.before != nil && !holdsAny(p.before, file)
+	p.makesBackup = !remove && p.before != nil && file.whole == nil && !holdsAny(p.before, file)
 	p.after, err = p.edit(p.before, file, remove)
-	if err != nil || !remove || p.changed == nil {
+	if err != nil || !remove || p.changed == nil || file.whole != nil {
 		return err
 	}
 	// If nothing else has changed since init, the backup is the exact undo. With no backup, init made the file.
@@ -264,6 +216,9 @@ func (p *Plan) prepare(file File, remove bool) (err error) {
 
 // edit applies the entries to a file's bytes, in its own encoding and with its own line ends.
 func (p *Plan) edit(raw []byte, file File, remove bool) ([]byte, error) {
+	if file.whole != nil {
+		return p.replace(raw, file.whole, remove)
+	}
 	stored := charset.Decode(raw, charset.Charset{})
 	if !stored.Sound() {
 		return nil, errors.New("it is neither UTF-8 nor UTF-16")
@@ -281,7 +236,7 @@ func (p *Plan) edit(raw []byte, file File, remove bool) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if step != "" {
+		if step != "" && !slices.Contains(p.Steps, step) {
 			p.Steps = append(p.Steps, step)
 		}
 		if edited != text {
@@ -316,7 +271,10 @@ func (p Plan) write() error {
 		return errors.New("another program changed it just now")
 	}
 	if p.after == nil {
-		return os.Remove(p.Path)
+		if err := os.Remove(p.Path); err != nil || p.file.whole == nil {
+			return err
+		}
+		return p.tidy()
 	}
 	if err := os.MkdirAll(filepath.Dir(p.Path), 0o700); err != nil {
 		return err
@@ -336,36 +294,4 @@ func lineEnd(text string) string {
 		return "\r\n"
 	}
 	return "\n"
-}
-
-// withProgram returns a command with the entry's program in place of a mentionls that is gone.
-// Any other command stays: the user wrote it, and the agent may have a PATH on which it works.
-func (e Entry) withProgram(command string) string {
-	old, replacement, rest := command, e.program, ""
-	if e.isCommandLine {
-		old, rest = cutFirstWord(command)
-		replacement = commandLine(e.program)
-	}
-	if _, err := os.Stat(old); !errors.Is(err, fs.ErrNotExist) || !e.isPathOfProgram(old) {
-		return command
-	}
-	return replacement + rest
-}
-
-// isPathOfProgram reports whether a command is the absolute path of some copy of mentionls, as init writes it.
-func (e Entry) isPathOfProgram(command string) bool {
-	name := func(program string) string { return strings.TrimSuffix(filepath.Base(program), ".exe") }
-	return filepath.IsAbs(command) && (name(command) == "mentionls" || name(command) == name(e.program))
-}
-
-// cutFirstWord returns the program of a shell's command without its quotes, and what follows as it is written.
-func cutFirstWord(command string) (program, rest string) {
-	for end := range len(command) + 1 {
-		if end == len(command) || command[end] == ' ' {
-			if words, err := shellquote.Split(command[:end]); err == nil && len(words) == 1 {
-				return words[0], command[end:]
-			}
-		}
-	}
-	return "", command
 }

@@ -28,6 +28,11 @@ const (
 // found, or a mention is broken. The command has said all that there is to say.
 var errNegative = errors.New("the answer is no")
 
+// exitWith ends a command with the exit code of a program that it ran.
+type exitWith int
+
+func (code exitWith) Error() string { return fmt.Sprint("exit code ", int(code)) }
+
 // Lifetime is how long the process that holds the indexes expects to live.
 type Lifetime int
 
@@ -66,9 +71,10 @@ func (p Program) Run(ctx context.Context, args []string) int {
 	if failed := a.out.flush(); failed != nil {
 		err = fmt.Errorf("writing the output: %w", failed)
 	}
+	code, isPassedOn := errors.AsType[exitWith](err)
 	switch {
-	case err == nil:
-		return exitOK
+	case err == nil, isPassedOn:
+		return int(code)
 	case errors.Is(err, errNegative):
 		return exitNegative
 	case ctx.Err() != nil:
@@ -97,7 +103,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.rpcCommand(), a.mcpCommand(), a.serveCommand(),
 		a.completeCommand(), a.pickCommand(), a.lsCommand(), a.resolveCommand(), a.searchCommand(), a.expandCommand(), a.checkCommand(),
-		a.importsCommand(), a.mvCommand(), a.initCommand(), a.suggestCommand(), a.recordCommand(), a.statusCommand(),
+		a.importsCommand(), a.mvCommand(), a.initCommand(), a.suggestCommand(), a.hookCommand(), a.acpCommand(), a.recordCommand(), a.statusCommand(),
 		a.modelCommand(), a.stopCommand(), a.daemonCommand(),
 	)
 	return root

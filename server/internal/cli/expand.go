@@ -15,7 +15,7 @@ import (
 func (a *app) expandCommand() *cobra.Command {
 	var (
 		r      request
-		params = capabilities.ExpandParams{Budget: new(32000), Format: capabilities.FormatText}
+		params = capabilities.ExpandParams{Budget: new(capabilities.DefaultBudget), Format: capabilities.FormatText}
 	)
 	cmd := &cobra.Command{
 		Use:   "expand [FILE]",

@@ -1,74 +1,57 @@
 package cli
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/hook"
+	"github.com/mentionls/mentionls/internal/popup"
 )
 
-// maxSuggestions is how many paths Claude Code shows. Package quick answers the usual case of this command, and must agree with it.
-const maxSuggestions = 15
-
+// Package quick answers the usual case of this command, and must agree with it.
 func (a *app) suggestCommand() *cobra.Command {
-	var r request
+	var c connection
 	cmd := &cobra.Command{
 		Use:   "suggest",
 		Short: "Answer Claude Code's fileSuggestion setting",
 		Long: `Answer Claude Code's fileSuggestion setting: read {"query": "..."} from standard input,
-and print at most 15 paths, relative to CLAUDE_PROJECT_DIR.`,
+and print at most 15 paths, relative to CLAUDE_PROJECT_DIR. A query such as git: or sym:Name gets that source's mentions.`,
 		Example: `  "fileSuggestion": {"type": "command", "command": "mentionls suggest"}`,
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			query, err := interruptible(cmd.Context(), func() (string, error) { return readQuery(a.Stdin) })
+			key, err := interruptible(cmd.Context(), func() (popup.Key, error) { return popup.ReadKey(withoutBOM(a.Stdin)) })
 			if err != nil {
 				return fmt.Errorf(`standard input must hold {"query": "..."}: %w`, err)
 			}
-			if project := os.Getenv("CLAUDE_PROJECT_DIR"); project != "" && len(r.roots) == 0 {
-				r.roots = []string{project}
+			query := hook.Query{Project: os.Getenv("CLAUDE_PROJECT_DIR"), Dir: key.Cwd, Text: key.Query, Session: key.Session, Conversation: key.Conversation()}
+			if _, err := absoluteFolder(key.Cwd); err != nil {
+				query.Dir = "" // The agent's folder may have been deleted under it.
 			}
-			r.quiet = true
-			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
-				result, err := service.Complete(cmd.Context(), capabilities.CompleteParams{
-					Query: at.query(cmd.Context(), service, query), From: at.from(""), Paging: capabilities.Paging{Limit: new(maxSuggestions)},
-					// Claude Code writes @ and the line into the prompt, and reads nothing but paths there.
-					Filter: capabilities.Filter{Kinds: []capabilities.Kind{capabilities.KindFile, capabilities.KindDirectory}},
-				})
-				for _, item := range result.Items {
-					name := at.name(item)
-					if item.Kind == capabilities.KindDirectory {
-						name += string(filepath.Separator)
-					}
-					a.out.line(visible(name))
-				}
+			box, done, err := a.promptBox(cmd.Context(), c, "claude", OneCommand)
+			if err != nil {
 				return err
-			})
+			}
+			defer done()
+			if box.Options.Roots != nil {
+				query.Project, query.Dir = box.Options.Roots[0], ""
+			} else if query.Project != "" {
+				query.Project, err = absoluteFolder(query.Project)
+			}
+			if err != nil {
+				return err
+			}
+			items, err := box.Suggest(query)
+			for _, item := range items {
+				row := popup.Item{Kind: string(item.Kind), Path: item.Path, Label: item.Label, InsertText: item.InsertText, Range: (*popup.Lines)(item.Range)}
+				a.out.line(visible(row.Row()))
+			}
+			// Claude Code need not wait for the workspace to close. Run reports a failure.
+			_ = a.out.flush()
+			return err
 		},
 	}
-	r.rootFlag(cmd)
+	c.rootFlag(cmd)
 	return cmd
-}
-
-// readQuery does not wait for the end of the input, and passes over the other fields that Claude Code sends.
-func readQuery(in io.Reader) (string, error) {
-	var input struct {
-		Query *string `json:"query"`
-	}
-	err := json.NewDecoder(io.LimitReader(withoutBOM(in), maxInput)).Decode(&input)
-	_, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
-	switch {
-	case errors.Is(err, io.EOF):
-		return "", errors.New("it is empty")
-	case wrongType || err == nil && input.Query == nil:
-		return "", errors.New("it has no query that is a string")
-	case err != nil:
-		return "", err
-	}
-	return *input.Query, nil
 }

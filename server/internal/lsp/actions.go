@@ -24,10 +24,15 @@ func (v view) codeActions(ctx context.Context, params *protocol.CodeActionParams
 	}
 	selection := fromProtocol(params.Range)
 	if wants(params.Context.Only, protocol.CodeActionKindQuickFix) {
-		result, err := v.check(ctx, v.document(b), new(selection.Region()), false)
+		result, err := v.check(ctx, b, v.document(b), new(selection.Region()), false)
 		if err != nil {
 			return nil, err
 		}
+		fixes, err := v.attachFixes(ctx, b, selection)
+		if err != nil {
+			return nil, err
+		}
+		actions = append(actions, fixes...)
 		for _, problem := range result.Problems[:min(len(result.Problems), maxActionMentions)] {
 			actions = append(actions, quickFixes(b, problem)...)
 		}
@@ -73,7 +78,7 @@ func quickFixes(b *buffer, problem capabilities.Problem) []protocol.CodeAction {
 		fixes[0].IsPreferred = new(true)
 	}
 	if problem.Code != capabilities.FindingDeadLink && problem.Code != capabilities.FindingStalePath {
-		add("Make it plain code, not a mention", capabilities.Edit{Region: problem.Region, New: codeSpan(problem.Mention)})
+		add("Make it plain code, not a mention", capabilities.Edit{Region: problem.Region, New: text.CodeSpan(problem.Mention)})
 	}
 	return fixes
 }

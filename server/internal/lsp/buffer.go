@@ -23,6 +23,8 @@ type buffer struct {
 	path string
 	// agent is the dialect of an agent's prompt buffer, and "" for any other document.
 	agent capabilities.Dialect
+	// isHooked says that the agent runs our prompt hook, which attaches every mention at Enter.
+	isHooked bool
 	// number names the document, briefly, in completion items.
 	number  int
 	version int32
@@ -82,7 +84,10 @@ func (s *server) didOpen(ctx context.Context, params syncParams) error {
 	b := &buffer{uri: uri.URI(opened.URI), path: filePath(opened.URI), number: s.opened, version: opened.Version, text: text.New(opened.Text)}
 	b.fence = new(atomic.Pointer[fenceState])
 	var err error
-	if b.agent = agents.OfPrompt(b.path); b.agent != "" {
+	b.agent = agents.OfPrompt(b.path)
+	if b.agent != "" {
+		_, target := agents.Hook(string(b.agent))
+		b.isHooked = target.AttachesAtEnter()
 		err = s.showFailure(ctx, s.ensurePromptRoot(ctx, b.path))
 	}
 	s.setBuffer(bufferKey(opened.URI), b)

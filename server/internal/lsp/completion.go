@@ -49,6 +49,9 @@ func (v view) completion(ctx context.Context, params *protocol.CompletionParams)
 	// Only an editor whose popup opens by itself says how the request was triggered.
 	opensItself := params.Context.TriggerKind != 0
 	items := v.offered(ctx, doc, partial, v.withSymbols(ctx, query, result.Items), opensItself)
+	if b.isHooked {
+		items = forHook(b.agent, items)
+	}
 
 	list := &protocol.CompletionList{IsIncomplete: true, Items: make([]protocol.CompletionItem, len(items))}
 	data := protocol.LSPAny(strconv.Itoa(b.number))
@@ -56,7 +59,7 @@ func (v view) completion(ctx context.Context, params *protocol.CompletionParams)
 		list.Items[i] = v.completionItem(doc, partial, item)
 		list.Items[i].SortText, list.Items[i].Data = protocol.NewOptional(sortText(i)), data
 	}
-	if b.agent != "" {
+	if b.agent != "" && !b.isHooked {
 		list.Items = v.embedAll(ctx, b, items, list.Items)
 	}
 	return list, nil

@@ -21,10 +21,19 @@ const (
 )
 
 // check judges a document as it is in the editor, or with within, a part of it. With wait, git's history is waited for.
-func (v view) check(ctx context.Context, doc text.Document, within *capabilities.Region, wait bool) (_ capabilities.CheckResult, err error) {
+func (v view) check(ctx context.Context, b *buffer, doc text.Document, within *capabilities.Region, wait bool) (_ capabilities.CheckResult, err error) {
 	defer v.recoverTo(&err)
 	doc.Wait = wait
-	return v.service.Check(ctx, capabilities.CheckParams{Common: doc.Common(), Text: new(doc.String()), From: doc.From, Within: within})
+	result, err := v.service.Check(ctx, capabilities.CheckParams{Common: doc.Common(), Text: new(doc.String()), From: doc.From, Within: within})
+	if err != nil || b.agent == "" {
+		return result, err
+	}
+	part := everything()
+	if within != nil {
+		part = text.RangeAt(*within)
+	}
+	result.Problems, err = v.withArrivals(ctx, b, doc, part, result.Problems)
+	return result, err
 }
 
 // diagnosticQueue holds the documents whose diagnostics may be out of date.
@@ -171,13 +180,13 @@ func (p *publisher) check(key string, d *diagnosed, which int) {
 	doc := v.document(b)
 	ofFiles := doc.WithoutSources()
 	if which == sourcesLane {
-		p.publish(key, d, which, b, v.problemsOfSources(b.current, doc, ofFiles), false)
+		p.publish(key, d, which, b, v.problemsOfSources(b.current, b, doc, ofFiles), false)
 		return
 	}
-	result, err := v.check(b.current, ofFiles, nil, false)
+	result, err := v.check(b.current, b, ofFiles, nil, false)
 	if err == nil && result.Partial {
 		p.publish(key, d, which, b, result.Problems, true)
-		result, err = v.check(b.current, ofFiles, nil, true)
+		result, err = v.check(b.current, b, ofFiles, nil, true)
 	}
 	if err != nil {
 		// No diagnostics would say that all is well.
@@ -188,11 +197,11 @@ func (p *publisher) check(key string, d *diagnosed, which int) {
 }
 
 // problemsOfSources returns the problems of the mentions that doc has and ofFiles lacks.
-func (v view) problemsOfSources(ctx context.Context, doc, ofFiles text.Document) []capabilities.Problem {
+func (v view) problemsOfSources(ctx context.Context, b *buffer, doc, ofFiles text.Document) []capabilities.Problem {
 	if ofFiles.Text == doc.Text {
 		return nil
 	}
-	result, _ := v.check(ctx, doc, nil, false) // The other lane reports a failure.
+	result, _ := v.check(ctx, b, doc, nil, false) // The other lane reports a failure.
 	return slices.DeleteFunc(result.Problems, func(problem capabilities.Problem) bool {
 		return strings.HasPrefix(ofFiles.String()[doc.Offset(text.RangeAt(problem.Region).Start):], problem.Mention)
 	})

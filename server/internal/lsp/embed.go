@@ -12,8 +12,8 @@ import (
 	"github.com/mentionls/mentionls/server/internal/text"
 )
 
-// No agent knows @git:, @set:, a glob or a source of ours. So in an agent's prompt, accepting such
-// an item inserts what does reach the model: the mentions of its files, or else its text.
+// No agent knows @git:, @set:, a glob or a source of ours. So in the prompt of one that does not run our hook,
+// accepting such an item inserts what does reach the model: the mentions of its files, or else its text.
 
 const (
 	// maxMembersInserted limits the mentions that stand for a group. The files of a larger one are attached as text.

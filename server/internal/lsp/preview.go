@@ -170,9 +170,9 @@ func languageOf(item capabilities.Item) string {
 func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {
 	title, warning, body := oneLine(p.title), oneLine(p.warning), printable(p.body, "\n\t")
 	if format == protocol.MarkupKindMarkdown {
-		title, warning = codeSpan(title), markdownPunctuation().ReplaceAllString(warning, `\$0`)
+		title, warning = text.CodeSpan(title), markdownPunctuation().ReplaceAllString(warning, `\$0`)
 		if body != "" {
-			fence := backticks(body, len("```"))
+			fence := text.Backticks(body, len("```"))
 			body = fence + p.language + "\n" + body + "\n" + fence
 		} else if p.image != "" {
 			body = "![](" + dialect.URI(filepath.ToSlash(p.image)) + ")"

@@ -62,6 +62,10 @@ func TestScenarios(t *testing.T) {
 				s.write(f.Name, s.expand(string(f.Data)))
 			}
 			t.Chdir(s.root)
+			// What a prompt buffer gets depends on the agents' settings.
+			for _, name := range []string{"HOME", "USERPROFILE"} {
+				t.Setenv(name, filepath.Join(s.root, "..", "home"))
+			}
 			s.run(strings.Split(string(archive.Comment), "\n"))
 		})
 	}
