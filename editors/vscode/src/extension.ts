@@ -1,6 +1,7 @@
 // Wires the extension together. Ranking, parsing and resolving are the server's.
 import * as vscode from "vscode";
 import { findBinary, pathSetting } from "./binary";
+import { ChatServer } from "./chat";
 import { registerPaste } from "./clipboard";
 import { copyFiles, copySelection, insertMention, searchAndMention } from "./commands";
 import { holdsMentions, languagesSetting } from "./documents";
@@ -19,6 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("mentionls", { log: true });
   const server = new Server(context.extensionPath, log);
   active = server;
+  const chat = new ChatServer(context.extensionPath);
   const registerEdits = () => vscode.Disposable.from(registerDrop(server, log), registerPaste(server));
   let edits = registerEdits();
   const sendOpenFiles = () => {
@@ -35,7 +37,8 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     server,
-    startOnceInstalled(server, context.extensionPath),
+    chat,
+    startOnceInstalled(server, chat, context.extensionPath),
     new StatusBar(server, log),
     new vscode.Disposable(() => void edits.dispose()),
     command("insert", () => insertMention(server)),
@@ -85,7 +88,7 @@ async function restart(server: Server): Promise<void> {
 }
 
 /** Starts the server as soon as a binary that was missing appears. */
-function startOnceInstalled(server: Server, extensionPath: string): vscode.Disposable {
+function startOnceInstalled(server: Server, chat: ChatServer, extensionPath: string): vscode.Disposable {
   const timer = setInterval(() => {
     if (!server.lacksBinary) return;
     try {
@@ -93,6 +96,7 @@ function startOnceInstalled(server: Server, extensionPath: string): vscode.Dispo
     } catch {
       return; // The user has been told once.
     }
+    chat.refresh();
     void restart(server);
   }, binaryCheckMs);
   return new vscode.Disposable(() => {

@@ -65,3 +65,22 @@ describe("the package with a bundled server", () => {
     }),
   );
 });
+
+describe("with the chat turned on", () => {
+  const code = new Workbench();
+  before(() => code.start({ vsix: "plain.vsix", flags: ["--disable-workspace-trust"], settings: { "chat.disableAIFeatures": false } }));
+  after(() => code.stop());
+
+  it(
+    "offers the MCP server, whose tools VS Code finds",
+    photographed(code, async () => {
+      await code.ready();
+      const choose = (label) => code.page.locator(".quick-input-list .label-name").getByText(label).first().click();
+      await code.run("MCP: List Servers");
+      await choose("mentionls");
+      await choose("Start Server");
+      await expect(() => code.processes().some(({ command }) => command.endsWith(`/mentionls mcp --root ${project}`)), true);
+      await expect(() => code.text(".output-view .view-lines"), /Discovered 6 tools/);
+    }),
+  );
+});

@@ -61,7 +61,7 @@ export class Workbench {
   page;
 
   /** Installs a package, and opens the project, or a workspace file, with prompt.md in the editor. */
-  async start({ vsix, flags = [], searchPath = process.env.PATH, workspace }) {
+  async start({ vsix, flags = [], searchPath = process.env.PATH, workspace, settings }) {
     const env = {
       ...process.env,
       PATH: path.dirname(CODE_SERVER) + path.delimiter + searchPath, // conda's code-server needs its own node first.
@@ -70,7 +70,7 @@ export class Workbench {
     };
     const folders = ["--user-data-dir", this.#home, "--extensions-dir", path.join(this.#home, "extensions")];
     mkdirSync(path.join(this.#home, "User"));
-    writeFileSync(path.join(this.#home, "User/settings.json"), JSON.stringify(userSettings));
+    writeFileSync(path.join(this.#home, "User/settings.json"), JSON.stringify({ ...userSettings, ...settings }));
     execFileSync(CODE_SERVER, [...folders, "--install-extension", path.join(PACKAGES, vsix)], { env });
 
     const offline = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"];
