@@ -29,11 +29,11 @@ func (w *world) askWithOurTools() string {
 
 // settings returns the text of every file that init may write.
 func (w *world) settings() string {
-	return w.sh("cd && tail -n +1 .claude.json* .claude/settings* .codex/config* .gemini/settings* .config/opencode/opencode* 2>/dev/null || true")
+	return w.sh("cd && tail -n +1 .claude.json* .claude/settings* .claude/skills/*/{.claude-plugin/*.json,hooks/*} .codex/{config,hooks}* .gemini/settings* .config/opencode/{opencode*,plugins/*} .pi/agent/extensions/* .copilot/hooks/* 2>/dev/null || true")
 }
 
 func TestInitAloneIsEnoughAndRemoveUndoesIt(t *testing.T) {
-	forEach(t, allAgents, func(t *testing.T, w *world) {
+	forEach(t, withDialects, func(t *testing.T, w *world) {
 		w.write("src/quote.go", "package src\n\n// "+w.marker("quote")+"const Greeting = \"hi\"\n")
 		w.create(".env")
 		before := w.settings()

@@ -125,7 +125,7 @@ func TestWhatCheckRepairsIsLoaded(t *testing.T) {
 }
 
 func TestTheExpandPipe(t *testing.T) {
-	forEach(t, allAgents, func(_ *testing.T, w *world) {
+	forEach(t, withDialects, func(_ *testing.T, w *world) {
 		w.create(".env", "keys/site.key", "docs/inner.md", "src/a.go", "@.md")
 		w.write("docs/outer.md", w.marker("outer")+"Sign with @keys/site.key and see @docs/inner.md now.\nSay \"hi\" to ops")
 		w.write("log.txt", "one\n")

@@ -14,11 +14,20 @@ import (
 // start runs the agent's interactive program under tmux, and waits until it takes keys.
 func (w *world) start() {
 	w.t.Helper()
+	w.launch()
+	w.awaitScreen(w.agent.ready)
+}
+
+func (w *world) launch() {
+	w.t.Helper()
 	w.model.reset()
 	w.setenv("TERM=xterm-256color", "EDITOR=nvim", "VISUAL=nvim")
 	w.sh("tmux -u new-session -d -x 160 -y 45 " + w.agent.name)
-	w.t.Cleanup(func() { w.sh("tmux kill-server || true") })
-	w.awaitScreen(w.agent.ready)
+	w.t.Cleanup(w.quit)
+}
+
+func (w *world) quit() {
+	w.sh("tmux kill-server || true; while tmux list-sessions; do sleep 0.05; done")
 }
 
 func (w *world) screen() string { return w.sh("tmux capture-pane -p | uniq") }
@@ -50,6 +59,26 @@ func (w *world) press(keys ...string) {
 		w.sh("tmux send-keys " + key)
 		time.Sleep(100 * time.Millisecond)
 	}
+}
+
+// enter puts a prompt in the box, sends it, and returns what the model gets. Its last word must open no popup.
+func (w *world) enter(prompt string) string {
+	w.t.Helper()
+	w.fill(prompt)
+	return w.submit()
+}
+
+func (w *world) fill(prompt string) {
+	w.t.Helper()
+	w.model.reset()
+	w.pipe(prompt, "tmux load-buffer - && tmux paste-buffer -p")
+	w.awaitScreen(regexp.QuoteMeta(prompt[strings.LastIndexByte(prompt, ' ')+1:]))
+}
+
+// awaitWords waits for some words, which the agent may have wrapped in a frame. It does not mind what stands between them.
+func (w *world) awaitWords(words string) {
+	w.t.Helper()
+	w.awaitScreen("(?s)" + strings.ReplaceAll(regexp.QuoteMeta(words), " ", `\s.*?`))
 }
 
 // submit presses Enter until the model gets the prompt. An agent ignores one that comes too soon after other keys.
@@ -93,7 +122,7 @@ func TestClaudesOwnPickerUsesOurRanking(t *testing.T) {
 }
 
 func TestTheEditorKey(t *testing.T) {
-	forEach(t, allAgents, func(_ *testing.T, w *world) {
+	forEach(t, withDialects, func(_ *testing.T, w *world) {
 		w.create("web/(shop)/my basket.ts", "basket.ts")
 		w.sh("git add . && git commit -qm one")
 		w.create("web/fresh.txt")

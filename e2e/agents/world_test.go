@@ -24,7 +24,7 @@ const timeout = 2 * time.Minute
 
 // world is one agent's scratch home, git repository and mock model.
 type world struct {
-	t     *testing.T
+	t     testing.TB
 	agent agent
 	model *model
 	// url is the mock's address.
@@ -38,7 +38,7 @@ type world struct {
 	marked []string
 }
 
-func newWorld(t *testing.T, a agent) *world {
+func newWorld(t testing.TB, a agent) *world {
 	// The folder holds sockets, so its path must be shorter than t.TempDir's.
 	scratch, err := os.MkdirTemp("/tmp", "agent")
 	if err != nil {
@@ -47,11 +47,11 @@ func newWorld(t *testing.T, a agent) *world {
 	w := &world{t: t, agent: a, model: &model{}, home: scratch + "/home", root: scratch + "/project", dir: scratch}
 	server := httptest.NewServer(w.model)
 	w.url = server.URL
-	w.setenv("PATH="+bin+":/usr/bin:/bin", "HOME="+w.home, "TMPDIR="+scratch+"/tmp", "TMUX_TMPDIR="+scratch+"/tmp", "MENTIONLS_HOME="+scratch+"/state", "LANG=C.UTF-8",
+	w.setenv("PATH="+w.home+"/bin:"+bin+":/usr/bin:/bin", "HOME="+w.home, "TMPDIR="+scratch+"/tmp", "TMUX_TMPDIR="+scratch+"/tmp", "MENTIONLS_HOME="+scratch+"/state", "LANG=C.UTF-8",
 		// Gemini CLI starts faster once Node.js has kept its compiled code.
 		"NODE_COMPILE_CACHE="+filepath.Join(bin, "node-cache"))
 	t.Cleanup(func() {
-		w.sh("mentionls stop")
+		w.sh(bin + "/mentionls stop")
 		server.CloseClientConnections()
 		server.Close()
 		// An agent's background process may still be writing there.
@@ -67,6 +67,12 @@ func newWorld(t *testing.T, a agent) *world {
 func (w *world) setenv(variables ...string) { w.env = append(w.env, variables...) }
 
 func (w *world) writeHome(name, content string) { w.writeFile(filepath.Join(w.home, name), content) }
+
+// writeProgram puts a shell script first on the PATH.
+func (w *world) writeProgram(name, script string) {
+	w.writeHome("bin/"+name, "#!/bin/sh\n"+script+"\n")
+	w.sh("chmod +x ~/bin/" + name)
+}
 
 // write saves a file of the project.
 func (w *world) write(name, content string) { w.writeFile(filepath.Join(w.root, name), content) }

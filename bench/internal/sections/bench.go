@@ -50,6 +50,7 @@ func All() []Section {
 		{"keystrokes", "A keystroke", true, keystrokes},
 		{"million", "A million paths", false, millionPaths},
 		{"start", "New processes", true, newProcesses},
+		{"box", "In an agent's prompt box", false, promptBox},
 		{"search", "Search", true, search},
 		{"meaning", "Search by meaning", false, byMeaning},
 		{"navigate", "Browsing and expanding", true, navigate},

@@ -1,0 +1,283 @@
+//go:build agents && linux
+
+package agents
+
+import (
+	"fmt"
+	"html"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// token has the shape of a GitHub token, and is none.
+const token = "ghp_" + "Zq8Lm2Vx7Kd4Ws9Tb3Nc6Hf1Jr5Yp0Ga8Ue2"
+
+// tricky is code that an agent might escape, or take for a mention.
+const tricky = `if a < b && c > d { print("&lt; @src/other.go") }`
+
+// shop makes a project whose branch has changed one file.
+func (w *world) shop() {
+	w.write("src/pay.go", "package src\n\nfunc Charge() {\n\t// "+w.marker("Charge")+"}\n\nfunc Refund() {\n\t// "+w.marker("Refund")+"}\n")
+	w.write("src/tax.go", "package src\n\nfunc Levy() {\n\t// "+w.marker("Levy")+"}\n\nfunc Waive() {\n\t// "+w.marker("Waive")+"}\n")
+	w.write("src/deploy.py", "# "+w.marker("deploy")+"TOKEN = '"+token+"'\n")
+	w.create("src/other.go", "notes.txt", "docs/a.md", "docs/b.md", "src/envoy.go", ".env", "keys/site.key")
+	w.sh("git add . && git commit -qm one && git branch -M main && git checkout -qb work")
+	var long strings.Builder
+	for line := range 700 {
+		fmt.Fprintf(&long, "// This is line %d of a long change.\n", line)
+	}
+	w.write("src/fresh.go", "// "+w.marker("first of the diff")+tricky+"\n"+long.String()+"// "+w.marker("last of the diff"))
+}
+
+// asked returns a request's text as the model is told to read it.
+func (w *world) asked(got string) string {
+	if w.is(gemini) {
+		w.expectText(got, "escaped as in HTML")
+		return html.UnescapeString(got)
+	}
+	return got
+}
+
+const everyKind = "Review @git:branch with @sym:Levy and @src/pay.go#Refund and @docs/*.md and @notes.txt but not @src/gone.go thanks"
+
+func (w *world) expectEveryKind(got string) {
+	w.t.Helper()
+	arriving := []string{"first of the diff", "last of the diff", "Levy", "Refund", "docs/a.md", "docs/b.md", "notes.txt"}
+	if w.is(plainClaude) {
+		// A plain hook cannot keep Claude Code from attaching the whole file.
+		arriving = append(arriving, "Charge")
+	}
+	w.expectMarkers(got, arriving...)
+	w.expectText(w.asked(got), "+"+tricky+"\n", "Review @git:branch with @sym:Levy and @src/pay.go#Refund")
+}
+
+func TestEveryKindOfMentionArrivesOnceWithoutATerminal(t *testing.T) {
+	forEach(t, allBoxes, func(t *testing.T, w *world) {
+		w.shop()
+		w.connect()
+		w.expectEveryKind(w.ask(everyKind))
+		if got := w.sh("mentionls complete --limit 3 '' | sort"); got != "notes.txt\nsrc/pay.go\nsrc/tax.go\n" {
+			t.Errorf("the files that count as used are %q", got)
+		}
+
+		filled := textOf(w.run("Review @git:branch and @sym:Levy", "mentionls expand | "+w.agent.ask))
+		want := []string{"first of the diff", "last of the diff", "Levy"}
+		if w.is(attaching...) || w.is(plainClaude) {
+			// Without --for, an attachment's text is live for these.
+			want = append(want, "src/other.go")
+		}
+		w.expectMarkers(filled, want...)
+
+		w.sh("mentionls init --remove " + w.agent.name)
+		w.expectMarkers(w.ask("Review @git:branch and @sym:Levy"))
+	})
+}
+
+func TestTheBoxShowsAReceiptAndKeepsSecrets(t *testing.T) {
+	forEach(t, allBoxes, func(t *testing.T, w *world) {
+		w.shop()
+		w.connect()
+		w.start()
+		if got := w.enter("Write to me@example.com about @alice please"); strings.Contains(got, "the user's prompt mentions") || strings.Contains(w.screen(), "mentionls:") {
+			t.Errorf("a prompt with nothing for us was touched; the screen shows:\n%s", w.screen())
+		}
+		w.awaitScreen(`Done\.`)
+		w.expectEveryKind(w.enter(everyKind))
+		w.awaitWords("mentionls: attached git:branch, sym:Levy")
+		w.awaitWords("found: src/gone.go")
+
+		got := w.enter("Fix @src/deploy.py now")
+		if w.is(plainClaude, gemini) {
+			w.awaitWords("sends secrets unmasked in src/deploy.py")
+		} else if w.awaitWords("masked secrets in src/deploy.py"); strings.Contains(got, token) {
+			t.Error("the token was not masked")
+		}
+		if count := strings.Count(strings.Join(w.markersIn(got), " "), "deploy"); count != 1 {
+			t.Errorf("the file with the token arrived %d times", count)
+		}
+
+		w.fill("Compare @keys/site.key with @sym:Waive soon")
+		if w.is(plainClaude, gemini) {
+			w.await("the prompt to be stopped", func() bool { w.press("Enter"); return strings.Contains(w.screen(), "stopped this prompt") })
+			w.awaitWords("withheld by the built-in rule")
+			w.awaitWords("allow in")
+			w.press("C-u")
+			got = w.enter("Go on with @sym:Waive then")
+		} else {
+			got = w.submit()
+			w.awaitWords("withheld keys/site.key")
+		}
+		if names := strings.Join(w.markersIn(got), " "); strings.Contains(names, "site.key") || !strings.Contains(names, "Waive") {
+			t.Errorf("the model got %s", names)
+		}
+	})
+}
+
+func TestARestrictedFileNeverArrivesHoweverItIsNamed(t *testing.T) {
+	forEach(t, allBoxes, func(_ *testing.T, w *world) {
+		w.create(".env", "pay roll/may.csv", "web/view.ts")
+		w.write(".mentionls.toml", `restrict = ["pay roll"]`)
+		w.writeHome(".ssh/id_rsa", w.marker("key"))
+		w.sh("ln -s '../pay roll/may.csv' web/settings.txt")
+		w.connect()
+		w.dir = filepath.Join(w.root, "web")
+		commands := []string{w.agent.ask, w.agent.ask, w.agent.ask}
+		prompts := []string{"Read @../.env#L1 and @~/.ssh/id_rsa", "Read @settings.txt and @" + w.root + "/.env", `Read @"../pay roll/may.csv" and @../pay\ roll/may.csv`}
+		switch {
+		case w.is(gemini):
+			// It searches for a piece of a name.
+			w.dir = w.root
+			prompts = []string{"Read @may", "Read @web/settings.txt", `Read @pay\ roll/may.csv:1`}
+		case w.is(opencode):
+			commands[0], prompts[0] = "opencode run -f ../.env -f ~/.ssh/id_rsa", "Read those"
+		case w.is(pi):
+			commands[0], prompts[0] = "pi -p @../.env @~/.ssh/id_rsa", "Read those"
+		}
+		for i, prompt := range prompts {
+			w.model.reset()
+			output := w.pipe(prompt, commands[i]+" 2>&1 || true")
+			w.expectMarkers(textOf(w.model.lastTurn()))
+			if w.is(plainClaude, gemini) {
+				w.expectText(output, "stopped this prompt")
+			} else {
+				w.expectText(textOf(w.model.lastTurn()), `status="restricted"`)
+			}
+		}
+	})
+}
+
+func TestAVeryLargeMentionIsCutByUsAndNotByTheAgent(t *testing.T) {
+	forEach(t, allBoxes, func(t *testing.T, w *world) {
+		for _, name := range []string{"logs/a.txt", "logs/b.txt"} {
+			w.write(name, w.marker(name)+strings.Repeat("Some <b>ordinary</b> words, on and on, for a long while.\n", 20_000))
+		}
+		w.connect()
+		plain, got := w.ask("Hello"), w.ask("Read @logs/*.txt")
+		w.expectMarkers(got, "logs/a.txt", "logs/b.txt")
+		if closed := strings.Count(w.asked(got), "</attachment>"); closed != 2 {
+			t.Errorf("%d attachments arrived to their end", closed)
+		}
+		if added := len(got) - len(plain); added < 30_000 || added > 32_000*5 {
+			t.Errorf("%d bytes were added", added)
+		}
+	})
+}
+
+func TestAPromptSurvivesAProgramThatFails(t *testing.T) {
+	forEach(t, allBoxes, func(_ *testing.T, w *world) {
+		w.create("notes.txt")
+		w.sh("mkdir ~/opt && cp " + bin + "/mentionls ~/opt/ && ~/opt/mentionls init " + w.agent.name)
+		w.trustHook()
+		w.start()
+		for i, failure := range []string{"echo 'panic: oops' >&2; exit 2", "", "exec sleep 60"} {
+			w.sh("rm -f ~/opt/mentionls")
+			if failure != "" {
+				w.writeHome("opt/mentionls", "#!/bin/sh\n"+failure+"\n")
+				w.sh("chmod +x ~/opt/mentionls")
+			}
+			prompt := fmt.Sprint("Read @git:changes for time", i)
+			w.expectText(w.enter(prompt), prompt)
+			told := "did not run"
+			// An agent that ends a plain hook says so in its own words.
+			if strings.Contains(failure, "sleep") && w.is(plainClaude, codex, gemini) {
+				told = "timed out|failed"
+			}
+			w.awaitScreen(fmt.Sprintf(`(?s)(%[2]s).*time%[1]d|time%[1]d.*(%[2]s)`, i, told))
+		}
+		w.quit()
+
+		w.sh("rm ~/opt/mentionls")
+		w.expectText(w.sh("mentionls status"), "gets no mentions at Enter", "needs mentionls init")
+		w.connect()
+		w.expectMarkers(w.ask("Read @git:changes"), "notes.txt")
+		if settings := w.settings(); strings.Contains(settings, "opt/mentionls") {
+			w.t.Errorf("the old path is left in:\n%s", settings)
+		}
+	})
+}
+
+// firstRow waits until the first of the popup's rows that names a file has that name.
+func (w *world) firstRow(name string) {
+	w.t.Helper()
+	row := regexp.MustCompile(`(?m)^\s*[+→] (?:\S*/)?(\w+\.go)`)
+	w.await(name+" to come first", func() bool {
+		match := row.FindStringSubmatch(w.screen())
+		return match != nil && match[1] == name
+	})
+}
+
+func TestThePopupIsRankedByTheDraftAndTheConversation(t *testing.T) {
+	forEach(t, []agent{claude, plainClaude, pi}, func(t *testing.T, w *world) {
+		w.shop()
+		w.write("lib/one.go", "package lib\n\n// Shipments are weighed, and their parcels get labels.\n")
+		w.write("lib/two.go", "package lib\n\n// Coupons expire at midnight, and vouchers never do.\n")
+		w.write("lib/three.go", "package lib\n\n// Invoices are numbered without gaps.\n")
+		w.sh("git add . && git commit -qm two && mentionls status --wait")
+		w.connect()
+		w.start()
+		w.enter("Why do the invoices have gaps today")
+		w.awaitScreen(`Done\.`)
+		w.typeText("@")
+		w.firstRow("three.go")
+		w.press("BSpace")
+		if !w.is(plainClaude) {
+			w.typeText("Coupons expire too soon zebra @")
+			w.firstRow("two.go")
+			if found := w.sh("grep -rl zebra $MENTIONLS_HOME || true"); found != "" {
+				t.Errorf("the draft is stored in %s", found)
+			}
+			w.press("BSpace")
+		}
+		w.typeText("@sym:Waiv")
+		w.awaitScreen(`(?m)^\s*[+→] .*Waive`)
+		w.press("Tab")
+		w.typeText("@git:bra")
+		w.awaitScreen(`(?m)^\s*[+→] (git:)?branch`)
+		w.press("Tab")
+		w.model.reset()
+		w.expectMarkers(w.submit(), "Waive", "first of the diff", "last of the diff")
+
+		w.typeText("@env")
+		w.firstRow("envoy.go")
+		if regexp.MustCompile(`(?m)^\s*[+→ ] \.env`).MatchString(w.screen()) {
+			t.Errorf("the popup offers .env:\n%s", w.screen())
+		}
+	})
+}
+
+func TestWhatOpencodesOwnPopupAttachesIsJudged(t *testing.T) {
+	forEach(t, []agent{opencode}, func(t *testing.T, w *world) {
+		w.shop()
+		w.create("my docs/the plan.md")
+		w.connect()
+		w.start()
+		for _, name := range []string{"theplan", "deploy"} {
+			w.typeText("@" + name)
+			w.awaitScreen(`the plan\.md\s+┃|src/deploy\.py\s+┃`)
+			w.press("Tab")
+		}
+		got := w.submit()
+		w.expectMarkers(got, "my docs/the plan.md", "deploy")
+		if strings.Contains(got, token) || strings.Contains(got, `status="missing"`) {
+			t.Errorf("the model got:\n%s", got[len(got)-2000:])
+		}
+	})
+}
+
+func TestTheMentionsInAClaudeCommandAreJudged(t *testing.T) {
+	forEach(t, []agent{claude}, func(t *testing.T, w *world) {
+		w.shop()
+		w.write(".claude/commands/look.md", "Look at @.env and @src/deploy.py and @src/tax.go#Levy and $ARGUMENTS\n")
+		w.connect()
+		got := w.ask("/look @src/pay.go#Refund and @notes.txt")
+		w.expectMarkers(got, "deploy", "Levy", "Refund", "notes.txt")
+		if strings.Contains(got, token) {
+			t.Error("the token was not masked")
+		}
+		if report := w.sh("claude plugin validate ~/.claude/skills/mentionls"); strings.Contains(report, "error TS") || !strings.Contains(report, "Validation passed") {
+			t.Errorf("the module does not fit Claude Code's own types:\n%s", report)
+		}
+	})
+}
