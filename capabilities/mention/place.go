@@ -33,10 +33,6 @@ func peelPlace(text string) (Reading, bool) {
 	if at <= 0 || at == len(text)-1 || strings.Contains(text[at:], "/") {
 		return Reading{}, false
 	}
-	// In "a.go#L5-10#Name" the name only labels the lines, as it does for Claude Code.
-	if lines := linePlace().FindStringSubmatch(text[:at]); lines != nil && strings.HasPrefix(lines[0], "#L") && len(lines[0]) < at {
-		return Reading{Path: text[:at-len(lines[0])], Place: text[at-len(lines[0]):], Range: rangeOf(lines)}, true
-	}
 	return Reading{Path: text[:at], Place: text[at:], Symbol: text[at+1:]}, true
 }
 

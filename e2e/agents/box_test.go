@@ -7,6 +7,7 @@ import (
 	"html"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -279,5 +280,63 @@ func TestTheMentionsInAClaudeCommandAreJudged(t *testing.T) {
 		if report := w.sh("claude plugin validate ~/.claude/skills/mentionls"); strings.Contains(report, "error TS") || !strings.Contains(report, "Validation passed") {
 			t.Errorf("the module does not fit Claude Code's own types:\n%s", report)
 		}
+	})
+}
+
+func TestAPromptSentDuringATurnGetsTheSame(t *testing.T) {
+	forEach(t, []agent{claude, pi}, func(t *testing.T, w *world) {
+		w.shop()
+		w.write(".claude/settings.json", `{"permissions": {"allow": ["Bash"], "defaultMode": "default"}}`)
+		w.sh("git add . && git commit -qm two")
+		w.connect()
+		w.start()
+		w.fill("Wait a while")
+		w.model.reset(call{name: map[string]string{"claude": "Bash", "pi": "bash"}[w.agent.name], arguments: object{"command": "until test -e ~/go; do sleep 0.1; done"}})
+		w.submit()
+		w.typeText("Then @sym:Levy and @src/pay.go#Refund and @.env and @src/deploy.py and @notes.txt too")
+		w.await("the receipt", func() bool { w.press("Enter"); return strings.Contains(w.screen(), "withheld .env") })
+		w.sh("touch ~/go")
+		w.await("the second prompt", func() bool { return strings.Contains(textOf(w.model.lastTurn()), "Then @sym:Levy") })
+		got := textOf(w.model.lastTurn())
+		w.expectMarkers(got, "Levy", "Refund", "deploy", "notes.txt")
+		if strings.Contains(got, token) {
+			t.Error("the token was not masked")
+		}
+
+		// The same mention in the next turn arrives once again.
+		w.awaitScreen(`Done\.`)
+		w.write("notes.txt", w.marker("new notes"))
+		w.expectMarkers(w.enter("Read @notes.txt again"), "Levy", "Refund", "deploy", "notes.txt", "new notes")
+	})
+}
+
+func TestAPromptThatWaitsForTheTurnsEndArrivesOnce(t *testing.T) {
+	forEach(t, []agent{claude}, func(_ *testing.T, w *world) {
+		w.shop()
+		w.write(".claude/settings.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "until test -e ~/go; do sleep 0.1; done"}]}]}}`)
+		w.connect()
+		w.start()
+		w.enter("Wait a while")
+		w.fill("Then @notes.txt and @.env too")
+		w.await("the receipt", func() bool { w.press("Enter"); return strings.Contains(w.screen(), "withheld .env") })
+		w.sh("touch ~/go")
+		w.await("the second prompt", func() bool { return w.model.lastTurn() != nil })
+		w.expectMarkers(textOf(w.model.lastTurn()), "notes.txt")
+	})
+}
+
+func TestEveryAwkwardNameArrivesWithTheHook(t *testing.T) {
+	forEach(t, []agent{claude, codex, opencode, pi, copilot}, func(_ *testing.T, w *world) {
+		w.create(slices.Concat(awkwardNames, decoys)...)
+		w.connect()
+		var more object
+		if w.is(pi, copilot) {
+			more = object{"dialect": "claude"}
+		}
+		prompt := "Read"
+		for _, item := range w.items(more, awkwardNames...) {
+			prompt += " " + item.InsertText + " and"
+		}
+		w.expectMarkers(w.ask(prompt+" no more"), awkwardNames...)
 	})
 }

@@ -121,27 +121,36 @@ func TestClaudesOwnPickerUsesOurRanking(t *testing.T) {
 	})
 }
 
+// openEditor starts the agent, and has it open its prompt in Neovim.
+func (w *world) openEditor() {
+	// The lines that init prints are all of Neovim's config, apart from one that shows when it has connected.
+	_, advice, _ := strings.Cut(w.sh("mentionls init nvim"), "\n")
+	w.writeHome(".config/nvim/init.lua", advice+`vim.o.statusline = "%{luaeval('#vim.lsp.get_clients()')} connected"`)
+	w.start()
+	w.press(w.agent.editorKey...)
+	w.awaitScreen("1 connected")
+}
+
+func (w *world) closeEditor() {
+	w.press("Escape")
+	w.typeText(":wq")
+	w.press("Enter")
+	w.await("the prompt to come back", func() bool { return !strings.Contains(w.screen(), "1 connected") })
+}
+
 func TestTheEditorKey(t *testing.T) {
 	forEach(t, withDialects, func(_ *testing.T, w *world) {
 		w.create("web/(shop)/my basket.ts", "basket.ts")
 		w.sh("git add . && git commit -qm one")
 		w.create("web/fresh.txt")
-		// The lines that init prints are all of Neovim's config, apart from one that shows when it has connected.
-		_, advice, _ := strings.Cut(w.sh("mentionls init nvim"), "\n")
-		w.writeHome(".config/nvim/init.lua", advice+`vim.o.statusline = "%{luaeval('#vim.lsp.get_clients()')} connected"`)
 		w.dir = filepath.Join(w.root, "web")
-		w.start()
-		w.press(w.agent.editorKey...)
-		w.awaitScreen("1 connected")
+		w.openEditor()
 		w.typeText("iRead ")
 		w.accept("@mybask", `my basket\.ts`)
 		w.typeText(" and ")
 		w.accept("@git:chang", "all that is not committed")
 		w.awaitScreen("</attachment>")
-		w.press("Escape")
-		w.typeText(":wq")
-		w.press("Enter")
-		w.await("the prompt to come back", func() bool { return !strings.Contains(w.screen(), "1 connected") })
+		w.closeEditor()
 		got := w.submit()
 		if w.agent.name == "claude" || w.agent.name == "gemini" {
 			w.expectMarkers(got, "web/(shop)/my basket.ts", "web/fresh.txt")
@@ -150,5 +159,24 @@ func TestTheEditorKey(t *testing.T) {
 			w.expectText(got, map[string]string{"codex": `"(shop)/my basket.ts"`, "opencode": `"web/(shop)/my basket.ts"`}[w.agent.name])
 			w.expectMarkers(got, "web/fresh.txt")
 		}
+	})
+}
+
+func TestTheEditorKeyLeavesAMentionToTheHook(t *testing.T) {
+	forEach(t, withDialects, func(t *testing.T, w *world) {
+		w.shop()
+		w.connect()
+		w.openEditor()
+		w.typeText("iRead ")
+		w.accept("@git:bra", "all that differs")
+		w.typeText(" and ")
+		w.accept("@sym:Lev", "Levy")
+		w.typeText(" now")
+		w.awaitScreen("Read @git:branch and .* now")
+		if strings.Contains(w.screen(), "<attachment") {
+			t.Errorf("the buffer holds an attachment:\n%s", w.screen())
+		}
+		w.closeEditor()
+		w.expectMarkers(w.submit(), "first of the diff", "last of the diff", "Levy")
 	})
 }

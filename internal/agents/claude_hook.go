@@ -53,6 +53,9 @@ type claudeEvent struct {
 	Offset, Limit int
 	// Alone says that no submit event holds this mention, as for one in the text of a command.
 	Alone bool
+	// Queued says that the prompt was sent during a turn, and Refused lists the mentions that Claude Code was kept from reading.
+	Queued  bool
+	Refused []string
 }
 
 func answerClaude(call hook.Call) any {
@@ -64,7 +67,11 @@ func answerClaude(call hook.Call) any {
 			return claudePrompt(event.Prompt.Value, event.Cwd, event.Source, true)
 		})
 	case "submit":
-		outcome := call.Submit(claudePrompt(event.Text, event.Cwd, event.Origin, false))
+		prompt := claudePrompt(event.Text, event.Cwd, event.Origin, false)
+		for i, own := range prompt.Own {
+			prompt.Own[i].Unread = event.Queued || slices.ContainsFunc(event.Refused, func(text string) bool { return claudeMention(text) == own.Mention })
+		}
+		outcome := call.Submit(prompt)
 		return hook.PluginReply{Context: outcome.Pieces, Receipt: outcome.Receipt}
 	case "mention":
 		return judgeClaudeMention(call, event)
@@ -110,7 +117,7 @@ func judgeClaudeMention(call hook.Call, event claudeEvent) hook.PluginReply {
 		Dir: event.Cwd, Text: own.Mention, Own: []capabilities.OwnAttachment{own}, JudgeOnly: !event.Alone, IsRepeat: true, Room: claudeModuleRoom,
 	})
 	switch {
-	case outcome.Own[0].Status == capabilities.StatusLeft:
+	case outcome.Own[0].Status == capabilities.StatusLeft && (!event.Queued || isMedia(event.Path)):
 		return hook.PluginReply{}
 	case event.Alone:
 		return hook.PluginReply{Drop: []string{event.Path}, Context: outcome.Pieces, Receipt: outcome.Receipt}

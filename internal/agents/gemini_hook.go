@@ -8,7 +8,6 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
-	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/hook"
 	"github.com/mentionls/mentionls/internal/lazy"
 )
@@ -42,7 +41,7 @@ func geminiOwn(typed, attached, dir string) (rest string, own []capabilities.Own
 		name := longestPathAt(dir, typed[at+1:])
 		slashed := strings.ToLower(filepath.ToSlash(name))
 		isItsLabel := func(label string) bool { return strings.Contains(slashed, strings.ToLower(path.Base(label))) }
-		if name != "" && (slices.ContainsFunc(labels, isItsLabel) || isUnlabelled(name)) {
+		if name != "" && (slices.ContainsFunc(labels, isItsLabel) || isMedia(name)) {
 			names = append(names, filepath.ToSlash(name))
 			copy(blanked[at:], strings.Repeat(" ", len("@")+len(name)))
 		}
@@ -58,11 +57,6 @@ func geminiOwn(typed, attached, dir string) (rest string, own []capabilities.Own
 		own = append(own, capabilities.OwnAttachment{Path: name, Fixed: true})
 	}
 	return string(blanked), own
-}
-
-func isUnlabelled(name string) bool {
-	kind := filetype.Of(name).Kind
-	return kind == filetype.Image || kind == filetype.Media || strings.EqualFold(path.Ext(name), ".pdf")
 }
 
 // longestPathAt returns the longest start of a text that names a file from a folder, or "". The name may hold spaces.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/charset"
+	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/hook"
 	"github.com/mentionls/mentionls/internal/restrict"
 	"github.com/mentionls/mentionls/internal/setup"
@@ -94,4 +95,10 @@ func PathFrom(dir, name string) string {
 func statFrom(dir, name string) fs.FileInfo {
 	info, _ := os.Stat(PathFrom(dir, name)) // What we cannot examine, the agent cannot read.
 	return info
+}
+
+// isMedia reports whether a file is of a kind that an agent can attach, and a hook cannot.
+func isMedia(name string) bool {
+	kind := filetype.Of(name).Kind
+	return kind == filetype.Image || kind == filetype.Media || strings.EqualFold(filepath.Ext(name), ".pdf")
 }

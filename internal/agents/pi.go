@@ -76,9 +76,9 @@ func submitPi(call hook.Call, event piEvent) hook.PluginReply {
 }
 
 func completePi(call hook.Call, event piEvent) (reply hook.PluginReply) {
-	// With no rows, pi's own popup serves. Enter reports a workspace that fails.
 	items, err := call.Suggest(hook.Query{Dir: event.Cwd, Text: event.Text, Draft: event.Draft, Conversation: event.Conversation})
 	if err != nil {
+		// The extension then falls back on pi's own popup.
 		return hook.PluginReply{Receipt: err.Error()}
 	}
 	for _, item := range items {

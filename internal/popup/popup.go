@@ -1,4 +1,4 @@
-// Package popup reads what Claude Code sends for a key in its @ popup, and writes the rows.
+// Package popup reads what Claude Code sends for a key in its @ popup.
 // Package quick runs before most packages are initialised, so this one imports little.
 package popup
 
@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"os"
-	"strconv"
 	"strings"
 )
 
@@ -50,35 +48,4 @@ func ReadKey(in io.Reader) (Key, error) {
 }
 
 // IsPath reports whether a query can only be about the names of files and folders.
-func IsPath(query string) bool { return !strings.ContainsAny(query, ":#*") }
-
-// Item is the part of a completion's item from which a row is made.
-type Item struct {
-	Kind, Path, Label, InsertText string
-	Range                         *Lines
-}
-
-// Lines is an item's range.
-type Lines struct{ StartLine, EndLine, Column int }
-
-// Row returns the text that Claude Code shows, and inserts after the @. It adds the quotes itself.
-func (item Item) Row() string {
-	switch {
-	case item.Path == "":
-		text := strings.TrimPrefix(item.InsertText, "@")
-		if unquoted, err := strconv.Unquote(text); err == nil && text[0] == '"' {
-			return unquoted
-		}
-		return text
-	case item.Kind == "directory":
-		return item.Path + string(os.PathSeparator)
-	case item.Range == nil:
-		return item.Path
-	}
-	row := item.Path + "#L" + strconv.Itoa(item.Range.StartLine) + "-" + strconv.Itoa(item.Range.EndLine)
-	// Claude Code passes over a name after the lines. One that would read as more lines, or end the mention, is left out.
-	if item.Kind == "symbol" && !strings.ContainsAny(item.Label, `#"/\:(`) && strings.Trim(item.Label, "Ll0123456789-") != "" {
-		row += "#" + item.Label
-	}
-	return row
-}
+func IsPath(query string) bool { return !strings.ContainsAny(query, ":#*(") }

@@ -38,11 +38,3 @@ func FuzzAnyTranscriptGivesBoundedText(f *testing.F) {
 		}
 	})
 }
-
-func TestASymbolsRowHasItsNameOnlyWhereThatReadsAsALabel(t *testing.T) {
-	for label, want := range map[string]string{"Charge": "a.go#L3-5#Charge", "L2": "a.go#L3-5", "2024": "a.go#L3-5", "A#b": "a.go#L3-5", "in/out": "a.go#L3-5"} {
-		if got := (Item{Kind: "symbol", Path: "a.go", Label: label, Range: &Lines{StartLine: 3, EndLine: 5}}).Row(); got != want {
-			t.Errorf("%s gives %s", label, got)
-		}
-	}
-}

@@ -50,7 +50,7 @@ func borrowInput() io.Reader {
 
 func mentionsNothing() bool {
 	var event struct{ Prompt *string }
-	return json.NewDecoder(borrowInput()).Decode(&event) == nil && event.Prompt != nil && !strings.ContainsAny(*event.Prompt, "@[")
+	return json.NewDecoder(borrowInput()).Decode(&event) == nil && event.Prompt != nil && !strings.Contains(*event.Prompt, "@")
 }
 
 // isRoot reports whether a folder is its own root: the top of a checkout, or in none. The ordinary command finds any other's.
@@ -79,12 +79,11 @@ func suggest(root string) (lines string, ok bool) {
 	}
 	defer daemon.Close()
 	key, err := popup.ReadKey(borrowInput())
-	if err != nil || key.Cwd != "" && key.Cwd != root {
+	if err != nil || key.Cwd != "" && key.Cwd != root || !popup.IsPath(key.Query) {
 		return "", false
 	}
-	params := map[string]any{"query": key.Query, "limit": popup.Asked, "dialect": "claude", "session": key.Session, "conversation": key.Conversation()}
-	if popup.IsPath(key.Query) {
-		params["kinds"] = []string{"file", "directory"}
+	params := map[string]any{
+		"query": key.Query, "limit": popup.Asked, "kinds": []string{"file", "directory"}, "session": key.Session, "conversation": key.Conversation(),
 	}
 	open, _ := json.Marshal(map[string]any{"roots": []string{root}, "env": places.CallerEnv(), "dir": root, "agent": "claude"}) // Plain data always encodes.
 	complete, _ := json.Marshal(params)
@@ -102,9 +101,8 @@ func readRows(daemon io.Reader) (lines string, ok bool) {
 	var reply struct {
 		Result *struct {
 			Items []struct {
-				popup.Item
-				Root       string
-				Restricted bool
+				Kind, Path, Root string
+				Restricted       bool
 			}
 		}
 	}
@@ -114,9 +112,12 @@ func readRows(daemon io.Reader) (lines string, ok bool) {
 	}
 	shown := 0
 	for _, item := range reply.Result.Items {
-		row := item.Row()
+		row := item.Path
 		if row == "" || item.Root != "" || strings.ContainsFunc(row, unicode.IsControl) {
 			return "", false
+		}
+		if item.Kind == "directory" {
+			row += "/"
 		}
 		if !item.Restricted && shown < popup.Shown {
 			lines += row + "\n"

@@ -22,7 +22,8 @@ declare module "claude-code" {
       { mention: string; path: string; offset?: number; limit?: number; agentId?: string },
       { type: string | null; context?: string[] } | { deny: string }
     >;
-    "prompt.submit": Handler<{ text: string; origin: { kind: string }; context?: string[] }, object>;
+    "prompt.submit": Handler<{ text: string; origin: { kind: string }; context?: string[]; turnId?: string }, object>;
+    "turn.start": Handler<{ agentId?: string }, object>;
   }
 
   export type Register = (on: <Name extends keyof Handlers>(name: Name, handler: Handlers[Name]) => void) => void;

@@ -12,7 +12,7 @@ import (
 )
 
 // bareWord matches what may be a path with no @: some text in quotes, or a word with a slash or an extension.
-var bareWord = lazy.Pattern(`(?:^|[\s(])("[^"\n]+"|[^\s"(@\x60\[][^\s\x60]*[./][^\s\x60]*)`)
+var bareWord = lazy.Pattern(`(?:^|[\s(])("(?:\\"|[^"\n])+"|[^\s"(@\x60\[][^\s\x60]*[./][^\s\x60]*)`)
 
 // withBarePaths adds to a text's tokens the plain paths that exist, in a dialect that writes mentions so.
 func (r *Resolver) withBarePaths(ctx context.Context, text string, tokens []mention.Token) []mention.Token {

@@ -3,9 +3,14 @@ package cli
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/hook"
 	"github.com/mentionls/mentionls/internal/popup"
 )
@@ -44,8 +49,7 @@ and print at most 15 paths, relative to CLAUDE_PROJECT_DIR. A query such as git:
 			}
 			items, err := box.Suggest(query)
 			for _, item := range items {
-				row := popup.Item{Kind: string(item.Kind), Path: item.Path, Label: item.Label, InsertText: item.InsertText, Range: (*popup.Lines)(item.Range)}
-				a.out.line(visible(row.Row()))
+				a.out.line(visible(rowOf(item)))
 			}
 			// Claude Code need not wait for the workspace to close. Run reports a failure.
 			_ = a.out.flush()
@@ -54,4 +58,18 @@ and print at most 15 paths, relative to CLAUDE_PROJECT_DIR. A query such as git:
 	}
 	c.rootFlag(cmd)
 	return cmd
+}
+
+// rowOf returns the text that Claude Code shows, and inserts after the @. It adds the quotes itself.
+func rowOf(item capabilities.Item) string {
+	switch {
+	case item.Path == "" || item.Kind == capabilities.KindSymbol && strings.HasPrefix(item.InsertText, "@sym:"):
+		if written := mention.Read(item.InsertText); written.Quoted {
+			return written.Likeliest.Path + written.Likeliest.Place
+		}
+		return strings.TrimPrefix(item.InsertText, "@")
+	case item.Kind == capabilities.KindDirectory:
+		return item.Path + string(filepath.Separator)
+	}
+	return item.Path + agents.Dialect(capabilities.Claude).Place(item.Range)
 }

@@ -8,14 +8,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/hook"
-	"github.com/mentionls/mentionls/internal/popup"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
@@ -100,35 +98,4 @@ func (b Box) Draft(dir, name, text string) error {
 		_, err := at.Draft(ctx, capabilities.DraftParams{Session: name, Text: text})
 		return err
 	})
-}
-
-// Suggest implements [hook.Box].
-func (b Box) Suggest(query hook.Query) (items []capabilities.Item, err error) {
-	err = b.in(query.Project, query.Dir, func(ctx context.Context, at place) error {
-		params := capabilities.CompleteParams{
-			Common: at.common, Paging: capabilities.Paging{Limit: new(popup.Asked)},
-			Query: query.Text, Context: query.Draft, Session: query.Session, Conversation: query.Conversation,
-		}
-		if popup.IsPath(query.Text) {
-			params.Kinds = []capabilities.Kind{capabilities.KindFile, capabilities.KindDirectory}
-		}
-		if b.Options.Roots == nil && !strings.HasPrefix(query.Text, "../") {
-			params.Within, _ = disk.Below(at.root, disk.RealPathAsFarAsExists(cmp.Or(query.Project, query.Dir, at.root)))
-		}
-		result, err := at.Complete(ctx, params)
-		for _, item := range result.Items {
-			if item.Restricted || len(items) == popup.Shown {
-				continue
-			}
-			// The path counts from the agent's folder from here on.
-			if item.Root != "" {
-				item.Path = filepath.Join(item.Root, item.Path)
-			} else if item.Path != "" {
-				item.Path, _ = filepath.Rel(filepath.FromSlash(at.common.Base), filepath.FromSlash(item.Path))
-			}
-			items = append(items, item)
-		}
-		return err
-	})
-	return items, err
 }

@@ -88,7 +88,7 @@ func nameOf(attachment capabilities.Attachment, ofMention int) string {
 	if attachment.Path != "" && (ofMention > 1 || !strings.Contains(attachment.Mention, filepath.Base(attachment.Path)) && attachment.Range == nil) {
 		return attachment.Path
 	}
-	return strings.TrimPrefix(attachment.Mention, "@")
+	return strings.Trim(strings.TrimPrefix(attachment.Mention, "@"), `"`)
 }
 
 // byMention groups the attachments that come from one mention, in their order.

@@ -11,6 +11,7 @@ import (
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/hook"
+	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/secret"
 	"github.com/mentionls/mentionls/server/internal/text"
 )
@@ -40,7 +41,7 @@ func (b Box) Send(prompt hook.Prompt, shape func(Expander, capabilities.ExpandPa
 	fresh := prompt.Text[filled:]
 	judgeOnly := b.JudgeOnly || prompt.JudgeOnly || filled > 0 && !strings.Contains(fresh, "@")
 	dialect := agents.PromptDialect(b.Options.Agent)
-	if prompt.Own == nil && (judgeOnly || !strings.ContainsAny(fresh, "@[") && !agents.Dialect(dialect).Bare) {
+	if prompt.Own == nil && (judgeOnly || !mayMention(fresh, dialect)) {
 		return outcome, result
 	}
 	err := b.in("", prompt.Dir, func(ctx context.Context, at place) (err error) {
@@ -61,6 +62,14 @@ func (b Box) Send(prompt hook.Prompt, shape func(Expander, capabilities.ExpandPa
 		return b.withoutWorkspace(prompt, err), capabilities.ExpandResult{}
 	}
 	return outcome, result
+}
+
+// barePath matches a piece of any path that has a folder or an extension.
+var barePath = lazy.Pattern(`\S/|[./][^\s.]`)
+
+// mayMention spares most prompts the opening of a workspace, which may have to be walked first.
+func mayMention(prompt string, dialect capabilities.Dialect) bool {
+	return strings.Contains(prompt, "@") || agents.Dialect(dialect).Bare && barePath().MatchString(prompt)
 }
 
 // expand settles for the indexes as they are, if they take too long to become current.

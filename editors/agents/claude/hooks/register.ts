@@ -39,6 +39,15 @@ async function sendDraft($: EngineInterface, { text, cursor }: PromptBox): Promi
 export const register: Register = (on) => {
   // These are the prompts that have been submitted and have not yet entered the session.
   const entering = new Set<{ text: string }>();
+  // Claude Code attaches nothing to a prompt that joins a running turn, so we attach it all. If the turn ends
+  // first, Claude Code does read its mentions, and those are refused. `refused` lists them, in case they were a new prompt's.
+  let queued: string[] = [];
+  let refused: string[] = [];
+
+  on("turn.start", (_$, e, next) => {
+    if (e.agentId === undefined) [queued, refused] = [[], []];
+    return next(e);
+  });
 
   on("prompt.edit", async ($, e, next) => {
     const box = await next(e);
@@ -48,14 +57,18 @@ export const register: Register = (on) => {
 
   on("prompt.mention", async ($, e, next) => {
     const alone = e.agentId !== undefined || (entering.size > 0 && ![...entering].some(({ text }) => text.includes(e.mention)));
-    const reply = await ask($, { event: "mention", mention: e.mention, path: e.path, offset: e.offset, limit: e.limit, alone });
+    const isQueued = !alone && queued.some((text) => text.includes(e.mention));
+    const reply = await ask($, { event: "mention", mention: e.mention, path: e.path, offset: e.offset, limit: e.limit, alone, queued: isQueued });
     if (!reply.drop) return next(e);
+    refused.push(e.mention);
     if (reply.receipt) $.ui.log(reply.receipt);
     return reply.context ? { type: null, context: reply.context } : { deny: "mentionls withholds or replaces it" };
   });
 
   on("prompt.submit", async ($, e, next) => {
-    const reply = /[@[]/.test(e.text) ? await ask($, { event: "submit", text: e.text, origin: e.origin.kind }) : {};
+    const event = { event: "submit", text: e.text, origin: e.origin.kind, queued: e.turnId !== undefined, refused };
+    const reply = e.text.includes("@") ? await ask($, event) : {};
+    if (event.queued && reply.context) queued.push(e.text);
     if (reply.receipt) $.ui.log(reply.receipt);
     entering.add(e);
     // The plain hooks run inside next, and stand down while this variable names their session.
