@@ -25,17 +25,19 @@ func BenchmarkTheBox(b *testing.B) {
 				w.start()
 				w.enter("Warm up")
 				taken := map[string][]time.Duration{}
-				for round := 0; b.Loop(); round++ {
-					for name, prompt := range map[string]string{"enter": "Say hello", "enter+mentions": "Review @git:branch and @sym:Levy"} {
-						time.Sleep(time.Second)
-						typed := fmt.Sprintf("round%d%dq", round, len(name))
-						w.fill(prompt + " " + typed)
-						for _, key := range "abc" {
-							typed += string(key)
-							taken["key"] = append(taken["key"], w.timeKey(string(key), func() bool { return strings.Contains(w.screen(), typed) }))
-						}
-						taken[name] = append(taken[name], w.timeKey("Enter", func() bool { return w.model.lastTurn() != nil }))
-					}
+				send := func(name, prompt string) {
+					time.Sleep(300 * time.Millisecond)
+					typed := fmt.Sprintf("key%dq", len(taken["key"]))
+					w.fill(prompt + " " + typed)
+					taken["key"] = append(taken["key"], w.timeKey("a", func() bool { return strings.Contains(w.screen(), typed+"a") }))
+					taken[name] = append(taken[name], w.timeKey("Enter", func() bool { return w.model.lastTurn() != nil }))
+				}
+				for b.Loop() {
+					send("enter", "Say hello")
+				}
+				// These come last, because their attachments make every later request larger.
+				for range taken["enter"] {
+					send("enter+mentions", "Review @git:branch and @sym:Levy")
 				}
 				b.ReportMetric(0, "ns/op")
 				for name, times := range taken {
