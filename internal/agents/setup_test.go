@@ -10,6 +10,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/mentionls/mentionls/internal/charset"
+	"github.com/mentionls/mentionls/internal/places"
 )
 
 // connect applies a target's plans in a scratch home, and returns their failures.
@@ -149,7 +150,7 @@ func TestASecondInitChangesOnlyThePathOfAProgramThatIsGone(t *testing.T) {
 	} {
 		for old, moves := range map[string]bool{gone + " away/mentionls": true, "mentionls-elsewhere": false, gone + "/run-mentionls.sh": false} {
 			with := func(program string) string {
-				return strings.NewReplacer("PATH", program, "LINE", shellquote.Join(filepath.ToSlash(program))).Replace(c.content)
+				return strings.NewReplacer("PATH", program, "LINE", places.BySystem("", "", "& ")+shellquote.Join(filepath.ToSlash(program))).Replace(c.content)
 			}
 			path, want := scratchFile(t, c.file, with(old)), with(old)
 			if moves {

@@ -155,7 +155,7 @@ func (e Entry) withProgram(command string) string {
 	if e.line != nil {
 		// A command of the user's, or of an earlier version, may start with the program.
 		after, hasOurStart := strings.CutPrefix(command, e.line.before)
-		old, rest = cutFirstWord(after)
+		old, rest = cutFirstWord(strings.TrimPrefix(after, e.line.shell.start()))
 		line = commandLine{e.line.shell, e.line.shell.start()}
 		if hasOurStart {
 			line = *e.line

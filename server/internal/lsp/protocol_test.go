@@ -92,8 +92,9 @@ func TestTheServerEndsWithItsEditor(t *testing.T) {
 	for _, named := range []string{"flag", "initialize"} {
 		t.Run(named, func(t *testing.T) {
 			t.Parallel()
-			// This test's own binary stands in for the editor. It runs no test, and counts as running until it is waited for.
-			editor := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$")
+			// This test's own binary stands in for the editor, until its input ends.
+			editor := exec.CommandContext(t.Context(), os.Args[0], "editor")
+			input, _ := editor.StdinPipe()
 			if err := editor.Start(); err != nil {
 				t.Fatal(err)
 			}
@@ -102,6 +103,7 @@ func TestTheServerEndsWithItsEditor(t *testing.T) {
 				config, members = lsp.Config{}, fmt.Sprintf(`, "processId": %d`, editor.Process.Pid)
 			}
 			s := startCompleter(t, config, members, nil)
+			s.must(input.Close())
 			s.must(editor.Wait())
 			select {
 			case err := <-s.editor.served:

@@ -251,6 +251,7 @@ func (s *scenario) apply(value any) any {
 	for address, edits := range edit.Changes {
 		path, err := filepath.Rel(s.root, address.FsPath())
 		s.must(err)
+		path = filepath.ToSlash(path)
 		text, open := s.texts[path]
 		if !open {
 			text = s.onDisk(path)
