@@ -234,7 +234,7 @@ func TestThePopupIsRankedByTheDraftAndTheConversation(t *testing.T) {
 		w.typeText("@sym:Waiv")
 		w.awaitScreen(`(?m)^\s*[+→] .*Waive`)
 		w.press("Tab")
-		w.typeText("@git:bra")
+		w.typeText(" @git:bra")
 		w.awaitScreen(`(?m)^\s*[+→] (git:)?branch`)
 		w.press("Tab")
 		w.model.reset()
