@@ -8,13 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
 
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/places"
 )
 
 // Shell is the language in which an agent runs the commands of its settings.
@@ -50,12 +50,7 @@ func (s Shell) start() string {
 	return ""
 }
 
-func (s Site) shell() Shell {
-	if runtime.GOOS == "windows" {
-		return s.WindowsShell
-	}
-	return Bourne
-}
+func (s Site) shell() Shell { return places.BySystem(Bourne, Bourne, s.WindowsShell) }
 
 // Command returns an entry under key that has a shell run one command of mentionls.
 func (s Site) Command(what, key, command string, args ...string) Entry {

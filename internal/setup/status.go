@@ -65,8 +65,8 @@ func holdsAny(raw []byte, file File) bool {
 	return removal.changed != nil
 }
 
-// StepLeft returns what the user must still do before the agent runs our prompt hook, or "".
-func (t Target) StepLeft() string {
+// stepLeft returns what the user must still do before the agent runs our prompt hook, or "".
+func (t Target) stepLeft() string {
 	if t.Obstacle == nil {
 		return ""
 	}
@@ -75,7 +75,7 @@ func (t Target) StepLeft() string {
 
 // AttachesAtEnter reports whether the agent will run our prompt hook.
 func (t Target) AttachesAtEnter() bool {
-	return t.Files != nil && t.standing().hasHook && t.StepLeft() == ""
+	return t.Files != nil && t.standing().hasHook && t.stepLeft() == ""
 }
 
 // Connection says what works in an installed agent, and what is left to do. It says nothing of an editor.
@@ -88,7 +88,7 @@ func (t Target) Connection() []string {
 		return []string{t.Label + " is not connected; run mentionls init " + t.Name}
 	}
 	lines := []string{t.Label + " is connected: " + strings.Join(s.present, ", ")}
-	switch step := t.StepLeft(); {
+	switch step := t.stepLeft(); {
 	case !s.hasHook:
 		lines = append(lines, t.Label+" gets no mentions at Enter")
 	case step != "":

@@ -102,7 +102,7 @@ func (t Target) Refresh() error {
 	if err != nil {
 		return err
 	}
-	var outdated []Plan
+	var plans []Plan
 	startsThis := false
 	for _, file := range t.Files(t.site("")) {
 		plan := Plan{Path: file.Path, file: file}
@@ -110,12 +110,13 @@ func (t Target) Refresh() error {
 			continue
 		}
 		startsThis = startsThis || disk.StampOf(programIn(plan.before)) == disk.StampOf(self)
-		outdated = append(outdated, plan)
+		plans = append(plans, plan)
 	}
-	for _, plan := range outdated {
-		if startsThis {
-			err = errors.Join(err, plan.Apply())
-		}
+	if !startsThis {
+		return nil
+	}
+	for _, plan := range plans {
+		err = errors.Join(err, plan.Apply())
 	}
 	return err
 }

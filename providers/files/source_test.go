@@ -2,7 +2,6 @@ package files
 
 import (
 	"context"
-	"flag"
 	"maps"
 	"path"
 	"path/filepath"
@@ -10,21 +9,16 @@ import (
 	"strings"
 	"testing"
 
-	"go.uber.org/goleak"
 	"pgregory.net/rapid"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/testmain"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/internal/workspace/viewtest"
 	"github.com/mentionls/mentionls/providers"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil { // The command line may name another.
-		panic(err)
-	}
-	goleak.VerifyTestMain(m, goleak.IgnoreCurrent())
-}
+func TestMain(m *testing.M) { testmain.Run(m) }
 
 var shop = map[string]string{
 	"README.md": "", "src/cart.go": "package src\n\nfunc Add() {}\n", "src/cart_test.go": "", "src/deep/cart.md": "", "src/deep/price.go": "", "src2/cart.go": "",

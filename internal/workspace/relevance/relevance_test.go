@@ -2,7 +2,6 @@ package relevance
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"maps"
 	"math"
@@ -12,11 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"go.uber.org/goleak"
 	"pgregory.net/rapid"
 
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/gitrepo"
+	"github.com/mentionls/mentionls/internal/testmain"
 	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/internal/workspace/view"
@@ -24,12 +23,7 @@ import (
 	"github.com/mentionls/mentionls/providers"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil { // The command line may name another.
-		panic(err)
-	}
-	goleak.VerifyTestMain(m, goleak.IgnoreCurrent())
-}
+func TestMain(m *testing.M) { testmain.Run(m) }
 
 var shop = map[string]string{
 	"billing/invoice.py":            "from billing.tax import rate\n\ndef send_invoice(customer):\n    return rate(customer)\n",

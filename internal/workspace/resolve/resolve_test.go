@@ -3,7 +3,6 @@ package resolve
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"path/filepath"
 	"reflect"
@@ -14,22 +13,17 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"go.uber.org/goleak"
 	"pgregory.net/rapid"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/testmain"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/internal/workspace/viewtest"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil { // The command line may name another.
-		panic(err)
-	}
-	goleak.VerifyTestMain(m, goleak.IgnoreCurrent())
-}
+func TestMain(m *testing.M) { testmain.Run(m) }
 
 var dialects = rapid.Map(rapid.SampledFrom(agents.Dialects()), func(traits *dialect.Traits) capabilities.Dialect { return traits.Name })
 

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"maps"
 	"regexp"
@@ -13,11 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"go.uber.org/goleak"
 	"pgregory.net/rapid"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/agents"
+	"github.com/mentionls/mentionls/internal/testmain"
 	"github.com/mentionls/mentionls/internal/tokens"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/internal/workspace/view"
@@ -28,12 +27,7 @@ import (
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil { // The command line may name another.
-		panic(err)
-	}
-	goleak.VerifyTestMain(m, goleak.IgnoreCurrent())
-}
+func TestMain(m *testing.M) { testmain.Run(m) }
 
 // notes is a source with a text for each id. Reading any other id fails.
 type notes struct {

@@ -87,6 +87,11 @@ func action(b *buffer, kind protocol.CodeActionKind, title string, edits ...capa
 	return protocol.CodeAction{Title: title, Kind: &kind, Edit: &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{b.uri: textEdits(edits)}}}
 }
 
+// namesSymbol reports whether a resolved mention gives its lines by the name of a symbol or a heading.
+func namesSymbol(m text.Mention) bool {
+	return m.Item.Kind == capabilities.KindSymbol || m.Range != nil && m.Written().Symbol != ""
+}
+
 // inline writes a set as its files, or a symbol as its lines. For any other mention it has no text.
 func (v view) inline(ctx context.Context, doc text.Document, m text.Mention) (title, text string, err error) {
 	switch {
@@ -94,7 +99,7 @@ func (v view) inline(ctx context.Context, doc text.Document, m text.Mention) (ti
 	case m.Item.Kind == capabilities.KindGroup:
 		text, err = v.members(ctx, doc, m.Item.Ref, 1000)
 		return "Replace " + oneLine(m.Text) + " with its files", text, err
-	case m.Item.Kind == capabilities.KindSymbol, m.Range != nil && m.Written().Symbol != "":
+	case namesSymbol(m):
 		text = m.Item.InsertText
 		if mention.Read(text).Likeliest.Range == nil {
 			return "Replace " + oneLine(m.Text) + " with its file", text, nil

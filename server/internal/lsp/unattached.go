@@ -8,7 +8,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/server/internal/text"
 )
@@ -56,10 +55,6 @@ func (v view) unattached(ctx context.Context, b *buffer, doc text.Document, with
 		at := doc.Offset(m.At.Start)
 		return m.Item == nil || start <= at && at < end || !isOursAlone(*m.Item) && !namesSymbol(m)
 	}), err
-}
-
-func namesSymbol(m text.Mention) bool {
-	return m.Item.Range != nil && mention.Read(m.Text).Likeliest.Range == nil && m.Item.InsertText != m.Text
 }
 
 func notAttached(b *buffer, m text.Mention) capabilities.Problem {

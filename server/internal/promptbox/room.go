@@ -7,6 +7,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/hook"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 const (
@@ -34,16 +35,16 @@ func fit(expand Expander, params capabilities.ExpandParams, room hook.Room) (cap
 		if err != nil || result.Text == "" {
 			return result, nil, err
 		}
-		text, tokens := preamble+result.Text, result.Tokens
+		added, tokens := preamble+result.Text, result.Tokens
 		if room.Entities {
-			text = preamble + entitiesNote + keepEntities.Replace(result.Text)
-			tokens += tokensPerEntity * (strings.Count(text, "<") + strings.Count(text, ">") + strings.Count(text, "&amp;"))
+			added = preamble + entitiesNote + keepEntities.Replace(result.Text)
+			tokens += tokensPerEntity * (strings.Count(added, "<") + strings.Count(added, ">") + strings.Count(added, "&amp;"))
 		}
-		pieces, fullness := []string{text}, float64(tokens)/most
+		pieces, fullness := []string{added}, float64(tokens)/most
 		if room.Size > 0 {
-			pieces = split(text, room.Size-len(pieceLabel))
+			pieces = split(added, room.Size-len(pieceLabel))
 			if len(pieces) > room.Pieces {
-				fullness = max(fullness, 1.01, float64(units(text))/float64(room.Pieces*room.Size))
+				fullness = max(fullness, 1.01, float64(text.UTF16Len(added))/float64(room.Pieces*room.Size))
 			}
 		}
 		if fullness <= 1 {
@@ -51,13 +52,6 @@ func fit(expand Expander, params capabilities.ExpandParams, room hook.Room) (cap
 		}
 		params.Budget = new(int(0.96 * float64(min(*params.Budget, result.Tokens)) / fullness))
 	}
-}
-
-func units(text string) (count int) {
-	for _, r := range text {
-		count += utf16.RuneLen(r)
-	}
-	return count
 }
 
 // split cuts a text into pieces of at most size UTF-16 code units. Only a line that no piece could hold is cut within.

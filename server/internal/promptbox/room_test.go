@@ -9,23 +9,24 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/hook"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 func FuzzPiecesFitAndJoinToTheText(f *testing.F) {
 	f.Add("one\ntwo\n\nthree", uint8(2))
 	f.Add("🧪🧬 a long line that no piece holds\nshort\n", uint8(5))
 	f.Add("a\n🧪🧪\n\xff", uint8(0))
-	f.Fuzz(func(t *testing.T, text string, extra uint8) {
+	f.Fuzz(func(t *testing.T, whole string, extra uint8) {
 		size := 2 + int(extra)
-		pieces := split(text, size)
-		if strings.Join(pieces, "") != text {
-			t.Fatalf("%q became %q", text, pieces)
+		pieces := split(whole, size)
+		if strings.Join(pieces, "") != whole {
+			t.Fatalf("%q became %q", whole, pieces)
 		}
-		rest := text
+		rest := whole
 		for _, piece := range pieces {
 			line, _, _ := strings.Cut(rest, "\n")
 			rest = rest[len(piece):]
-			if units(piece) > size || rest != "" && !strings.HasSuffix(piece, "\n") && units(line) < size {
+			if text.UTF16Len(piece) > size || rest != "" && !strings.HasSuffix(piece, "\n") && text.UTF16Len(line) < size {
 				t.Errorf("%q is too long for %d, or cuts a line that would fit", piece, size)
 			}
 		}
@@ -44,12 +45,12 @@ func TestTheTextFillsMostOfTheRoomAndNoMore(t *testing.T) {
 	room := hook.Room{Pieces: 4, Size: 9900}
 	for _, line := range []string{"short\n", strings.Repeat("語", 300) + "\n", strings.Repeat("x", 4000) + "\n"} {
 		_, pieces, err := fit(repeating(line), capabilities.ExpandParams{}, room)
-		if total := units(strings.Join(pieces, "")); err != nil || len(pieces) > room.Pieces || total < room.Pieces*room.Size*2/3 {
+		if total := text.UTF16Len(strings.Join(pieces, "")); err != nil || len(pieces) > room.Pieces || total < room.Pieces*room.Size*2/3 {
 			t.Errorf("lines of %d bytes gave %d pieces of %d units: %v", len(line), len(pieces), total, err)
 		}
 		for _, piece := range pieces {
-			if units(piece) > room.Size || !strings.HasPrefix(piece, "[Part ") {
-				t.Errorf("a piece has %d units, and starts with %.20q", units(piece), piece)
+			if text.UTF16Len(piece) > room.Size || !strings.HasPrefix(piece, "[Part ") {
+				t.Errorf("a piece has %d units, and starts with %.20q", text.UTF16Len(piece), piece)
 			}
 		}
 	}
@@ -61,10 +62,10 @@ func TestAnAgentsEntitiesCanBeDecoded(t *testing.T) {
 	})
 	decode := strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&")
 	for seed := range 300 {
-		text := texts.Example(seed)
-		sent := strings.NewReplacer("<", html.EscapeString("<"), ">", html.EscapeString(">")).Replace(keepEntities.Replace(text))
-		if got := decode.Replace(sent); got != text {
-			t.Fatalf("%q was read as %q", text, got)
+		whole := texts.Example(seed)
+		sent := strings.NewReplacer("<", html.EscapeString("<"), ">", html.EscapeString(">")).Replace(keepEntities.Replace(whole))
+		if got := decode.Replace(sent); got != whole {
+			t.Fatalf("%q was read as %q", whole, got)
 		}
 	}
 }

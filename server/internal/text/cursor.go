@@ -44,8 +44,8 @@ func (t *Text) PartialAt(cursor Position) (Partial, bool) {
 	if !ok {
 		return Partial{}, false
 	}
-	end := Position{cursor.Line, uint32(utf16Len(line[:column]))}
-	partial := Partial{Typed: typed, Range: Range{Position{end.Line, end.Character - uint32(utf16Len(typed))}, end}}
+	end := Position{cursor.Line, uint32(UTF16Len(line[:column]))}
+	partial := Partial{Typed: typed, Range: Range{Position{end.Line, end.Character - uint32(UTF16Len(typed))}, end}}
 	partial.Query, partial.Quoted = queryOf(typed)
 	if partial.Quoted && strings.HasPrefix(after, `"`) {
 		partial.Range.End.Character++

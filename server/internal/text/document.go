@@ -102,7 +102,7 @@ func (d Document) parse(ctx context.Context, service Parser, first, end int) ([]
 		return nil, err
 	}
 	var mentions []Mention
-	starts := walker{rest: part, units: utf16Len(fences), position: Position{Line: uint32(first)}}
+	starts := walker{rest: part, units: UTF16Len(fences), position: Position{Line: uint32(first)}}
 	for _, m := range result.Mentions {
 		if m.Span.Start >= starts.units {
 			start := starts.advanceTo(m.Span.Start)

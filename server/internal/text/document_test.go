@@ -21,9 +21,9 @@ func (s *scanner) Parse(_ context.Context, p capabilities.ParseParams) (result c
 	s.bytes += len(p.Text)
 	at, units := 0, 0
 	for _, token := range mention.Scan(p.Text) {
-		at, units = token.Start, units+utf16Len(p.Text[at:token.Start])
+		at, units = token.Start, units+UTF16Len(p.Text[at:token.Start])
 		text := p.Text[token.Start:token.End]
-		result.Mentions = append(result.Mentions, capabilities.Mention{Text: text, Span: capabilities.Span{Start: units, End: units + utf16Len(text)}})
+		result.Mentions = append(result.Mentions, capabilities.Mention{Text: text, Span: capabilities.Span{Start: units, End: units + UTF16Len(text)}})
 	}
 	return result, p.Validate()
 }

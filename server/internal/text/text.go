@@ -120,7 +120,7 @@ func (t *Text) Offset(p Position) int {
 // position converts a byte offset to a position.
 func (t *Text) position(offset int) Position {
 	line := t.lineOf(offset)
-	return Position{Line: uint32(line), Character: uint32(utf16Len(t.content[t.starts[line]:offset]))}
+	return Position{Line: uint32(line), Character: uint32(UTF16Len(t.content[t.starts[line]:offset]))}
 }
 
 // RangeOf converts a stretch of bytes to a range.
@@ -134,7 +134,8 @@ func (t *Text) LineCount() int {
 	return len(t.starts)
 }
 
-func utf16Len(text string) (units int) {
+// UTF16Len counts the code units that a text has in UTF-16.
+func UTF16Len(text string) (units int) {
 	for _, r := range text {
 		units += utf16.RuneLen(r)
 	}
