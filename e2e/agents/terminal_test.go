@@ -26,8 +26,11 @@ func (w *world) launch() {
 	w.t.Cleanup(w.quit)
 }
 
+// quit waits until the agent has ended, since it may write its settings on the way out. Nothing here reaps it.
 func (w *world) quit() {
-	w.sh("tmux kill-server || true; while tmux list-sessions; do sleep 0.05; done")
+	w.sh(`agent=$(tmux display-message -p '#{pane_pid}') || exit 0
+		tmux kill-server
+		while tmux list-sessions || grep -qs '^State:\s[^Z]' "/proc/$agent/status"; do sleep 0.05; done`)
 }
 
 func (w *world) screen() string { return w.sh("tmux capture-pane -p | uniq") }
