@@ -45,6 +45,8 @@ class Picker<T> {
   private readonly input = vscode.window.createQuickPick<Row<T>>();
   private readonly parents: Listing<T>[] = [];
   private readonly marked = new Map<string, T>();
+  /** What the page was asked for. */
+  private query = "";
   private page: Page<T> = { entries: [] };
   private chosen: T[] = [];
   private loading: { cancellation: vscode.CancellationTokenSource; done: Promise<void> } | undefined;
@@ -59,7 +61,10 @@ class Picker<T> {
     // VS Code would sort by its own match. The property is missing only from the types.
     Object.assign(input, { sortByLabel: false });
     const markCommand = vscode.commands.registerCommand("mentionls.picker.mark", () => this.withActiveRow(this.mark));
-    input.onDidChangeValue(this.reload);
+    input.onDidChangeValue((value) => {
+      // VS Code echoes a value that was set here. To load again would send the highlight back to the top.
+      if (value !== this.query) this.reload();
+    });
     input.onDidAccept(() => this.withActiveRow(this.accept));
     input.onDidTriggerButton(this.leave);
     input.onDidTriggerItemButton(({ item }) => {
@@ -121,9 +126,10 @@ class Picker<T> {
     this.reload();
   }
 
-  private readonly reload = (): void => {
-    this.load([], (token) => this.listing.load(this.input.value, token));
-  };
+  private reload(): void {
+    this.query = this.input.value;
+    this.load([], (token) => this.listing.load(this.query, token));
+  }
 
   private loadMore(): void {
     if (this.page.next && !this.loading) this.load(this.page.entries, this.page.next);
