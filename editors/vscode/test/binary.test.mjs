@@ -76,11 +76,19 @@ describe("with the chat turned on", () => {
     photographed(code, async () => {
       await code.ready();
       const choose = (label) => code.page.locator(".quick-input-list .label-name").getByText(label).first().click();
-      await code.run("MCP: List Servers");
-      await choose("mentionls");
-      await choose("Start Server");
+      const tellServer = async (action) => {
+        await code.run("MCP: List Servers");
+        await choose("mentionls");
+        await choose(action);
+      };
+      await tellServer("Start Server");
       await expect(() => code.processes().some(({ command }) => command.endsWith(`/mentionls mcp --root ${project}`)), true);
-      await expect(() => code.text(".output-view .view-lines"), /Discovered 6 tools/);
+      // The output view may open on another channel if the server's is still being made.
+      await expect(async () => {
+        const shown = await code.text(".output-view .view-lines");
+        if (!shown.includes("Discovered")) await tellServer("Show Output");
+        return shown;
+      }, /Discovered 6 tools/);
     }),
   );
 });
