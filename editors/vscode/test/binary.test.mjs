@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
-import { Workbench, expect, photographed, project } from "./workbench.mjs";
+import { Workbench, eventually, expect, photographed, project } from "./workbench.mjs";
 
 const searchPath = process.env.PATH.split(path.delimiter)
   .filter((folder) => !existsSync(path.join(folder, "mentionls")))
@@ -75,13 +75,12 @@ describe("with the chat turned on", () => {
     "offers the MCP server, whose tools VS Code finds",
     photographed(code, async () => {
       await code.ready();
-      const choose = (label) => code.page.locator(".quick-input-list .label-name").getByText(label).first().click();
       const tellServer = async (action) => {
         await code.run("MCP: List Servers");
-        await choose("mentionls");
-        await choose(action);
+        await code.choose("mentionls");
+        await code.choose(action);
       };
-      await tellServer("Start Server");
+      await eventually(() => tellServer("Start Server"));
       await expect(() => code.processes().some(({ command }) => command.endsWith(`/mentionls mcp --root ${project}`)), true);
       // The output view may open on another channel if the server's is still being made.
       await expect(async () => {

@@ -12,6 +12,8 @@ assert(SCRATCH && CODE_SERVER && CHROMIUM && PACKAGES && SCREENSHOTS, "run these
 
 export const project = path.join(SCRATCH, "storefront");
 const timeoutMs = 60_000;
+/** How long a step may take if it is tried again. */
+const attemptMs = 3000;
 
 const userSettings = {
   "workbench.colorTheme": "Dark Modern",
@@ -193,16 +195,18 @@ export class Workbench {
 
   /** Runs a command from the palette. */
   async run(title) {
-    await this.press("F1");
-    const input = this.page.locator(".quick-input-box input:focus");
     const command = this.page.locator(".quick-input-list .label-name").getByText(title, { exact: true });
-    // VS Code registers some commands late, and the palette looks again only when its text changes.
+    // VS Code registers some commands late, and a view that opens late closes the palette, so each try opens it anew.
     await eventually(async () => {
-      await input.fill(">");
-      await input.fill(">" + title);
-      await command.waitFor({ timeout: 3000 });
+      await this.press("F1");
+      await this.page.locator(".quick-input-box input:focus").fill(">" + title, { timeout: attemptMs });
+      await command.click({ timeout: attemptMs });
     });
-    await command.click();
+  }
+
+  /** Clicks a row of the list that a command has opened. It gives up soon, so that the caller can begin again. */
+  choose(label) {
+    return this.page.locator(".quick-input-list .label-name").getByText(label).first().click({ timeout: attemptMs });
   }
 
   /** Runs one of the extension's pickers. */
