@@ -59,7 +59,7 @@ func ofFolder(name string) Role {
 		return Data
 	case "example", "examples", "_examples", "sample", "samples", "demo", "demos", "benchmark", "benchmarks", "benches":
 		return Example
-	case "test", "tests", "__tests__", "androidtest", "testdata", "spec", "specs", "e2e", "fixtures", "selftests", "mocks", "__mocks__":
+	case "test", "tests", "testing", "__tests__", "androidtest", "testdata", "spec", "specs", "e2e", "fixtures", "selftests", "mocks", "__mocks__":
 		return Test
 	case "vendor", "_vendor", "third_party", "thirdparty", "node_modules":
 		return Vendored
@@ -84,7 +84,7 @@ func ofName(name string) Role {
 		return Header
 	case kind.Purpose == filetype.Records:
 		return Data
-	case kind.Kind == filetype.Document:
+	case kind.Kind == filetype.Document, kind.Kind == filetype.Other && isCapitals(stem): // as CHANGES and NEWS are
 		return Prose
 	}
 	return Source
@@ -92,4 +92,8 @@ func ofName(name string) Role {
 
 func hasSuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
+
+func isCapitals(text string) bool {
+	return text == strings.ToUpper(text) && text != strings.ToLower(text)
 }

@@ -9,7 +9,7 @@ var names = map[Role][]string{
 	// Some of these only resemble the names of other roles.
 	Source:    {"cart.go", "latest.go", "contest.py", "testing.go", "Protest.java", "oxygen.c", "admin.js", "cart.d.go", "docs"},
 	Header:    {"cart.h", "cart.d.ts"},
-	Prose:     {"README.md"},
+	Prose:     {"README.md", "CHANGES", "NEWS.old"},
 	Data:      {"prices.csv"},
 	Test:      {"cart_test.go", "test_cart.py", "cart.spec.ts", "CartTest.java", "conftest.py"},
 	Generated: {"cart.min.js", "cart.pb.go", "zz_cart_test.go", "package-lock.json"},
@@ -20,7 +20,7 @@ var folders = map[Role][]string{
 	Prose:     {"docs", "Documentation"},
 	Data:      {"locales"},
 	Example:   {"examples", "benches"},
-	Test:      {"tests", "__tests__", "Shop.UnitTests", "androidTest"},
+	Test:      {"tests", "testing", "__tests__", "Shop.UnitTests", "androidTest"},
 	Vendored:  {"vendor", "node_modules"},
 	Generated: {"dist"},
 }
