@@ -10,24 +10,25 @@ import (
 	"os"
 	"os/exec"
 
+	"github.com/mentionls/mentionls/bench/internal/questions"
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/server/client"
 )
 
 // engine returns, for each question, the best files under root.
-type engine func(ctx context.Context, root string, questions []string) ([][]string, error)
+type engine func(ctx context.Context, root string, asked []string) ([][]string, error)
 
 func mentionls(binary string) engine {
-	return func(ctx context.Context, root string, questions []string) (found [][]string, err error) {
+	return func(ctx context.Context, root string, asked []string) (found [][]string, err error) {
 		server, err := client.Start(binary, "--root", root)
 		if err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, server.Close()) }()
-		found = make([][]string, len(questions))
-		for i, text := range questions {
+		found = make([][]string, len(asked))
+		for i, text := range asked {
 			params := capabilities.SearchParams{Query: text}
-			params.Wait, params.Limit = new(true), new(depth)
+			params.Wait, params.Limit = new(true), new(questions.Depth)
 			result, err := server.Search(ctx, params)
 			if err != nil {
 				return nil, fmt.Errorf("asking %q: %w", text, err)
@@ -48,8 +49,8 @@ var sembleScript string
 
 // semble runs the peer with a Python that has it installed. An empty model is semble's own.
 func semble(python, model string) engine {
-	return func(ctx context.Context, root string, questions []string) (found [][]string, err error) {
-		cmd := exec.CommandContext(ctx, python, append([]string{"-c", sembleScript, root, model}, questions...)...)
+	return func(ctx context.Context, root string, asked []string) (found [][]string, err error) {
+		cmd := exec.CommandContext(ctx, python, append([]string{"-c", sembleScript, root, model}, asked...)...)
 		cmd.Stderr = os.Stderr
 		output, err := cmd.Output()
 		if err != nil {

@@ -8,6 +8,7 @@ package main
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,7 +18,18 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mentionls/mentionls/bench/internal/questions"
 )
+
+var (
+	//go:embed corpora.tsv
+	corporaTSV string
+	//go:embed questions.tsv
+	questionsTSV string
+)
+
+var kinds = []string{"name", "behaviour", "architecture"}
 
 type options struct {
 	corpora, binary, set, home, models, semble string
@@ -28,7 +40,7 @@ func main() {
 	var o options
 	flag.StringVar(&o.corpora, "corpora", "", "the `folder` that fetch.sh filled")
 	flag.StringVar(&o.binary, "binary", "mentionls", "the `program` to measure")
-	flag.StringVar(&o.set, "set", tuning, "the code bases to ask: tuning, held-out, or a name")
+	flag.StringVar(&o.set, "set", questions.Tuning, "the code bases to ask: tuning, held-out, or a name")
 	flag.StringVar(&o.home, "home", "", "a `folder` that keeps the indexes and models between runs")
 	flag.StringVar(&o.models, "models", "", "the comma-separated `models` to install first, by name or folder")
 	flag.StringVar(&o.semble, "semble", "", "measure semble instead, with this `python`")
@@ -48,11 +60,11 @@ func run(ctx context.Context, o options) error {
 	if o.corpora == "" {
 		return errors.New("name the folder that fetch.sh filled with -corpora")
 	}
-	corpora, err := parseCorpora(corporaTSV, questionsTSV)
+	corpora, err := questions.Parse(corporaTSV, questionsTSV, kinds)
 	if err != nil {
 		return err
 	}
-	corpora = slices.DeleteFunc(corpora, func(c *corpus) bool { return c.set != o.set && c.name != o.set })
+	corpora = slices.DeleteFunc(corpora, func(c *questions.Corpus) bool { return c.Set != o.set && c.Name != o.set })
 	if len(corpora) == 0 {
 		return fmt.Errorf("there is no set or code base %q", o.set)
 	}
@@ -67,15 +79,15 @@ func run(ctx context.Context, o options) error {
 	if err != nil {
 		return err
 	}
-	var all []answer
+	var all []questions.Answer
 	for _, c := range corpora {
 		answers, err := o.askAll(ctx, ask, c)
 		if err != nil {
-			return fmt.Errorf("%s: %w", c.name, err)
+			return fmt.Errorf("%s: %w", c.Name, err)
 		}
 		for _, a := range answers {
-			if o.misses && c.set == tuning && a.nDCG() < 1 {
-				fmt.Printf("%s: %s: wanted %v at %v, got %v\n", c.name, a.text, a.wanted, a.places(), a.found[:min(3, len(a.found))])
+			if o.misses && c.Set == questions.Tuning && a.NDCG() < 1 {
+				fmt.Printf("%s: %s: wanted %v at %v, got %v\n", c.Name, a.Text, a.Wanted, a.Places(), a.Found[:min(3, len(a.Found))])
 			}
 		}
 		all = append(all, answers...)
@@ -99,27 +111,27 @@ func (o options) engine(ctx context.Context) (engine, error) {
 	return mentionls(o.binary), nil
 }
 
-func (o options) askAll(ctx context.Context, ask engine, c *corpus) (answers []answer, err error) {
-	root, questions := filepath.Join(o.corpora, c.name), c.questions
-	for _, q := range questions {
-		for _, path := range slices.Concat(q.wanted...) {
+func (o options) askAll(ctx context.Context, ask engine, c *questions.Corpus) (answers []questions.Answer, err error) {
+	root, asked := filepath.Join(o.corpora, c.Name), c.Questions
+	for _, q := range asked {
+		for _, path := range slices.Concat(q.Wanted...) {
 			if _, err := os.Stat(filepath.Join(root, path)); err != nil {
 				return nil, fmt.Errorf("a wanted file is not there; run fetch.sh: %w", err)
 			}
 		}
 	}
 	if o.source {
-		if root, questions, err = c.sourceAlone(root); err != nil {
+		if root, asked, err = sourceAlone(c, root); err != nil {
 			return nil, err
 		}
 	}
-	texts := make([]string, len(questions))
-	for i, q := range questions {
-		texts[i] = q.text
+	texts := make([]string, len(asked))
+	for i, q := range asked {
+		texts[i] = q.Text
 	}
 	found, err := ask(ctx, root, texts)
 	for i := range found {
-		answers = append(answers, answer{question: questions[i], corpus: c.name, found: found[i]})
+		answers = append(answers, questions.Answer{Question: asked[i], Corpus: c.Name, Found: found[i]})
 	}
 	return answers, err
 }

@@ -3,18 +3,20 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/mentionls/mentionls/bench/internal/questions"
 )
 
 func TestWholeCodeBasesAreHeldOut(t *testing.T) {
-	corpora, err := parseCorpora(corporaTSV, questionsTSV)
+	corpora, err := questions.Parse(corporaTSV, questionsTSV, kinds)
 	if err != nil {
 		t.Fatal(err)
 	}
 	counts := map[string]int{}
 	for _, c := range corpora {
-		counts[c.set] += len(c.questions)
+		counts[c.Set] += len(c.Questions)
 	}
-	if all := counts[tuning] + counts[heldOut]; len(corpora) < 20 || all < 500 || counts[heldOut] < 200 {
+	if all := counts[questions.Tuning] + counts[questions.HeldOut]; len(corpora) < 20 || all < 500 || counts[questions.HeldOut] < 200 {
 		t.Errorf("%d code bases have these questions: %v", len(corpora), counts)
 	}
 }
@@ -32,7 +34,7 @@ func TestScores(t *testing.T) {
 		{[][]string{{"g"}, {"a"}}, "0.818 | 0.500 | 1.000"},
 	} {
 		var out strings.Builder
-		reportRow(&out, "all", []answer{{question: question{wanted: c.wanted}, found: found}})
+		reportRow(&out, "all", []questions.Answer{{Question: questions.Question{Wanted: c.wanted}, Found: found}})
 		if want := "| all | 1 | " + c.row + " |\n"; out.String() != want {
 			t.Errorf("%v: got %q, want %q", c.wanted, out.String(), want)
 		}

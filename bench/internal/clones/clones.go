@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -44,20 +45,28 @@ func (c Clone) Git(ctx context.Context, args ...string) (string, error) {
 
 // Commit is one change of the main line.
 type Commit struct {
-	ID, Subject string
+	ID, Subject, Body string
 	// Modified lists the files that were there before, and Renamed maps each old path to its new one.
 	Modified []string
 	Renamed  map[string]string
 }
 
 // Commits returns the newest commits that have one parent, the oldest first.
-func (c Clone) Commits(ctx context.Context, limit int) (commits []Commit, err error) {
-	log, err := c.Git(ctx, "log", "--reverse", "--min-parents=1", "--max-parents=1", "--name-status", "-M", "--format=%x00%h %s", "-n", strconv.Itoa(limit))
-	for _, entry := range strings.Split(log, "\x00")[1:] {
-		lines := strings.Split(entry, "\n")
-		commit := Commit{Renamed: map[string]string{}}
-		commit.ID, commit.Subject, _ = strings.Cut(lines[0], " ")
-		for _, line := range lines[1:] {
+func (c Clone) Commits(ctx context.Context, limit int) ([]Commit, error) {
+	return c.log(ctx, limit, "--max-parents=1")
+}
+
+// MainLine returns the newest commits that follow from one another, the oldest first.
+func (c Clone) MainLine(ctx context.Context, limit int) ([]Commit, error) {
+	return c.log(ctx, limit, "--first-parent")
+}
+
+func (c Clone) log(ctx context.Context, limit int, which string) (commits []Commit, err error) {
+	log, err := c.Git(ctx, "log", "--reverse", "--min-parents=1", which, "--name-status", "-M", "--format=%x00%h %s%x00%b%x00", "-n", strconv.Itoa(limit))
+	for entry := range slices.Chunk(strings.Split(log, "\x00")[1:], 3) {
+		commit := Commit{Body: strings.TrimSpace(entry[1]), Renamed: map[string]string{}}
+		commit.ID, commit.Subject, _ = strings.Cut(entry[0], " ")
+		for line := range strings.SplitSeq(entry[2], "\n") {
 			switch fields := strings.Split(line, "\t"); {
 			case fields[0] == "M":
 				commit.Modified = append(commit.Modified, fields[1])
@@ -72,8 +81,13 @@ func (c Clone) Commits(ctx context.Context, limit int) (commits []Commit, err er
 
 // Scratch makes a work tree in dir, at the clone's HEAD. It has one branch and no remote, so it knows of no later commit.
 func (c Clone) Scratch(ctx context.Context, dir string) (Clone, error) {
+	return c.ScratchAt(ctx, dir, "HEAD")
+}
+
+// ScratchAt is Scratch at any commit.
+func (c Clone) ScratchAt(ctx context.Context, dir, commit string) (Clone, error) {
 	scratch := Clone{c.Name, dir}
-	head, err := c.Git(ctx, "rev-parse", "HEAD")
+	head, err := c.Git(ctx, "rev-parse", commit)
 	if err = errors.Join(err, os.RemoveAll(dir), os.MkdirAll(dir, 0o755)); err != nil {
 		return scratch, err
 	}
