@@ -94,6 +94,7 @@ func (f Filter) validate() error {
 // The limits of a request.
 const (
 	maxQuery         = 4096
+	maxQuestion      = 64 << 10
 	maxText          = 4 << 20
 	maxProvenanceIDs = 100
 	maxBatch         = 1000

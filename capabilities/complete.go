@@ -20,7 +20,7 @@ type CompleteParams struct {
 	// From is the path of the document being written.
 	From string `json:"from,omitempty"`
 	// Context is the prompt as written so far, without the mention being typed.
-	// It orders the matches. Only its last 16 KiB count.
+	// It orders the matches. Of more than 16 KiB, only the first lines and the end count.
 	Context string `json:"context,omitempty"`
 	// Session takes the place of an empty Context with what mention/draft last stored under that name.
 	Session string `json:"session,omitempty"`

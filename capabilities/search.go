@@ -47,7 +47,11 @@ func (p SearchParams) Validate() error {
 			return err
 		}
 	}
-	return first(p.Common.Validate(), positive("limit", p.Limit), short("query", p.Query), short("include", p.Include))
+	limit := maxQuery
+	if (p.Mode == "" || p.Mode == ModeQ) && !p.Literal {
+		limit = maxQuestion // It may be a whole report of a bug.
+	}
+	return first(p.Common.Validate(), positive("limit", p.Limit), atMost("query", utf8.RuneCountInString(p.Query), limit, "characters"), short("include", p.Include))
 }
 
 // Tag says why a line matched.

@@ -67,6 +67,32 @@ func (n *fileNames) Convincing(ctx context.Context, text string, limit int) (fou
 	return found
 }
 
+func (n *fileNames) Holding(ctx context.Context, text string, limit int) []string {
+	return n.snapshot.NamesHolding(ctx, text, limit)
+}
+
+// NamesHolding returns the files whose names best hold a text as it stands. A cancelled match finds none.
+func (s *Snapshot) NamesHolding(ctx context.Context, text string, limit int) (found []string) {
+	ranking, err := s.Match(ctx, Query{Text: text, Only: Literal, Keep: func(e Entry) bool { return !e.Folder && !e.Ignored }})
+	if err != nil {
+		return nil
+	}
+	matches, _ := ranking.Top(ctx, limit)
+	for _, m := range matches {
+		found = append(found, m.Path)
+	}
+	return found
+}
+
+func (n *fileNames) Named(name string) (found []string) {
+	for _, e := range n.snapshot.Named(name) {
+		if !e.Folder && !e.Ignored {
+			found = append(found, e.Path)
+		}
+	}
+	return found
+}
+
 func (n *fileNames) All(ctx context.Context, text string, keep func(string) bool, limit int) ([]string, error) {
 	if n.ranking == nil {
 		ranking, err := n.snapshot.Match(ctx, Query{Text: text, IncludeIgnored: n.ignored, Wait: n.wait, Keep: func(e Entry) bool {

@@ -166,7 +166,7 @@ func TestHoldingAndRankEqualAPlainSearch(t *testing.T) {
 			for _, file := range must(r.Holding(t.Context(), Body, words, 1000)) {
 				holding = append(holding, file.Path)
 			}
-			request := Request{All: true, Fields: []Field{Body}, Keep: keepAll, Limit: 1000}
+			request := Request{All: true, Worth: slices.Repeat([]float64{1}, len(words)), Keep: keepAll, Limit: 1000}
 			for _, word := range words {
 				request.Concepts = append(request.Concepts, Concept{{word, 1}})
 			}
@@ -179,7 +179,7 @@ func TestHoldingAndRankEqualAPlainSearch(t *testing.T) {
 				t.Errorf("%v: %d files hold them and %d are ranked, want %d", words, len(holding), len(ranked), len(want))
 			}
 			request.Limit = 5
-			if few := must(r.Rank(t.Context(), request)); !slices.Equal(few.Files, all.Files[:min(5, len(want))]) || few.More != (len(want) > 5) {
+			if few := must(r.Rank(t.Context(), request)); !reflect.DeepEqual(few.Files, append([]Ranked(nil), all.Files[:min(5, len(want))]...)) || few.More != (len(want) > 5) {
 				t.Errorf("%v: the best five are %v", words, few.Files)
 			}
 		}

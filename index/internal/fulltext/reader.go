@@ -107,7 +107,7 @@ func intersect(lists []index.TermFieldReader, w weighting, limit int) (found []s
 			}
 			agreed = i == 0 || at[i].ID.Value() == next.number
 			next.number = at[i].ID.Value()
-			next.score += saturate(w.frequency(&at[i]))
+			next.score += saturate(float64(w.frequency(float32(at[i].Freq), float32(1/(at[i].Norm*at[i].Norm)))))
 		}
 		if agreed {
 			found = append(found, next)

@@ -140,3 +140,14 @@ func (x *Indexer) Present(paths []string) map[string]bool {
 	}
 	return present
 }
+
+// Described returns what is known of a file, at less cost than a view. It is not Known if it has not been indexed.
+func (x *Indexer) Described(path string) *File {
+	x.mu.Lock()
+	table := x.table
+	x.mu.Unlock()
+	if f := table.Get(path); f != nil {
+		return f
+	}
+	return newFile(path)
+}

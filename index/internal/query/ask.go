@@ -2,72 +2,47 @@ package query
 
 import (
 	"context"
-	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
 	"github.com/mentionls/mentionls/index/internal/indexer"
-	"github.com/mentionls/mentionls/index/internal/meaning"
+	"github.com/mentionls/mentionls/index/internal/role"
 	"github.com/mentionls/mentionls/internal/cores"
+	"github.com/mentionls/mentionls/internal/ranking"
 )
 
-const (
-	// maxRanked is how many files each source of evidence may put forward.
-	maxRanked = 150
-	// maxExactLines is how far the lines that hold the query as it stands are counted.
-	maxExactLines = 2000
-)
-
-// evidence is what speaks for a file before it is read. Each measure is from 0 to 1.
-type evidence struct {
-	file *indexer.File
-	// words and symbols are BM25 scores, as a share of the best file's.
-	words, symbols float64
-	// defines is for a symbol that the query names, and named for a path that it matches.
-	defines, named float64
-	// spelled is how far the question spells out the file's name, and described the words of a test or a page that is named after it.
-	spelled, described float64
-	// meaning is how near the file is to the question, beside the other files. near says where, if it is near enough to show.
-	meaning float64
-	near    meaning.Nearness
-	// exact has the lines that hold the query as it stands.
-	exact *match
-	// unindexed says that words is only a guess.
-	unindexed bool
-}
+// maxExactLines is how far the lines that hold the query as it stands are counted.
+const maxExactLines = 2000
 
 // asking is one search in mode q.
 type asking struct {
-	*Searcher
-	*question
+	*weighing
 	query Query
 	view  *view
-	// exact is the query as fixed text.
-	exact *grep.Pattern
-
-	// mu guards the rest while evidence is gathered.
-	mu    sync.Mutex
-	files map[string]*evidence
-	// cut says that more files match than were put forward.
-	cut     bool
-	skipped []string
-	note    string
+	// exact is the query as fixed text, and exactly has the lines that hold it.
+	exact   *grep.Pattern
+	exactly map[string]*match
+	// unindexed has the files whose words are only a guess until they are read.
+	unindexed map[string]bool
+	note      string
 }
 
 func (e *Searcher) ask(ctx context.Context, q Query) (*listing, error) {
-	question := parseQuestion(q.Query)
+	question := parseQuestion(q.Query, formOf(strings.TrimSpace(q.Query)), false)
 	if l, err := e.askAsPattern(ctx, q, question); l != nil || err != nil {
 		return l, err
 	}
 	if err := e.prepare(ctx, q); err != nil {
 		return nil, err
 	}
-	progress := e.index.Progress(indexer.Vectors)
-	in := &asking{Searcher: e, question: question, query: q, view: e.view(q), files: map[string]*evidence{}}
+	progress, v := e.index.Progress(indexer.Vectors), e.view(q)
+	in := &asking{query: q, view: v, exactly: map[string]*match{}, unindexed: map[string]bool{}, weighing: &weighing{
+		Searcher: e, question: question, sheet: new(ranking.Sheet), table: q.Names, limit: max(maxRanked, q.limit()+1),
+		keeps: v.keepsPath, includes: v.includes, describe: v.Get, read: e.index.Read,
+	}}
 	if question.form == formPattern {
 		in.note = "no line matches the query as text or as a pattern, so its words were searched for"
 		// A backslash shows that a pattern was meant, and a file that lacks one of its words is then no answer.
@@ -75,13 +50,10 @@ func (e *Searcher) ask(ctx context.Context, q Query) (*listing, error) {
 			in.form = formQuestion
 		}
 	}
-	if err := in.gather(ctx); err != nil {
+	if err := in.gatherAll(ctx); err != nil {
 		return nil, err
 	}
-	if question.form == formName && (q.Word || q.CaseSensitive) {
-		maps.DeleteFunc(in.files, func(_ string, e *evidence) bool { return e.exact == nil })
-	}
-	l, err := in.rank(ctx)
+	l, err := in.list(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +65,7 @@ func (e *Searcher) ask(ctx context.Context, q Query) (*listing, error) {
 // askAsPattern answers as find does if the query is a pattern or fixed text that
 // some line matches. Otherwise it returns nil, and the query's words are tried.
 func (e *Searcher) askAsPattern(ctx context.Context, q Query, question *question) (*listing, error) {
-	if text := question.text; len(text) > 2 && text[0] == '"' && strings.IndexByte(text[1:], '"') == len(text)-2 && !q.Literal {
+	if text := question.text; mayBeHeld(text) && len(text) > 2 && text[0] == '"' && strings.IndexByte(text[1:], '"') == len(text)-2 && !q.Literal {
 		q.Query, q.Literal = text[1:len(text)-1], true
 	}
 	if q.Literal {
@@ -115,105 +87,97 @@ func (e *Searcher) askAsPattern(ctx context.Context, q Query, question *question
 	return nil, nil
 }
 
-func (in *asking) gather(ctx context.Context) error {
-	steps := [...]func(context.Context) error{in.gatherExact, in.gatherWords, in.gatherSymbols, in.gatherNamed}
-	if err := cores.Each(ctx, len(steps), len(steps), func(_, i int) error { return steps[i](ctx) }); err != nil {
+// gatherAll adds to the ranker's evidence what only a query has: that it may be a name, or a piece of the text that is sought.
+func (in *asking) gatherAll(ctx context.Context) error {
+	var exact []*match
+	more := false
+	steps := [...]func() error{
+		func() (err error) {
+			exact, more, err = in.findExact(ctx)
+			return err
+		},
+		func() error {
+			in.gatherNamed(ctx)
+			in.gatherDefiners(ctx)
+			return in.gather(ctx)
+		},
+	}
+	if err := cores.Each(ctx, len(steps), len(steps), func(_, i int) error { return steps[i]() }); err != nil {
 		return err
 	}
-	slices.Sort(in.skipped)
-	// These need the words' rarity.
+	// A longer phrase is less likely to be there by chance.
+	certainty := max(in.clue(), min(1, float64(len(in.concepts)-1)/3))
+	for _, m := range exact {
+		in.exactly[m.file.Path] = m
+		often := math.Log1p(float64(min(m.count, maxHits))) / math.Log1p(maxHits)
+		in.sheet.Add(ranking.IsHeld, m.file.Path, certainty*(0.8+0.2*often)*in.weight(m.file.Role), "")
+	}
+	in.cut = in.cut || more
 	if err := in.gatherUnindexed(ctx); err != nil {
 		return err
 	}
-	err := in.gatherMeaning(ctx)
-	in.weighNames()
-	return err
-}
-
-func (in *asking) about(file *indexer.File) *evidence {
-	if in.files[file.Path] == nil {
-		in.files[file.Path] = &evidence{file: file}
+	if in.form == formName && (in.query.Word || in.query.CaseSensitive) {
+		in.sheet.Keep(math.MaxInt, func(path string) bool { return in.exactly[path] != nil })
+	} else if err := in.gatherMeaning(ctx); err != nil {
+		return err
 	}
-	return in.files[file.Path]
+	in.weighPaths()
+	return nil
 }
 
-func (in *asking) gatherExact(ctx context.Context) (err error) {
+// clue is what a match of the whole query is worth. In a question, it is one clue among others.
+func (in *asking) clue() float64 {
+	if in.form == formName {
+		return 1
+	}
+	return 0.25
+}
+
+// weight is how much a match of the whole query is wanted in a file of some role.
+func (in *asking) weight(r role.Role) float64 {
+	if slices.Contains(in.asksFor, r) {
+		return 1
+	}
+	return r.Weight()
+}
+
+// findExact returns the files that hold the query as it stands, and whether there may be more.
+func (in *asking) findExact(ctx context.Context) (matches []*match, more bool, err error) {
+	if !mayBeHeld(in.text) {
+		return nil, false, nil
+	}
 	options := grep.Options{Word: in.query.Word, CaseSensitive: in.query.CaseSensitive}
 	if in.exact, err = compileText(strings.TrimRight(in.text, "?"), options); err != nil {
-		return err
+		return nil, false, err
 	}
 	s := in.grep(in.view, in.exact, in.view.ByRank())
-	matches, err := s.wave(ctx, new(tally), func(t tally) bool { return t.lines > maxExactLines && t.files > in.query.limit() })
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	for _, m := range matches {
-		in.about(m.file).exact = m
-	}
-	in.cut = in.cut || len(s.rest) > 0
-	return err
+	matches, err = s.wave(ctx, new(tally), func(t tally) bool { return t.lines > maxExactLines && t.files > in.query.limit() })
+	return matches, len(s.rest) > 0, err
 }
 
-// rankBy records each file's BM25 score over some fields of a store, or else that the named stage was skipped.
-func (in *asking) rankBy(ctx context.Context, name string, stage indexer.Stage, fields []fulltext.Field, record func(*evidence, float64)) (fulltext.Ranking, bool) {
-	var ranking fulltext.Ranking
-	ok := in.index.Read(stage, func(r *fulltext.Reader) (err error) {
-		ranking, err = r.Rank(ctx, fulltext.Request{
-			Concepts: in.concepts, All: in.needsAll(), Fields: fields, Keep: in.view.keeps, Limit: max(maxRanked, in.query.limit()+1),
-		})
-		return err
-	})
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if !ok {
-		in.skipped = append(in.skipped, name)
-		return ranking, false
+// gatherDefiners puts forward the files that may define a query that is a name. How well they do is known once they are read.
+func (in *asking) gatherDefiners(ctx context.Context) {
+	const likely = 0.3
+	if in.form != formName {
+		return
 	}
-	for _, file := range ranking.Files {
-		record(in.about(in.view.Get(file.Path)), file.Score/ranking.Files[0].Score)
+	_, own := splitName(in.text)
+	files, _ := in.definers(ctx, in.view, own)
+	for _, file := range files {
+		in.sheet.Add(ranking.IsDefined, file.Path, likely*file.Role.Weight(), "")
 	}
-	in.cut = in.cut || ranking.More
-	return ranking, true
 }
 
-func (in *asking) gatherWords(ctx context.Context) error {
-	fields := []fulltext.Field{fulltext.Body, fulltext.Opening, fulltext.FileName, fulltext.Folders}
-	if ranking, ok := in.rankBy(ctx, tagBM25, indexer.Words, fields, func(e *evidence, score float64) { e.words = score }); ok {
-		in.setRarity(ranking.Rarity)
-	}
-	return ctx.Err()
-}
-
-func (in *asking) gatherSymbols(ctx context.Context) error {
-	fields := []fulltext.Field{fulltext.NameWords}
-	in.rankBy(ctx, "symbols", indexer.Symbols, fields, func(e *evidence, score float64) { e.symbols = score })
-	var definers []*indexer.File
-	for _, name := range in.names {
-		_, own := splitName(name)
-		found, _ := in.definers(ctx, in.view, own)
-		definers = append(definers, found...)
-	}
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	for _, file := range definers {
-		in.about(file).defines = 1
-	}
-	return ctx.Err()
-}
-
-func (in *asking) gatherNamed(ctx context.Context) error {
+func (in *asking) gatherNamed(ctx context.Context) {
 	const maxWords, maxNamed = 3, 10
-	if in.query.Names == nil || len(strings.Fields(in.text)) > maxWords {
-		return nil
+	if in.table == nil || len(strings.Fields(in.text)) > maxWords {
+		return
 	}
-	named := in.query.Names.Convincing(ctx, in.text, maxNamed)
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	for place, path := range named {
-		if file := in.view.Get(path); file != nil && in.view.includes(path) {
-			in.about(file).named = 1 / (1 + float64(place)/2)
+	for place, path := range in.table.Convincing(ctx, in.text, maxNamed) {
+		if in.keeps(path) {
+			in.sheet.Add(ranking.IsPath, path, in.clue()*in.weight(in.view.Get(path).Role)/(1+float64(place)/2), "")
 		}
 	}
-	return nil
 }
 
 // gatherUnindexed looks for the question's words in the files that the index does not hold.
@@ -223,12 +187,7 @@ func (in *asking) gatherUnindexed(ctx context.Context) error {
 	}
 	var stems []string
 	for _, concept := range in.concepts {
-		// A stem may end in a letter that its words lack, as "queri" and "make" do.
-		stem := concept[0].Stem
-		if len(stem) > 3 {
-			stem = strings.TrimRight(stem, "ie")
-		}
-		stems = append(stems, regexp.QuoteMeta(stem))
+		stems = append(stems, regexp.QuoteMeta(rootOf(concept[0].Stem)))
 	}
 	pattern, err := grep.Compile(strings.Join(stems, "|"), grep.Options{})
 	if err != nil {
@@ -237,6 +196,9 @@ func (in *asking) gatherUnindexed(ctx context.Context) error {
 	s := in.grep(in.view, pattern, in.index.Unindexed(in.view.View, indexer.Words))
 	matches, err := s.wave(ctx, new(tally), func(t tally) bool { return t.files > 10*maxRanked })
 	in.cut = in.cut || len(s.rest) > 0
+	if len(matches) > 0 {
+		in.setRarity(in.rarity, slices.Repeat([]bool{true}, len(in.words)))
+	}
 	spotter := newSpotter(in.question)
 	for _, m := range matches {
 		concepts := spotter.concepts(m.file.Path)
@@ -244,8 +206,8 @@ func (in *asking) gatherUnindexed(ctx context.Context) error {
 			concepts |= spotter.concepts(h.Text)
 		}
 		if concepts != 0 && (!in.needsAll() || concepts == 1<<len(in.concepts)-1 || m.count > maxHits) {
-			e := in.about(m.file)
-			e.words, e.unindexed = in.coverage(concepts), true
+			in.unindexed[m.file.Path], in.holding[m.file.Path] = true, in.coverage(concepts)/2
+			in.sheet.Enter(m.file.Path).Add(ranking.Subject, in.coverage(concepts)/4, "")
 		}
 	}
 	return err

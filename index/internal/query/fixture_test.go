@@ -167,6 +167,10 @@ func (w *workspace) search(mode, text string, configure ...func(*Query)) result 
 // fixedNames matches the same paths to every text.
 type fixedNames []string
 
+func (fixedNames) Holding(context.Context, string, int) []string { return nil }
+
+func (fixedNames) Named(string) []string { return nil }
+
 func (n fixedNames) Convincing(context.Context, string, int) []string { return n }
 
 func (n fixedNames) All(_ context.Context, _ string, keep func(string) bool, limit int) ([]string, error) {

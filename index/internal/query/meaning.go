@@ -7,24 +7,25 @@ import (
 	"github.com/mentionls/mentionls/index/internal/grep"
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/meaning"
+	"github.com/mentionls/mentionls/internal/ranking"
 )
 
 const (
 	// minCosine is how near a file has to be for meaning alone to put it forward.
 	minCosine = 0.2
-	// minSpan keeps a slight difference between files from counting as a large one.
-	minSpan = 0.2
 	// maxNear is how many files meaning may put forward.
 	maxNear = 50
+	// fewWords is the most that a question may have for that. A longer one has words enough to find its files by.
+	fewWords = 24
 )
 
 // asksByMeaning reports whether the query is words, and not a name. A single plain word is tried by meaning only if no file has it.
-func (in *asking) asksByMeaning() bool {
-	return in.form == formQuestion || len(in.files) == 0 && len(in.concepts) == 1 && !in.query.Word && !in.query.CaseSensitive
+func (in *weighing) asksByMeaning() bool {
+	return in.form == formQuestion || len(in.sheet.Files) == 0 && len(in.concepts) == 1
 }
 
-// gatherMeaning compares the question's vector with those of all files. It needs the words' rarity.
-func (in *asking) gatherMeaning(ctx context.Context) error {
+// gatherMeaning compares the question's vector with those of the files. It needs the words' rarity.
+func (in *weighing) gatherMeaning(ctx context.Context) error {
 	if in.models.Static == nil || !in.asksByMeaning() {
 		return nil
 	}
@@ -34,43 +35,52 @@ func (in *asking) gatherMeaning(ctx context.Context) error {
 		in.skipped = append(in.skipped, tagSem)
 		return nil
 	}
-	asked, known := meaning.NewQuestion(stored.Model, in.words, in.rarity)
-	if !known || !asked.HasKnownWord && len(in.files) == 0 {
+	words, weights := make([]string, len(in.words)), make([]float64, len(in.words))
+	for i, w := range in.words {
+		words[i], weights[i] = w.text, in.rarity[i]*in.worth(w)
+	}
+	asked, known := meaning.NewQuestion(stored.Model, words, weights)
+	if !known || !asked.HasKnownWord && len(in.sheet.Files) == 0 {
 		return nil
 	}
-	compared, err := asked.Nearest(ctx, stored.Set, in.view.includes, maxRanked)
-	var nearest []meaning.Nearness
-	for _, n := range compared {
-		if len(nearest) < maxRanked && in.view.keeps(n.File.File) {
-			nearest = append(nearest, n)
+	if len(in.words) <= fewWords {
+		if err := in.gatherNearest(ctx, asked, stored.Set); err != nil {
+			return err
 		}
 	}
-	if err != nil || len(nearest) == 0 {
-		return err
-	}
-	for _, n := range nearest[:min(len(nearest), maxNear)] {
+	in.near = map[string]meaning.Nearness{}
+	for _, file := range in.sheet.Files {
+		vectors := stored.Get(file.Path)
+		if vectors == nil || vectors.IsEmpty() || !in.keeps(file.Path) {
+			continue
+		}
+		n := asked.Compare(vectors)
+		file.Add(ranking.Meaning, n.Cosine, "near in meaning")
 		if n.Cosine >= minCosine {
-			in.about(in.view.Get(n.Path))
-		}
-	}
-	// Models differ in their cosines, so nearness runs from the last of those files to the first.
-	best, floor := nearest[0].Cosine, min(nearest[len(nearest)-1].Cosine, nearest[0].Cosine-minSpan)
-	for path, e := range in.files {
-		if f := stored.Get(path); f != nil && !f.IsEmpty() {
-			n := asked.Compare(f)
-			e.meaning = min(max((n.Cosine-floor)/(best-floor), 0), 1)
-			if n.Cosine >= minCosine {
-				e.near = n
-			}
+			in.near[file.Path] = n
 		}
 	}
 	return nil
 }
 
+// gatherNearest puts forward the files that are near in meaning, whatever words they have.
+func (in *weighing) gatherNearest(ctx context.Context, asked *meaning.Question, set *meaning.Set) error {
+	nearest, err := asked.Nearest(ctx, set, in.includes, maxRanked)
+	found := 0
+	for _, n := range nearest {
+		if found < maxNear && n.Cosine >= minCosine && in.keeps(n.Path) {
+			in.stored = append(in.stored, n.Path)
+			in.sheet.Enter(n.Path)
+			found++
+		}
+	}
+	return err
+}
+
 // meaningMarks marks the line of the chunk that is nearest in meaning, if the text is the one that was embedded.
-func meaningMarks(e *evidence, text []byte) []mark {
-	if e.near.File == nil || e.near.Sum != grep.Checksum(text) {
+func meaningMarks(near meaning.Nearness, text []byte) []mark {
+	if near.File == nil || near.Sum != grep.Checksum(text) {
 		return nil
 	}
-	return []mark{{line: e.near.Line, tags: []capabilities.Tag{{Kind: tagSem, Score: rounded(e.near.Cosine)}}}}
+	return []mark{{line: near.Line, tags: []capabilities.Tag{{Kind: tagSem, Score: rounded(near.Cosine)}}}}
 }

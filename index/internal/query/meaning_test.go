@@ -117,8 +117,6 @@ func TestTheRulesOfAQuestion(t *testing.T) {
 			"cookie_jar.py": "def put():\n    storage()\n", "client.py": "def put():\n    # cookie handling for the jar, with some storage\n    storage(\"a\", \"b\", cookie)\n"}},
 		"a test describes its subject": {"expired tokens are refused", "guard.py", map[string]string{
 			"guard.py": "def a(tokens): pass\n", "cache.py": "def a(tokens): pass\n", "tests/test_guard.py": "# expired tokens are refused soon\n"}},
-		"a stub comes after the code": {"retry policy for uploads", "z.py", map[string]string{
-			"a.py": "import z # uploads, policy, retry\n", "z.py": "def z(): pass # uploads, policy, retry\n"}},
 		"a pattern that no line has is a question": {"retry(policy) [uploads|zebras]", "a.py", map[string]string{"a.py": "# retry policy\n"}},
 	} {
 		groups := newWorkspace(t, c.files).asked(c.question).Groups

@@ -4,17 +4,17 @@ import (
 	"bytes"
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/outline"
+	"github.com/mentionls/mentionls/index/internal/role"
 )
 
 const (
 	// passageLines is how far apart a question's words may be and still be about one thing.
 	passageLines = 4
-	// openingLines is how far into a file it tends to say what it is for.
-	openingLines = 40
 	// A symbol is described by commentLines above it and bodyLines from its name on.
 	commentLines, bodyLines = 8, 40
 	// pairGap is how many bytes may lie between two words that are neighbours: room for an "of the".
@@ -24,19 +24,21 @@ const (
 // spotter finds a question's words in texts. It is for one goroutine.
 type spotter struct {
 	question *question
-	byStem   map[string]uint32
-	byWord   map[string]uint32
-	// starts rules out most words by their first two bytes, which stemming leaves alone.
-	starts [32][32]bool
+	byStem   map[string]uint64
+	byWord   map[string]uint64
+	// starts rules out most words by their first three bytes, which stemming leaves alone but in a short stem. The third is a bit.
+	starts [32][32]uint32
 }
 
 func newSpotter(q *question) *spotter {
-	s := &spotter{question: q, byStem: map[string]uint32{}, byWord: map[string]uint32{}}
+	s := &spotter{question: q, byStem: map[string]uint64{}, byWord: map[string]uint64{}}
 	for i, concept := range q.concepts {
 		for _, term := range concept {
 			s.byStem[term.Stem] |= 1 << i
-			if len(term.Stem) > 1 {
-				s.starts[term.Stem[0]%32][term.Stem[1]%32] = true
+			if stem := term.Stem; len(stem) > 3 {
+				s.starts[stem[0]%32][stem[1]%32] |= 1 << (stem[2] % 32)
+			} else if len(stem) > 1 {
+				s.starts[stem[0]%32][stem[1]%32] = math.MaxUint32
 			}
 		}
 	}
@@ -44,9 +46,9 @@ func newSpotter(q *question) *spotter {
 }
 
 // each visits the words of text that stand for some concepts.
-func (s *spotter) each(text []byte, visit func(start, end int, concepts uint32)) {
+func (s *spotter) each(text []byte, visit func(start, end int, concepts uint64)) {
 	fulltext.Split(text, func(start, end int) {
-		if a, b := text[start], text[start+1]; a|b < 0x80 && !s.starts[a%32][b%32] {
+		if a, b, c := text[start], text[start+1], text[min(start+2, end-1)]; a|b|c < 0x80 && s.starts[a%32][b%32]>>(c%32)&1 == 0 {
 			return
 		}
 		concepts, known := s.byWord[string(text[start:end])]
@@ -61,43 +63,52 @@ func (s *spotter) each(text []byte, visit func(start, end int, concepts uint32))
 	})
 }
 
-func (s *spotter) concepts(text string) (all uint32) {
-	s.each([]byte(text), func(_, _ int, concepts uint32) { all |= concepts })
+func (s *spotter) concepts(text string) (all uint64) {
+	s.each([]byte(text), func(_, _ int, concepts uint64) { all |= concepts })
 	return all
 }
 
 // spottedLine is a line that has some of the question's words.
 type spottedLine struct {
 	number, start, end int
-	concepts           uint32
+	concepts           uint64
 	score              float64
 	symbol             *outline.Symbol // defined on this line, with some of the words in its name
 }
 
-// reading is what a close look at one file found. Each measure is from 0 to 1.
+// reading is what a close look at one file found. Each measure is a share of the question.
 type reading struct {
 	lines []spottedLine
 	// overall is like BM25, for a file that the index does not hold.
 	overall float64
-	// opening is how much of the question the file's first lines cover, and passage the most that any few lines do.
-	opening, passage float64
-	// body is the most that one symbol covers, with both its name and its comment and code.
-	body float64
-	// pairs is how far the words that are neighbours in the question are so in the text.
-	pairs float64
+	// body is the most that one symbol covers, with both its name and its comment and code. That is symbol.
+	body   float64
+	symbol string
+	// pairs is covered by the words that have a neighbour of the question's in the text too, and phrases by those that have two.
+	pairs, phrases float64
+	// generated says that the text owns up to being generated, although its path does not.
+	generated bool
 }
 
-func (s *spotter) read(text []byte, symbols []outline.Symbol) reading {
-	var r reading
+func (s *spotter) read(path string, text []byte, symbols []outline.Symbol) reading {
+	r := reading{generated: role.Of(path) != role.Generated && outline.Generated(path, text)}
 	counts := make([]float64, len(s.question.concepts))
 	current := spottedLine{number: 1, end: -1}
-	var previous, paired uint32 // paired has the second concept of each pair
+	var last [2]uint64 // the concepts of the two words before
+	var paired, phrased uint64
 	previousEnd := 0
-	s.each(text, func(start, end int, concepts uint32) {
-		if start-previousEnd <= pairGap {
-			paired |= previous<<1&concepts | concepts<<1&previous
+	s.each(text, func(start, end int, concepts uint64) {
+		if start-previousEnd > pairGap {
+			last = [2]uint64{}
 		}
-		previous, previousEnd = concepts, end
+		own := bits.TrailingZeros64(concepts)
+		if neighbour := s.question.neighbours[own] & last[1]; neighbour != 0 {
+			paired |= neighbour | 1<<own
+			if s.question.phrases[[3]int{bits.TrailingZeros64(last[0]), bits.TrailingZeros64(neighbour), own}] {
+				phrased |= last[0] | neighbour | 1<<own
+			}
+		}
+		last, previousEnd = [2]uint64{last[1], concepts}, end
 		if start > current.end {
 			current.number += bytes.Count(text[current.start:start], []byte{'\n'})
 			current.start, current.end = bytes.LastIndexByte(text[:start], '\n')+1, len(text)
@@ -107,15 +118,14 @@ func (s *spotter) read(text []byte, symbols []outline.Symbol) reading {
 			r.lines = append(r.lines, current)
 		}
 		r.lines[len(r.lines)-1].concepts |= concepts
-		for i := range counts {
-			counts[i] += float64(concepts >> i & 1)
+		for ; concepts != 0; concepts &= concepts - 1 {
+			counts[bits.TrailingZeros64(concepts)]++
 		}
 	})
 	for i, count := range counts {
-		r.overall += s.question.rarity[i] * count / (count + 1 + float64(len(text))/10_000)
+		r.overall += s.question.shares[i] * count / (count + 1 + float64(len(text))/10_000)
 	}
-	r.pairs = (s.question.coverage(paired) + s.question.coverage(paired>>1)) / 2
-	r.opening = s.question.coverage(r.conceptsOf(1, openingLines))
+	r.pairs, r.phrases = s.question.coverage(paired), s.question.coverage(phrased)
 	s.scorePassages(&r)
 	s.scoreSymbols(&r, symbols)
 	return r
@@ -127,7 +137,7 @@ func (r *reading) from(number int) (int, bool) {
 }
 
 // conceptsOf returns the concepts of the lines from first to last.
-func (r *reading) conceptsOf(first, last int) (concepts uint32) {
+func (r *reading) conceptsOf(first, last int) (concepts uint64) {
 	for at, _ := r.from(first); at < len(r.lines) && r.lines[at].number <= last; at++ {
 		concepts |= r.lines[at].concepts
 	}
@@ -143,7 +153,7 @@ func (s *spotter) scorePassages(r *reading) {
 			line.score = s.question.coverage(line.concepts) / 4
 			continue
 		}
-		var concepts uint32
+		var concepts uint64
 		for _, later := range r.lines[i:] {
 			if later.number >= line.number+passageLines {
 				break
@@ -152,7 +162,6 @@ func (s *spotter) scorePassages(r *reading) {
 		}
 		passage := s.question.coverage(concepts)
 		line.score = s.question.coverage(line.concepts) + passage/4
-		r.passage = max(r.passage, passage)
 	}
 }
 
@@ -169,7 +178,9 @@ func (s *spotter) scoreSymbols(r *reading, symbols []outline.Symbol) {
 		}
 		score := s.question.coverage(own|s.concepts(symbol.Container)) * symbolWeight(*symbol)
 		around := r.conceptsOf(symbol.Line-commentLines, min(symbol.EndLine, symbol.Line+bodyLines))
-		r.body = max(r.body, s.question.coverage(around)*math.Sqrt(s.question.coverage(own))*symbolWeight(*symbol))
+		if body := s.question.coverage(around) * math.Sqrt(s.question.coverage(own)) * symbolWeight(*symbol); body > r.body {
+			r.body, r.symbol = body, symbol.Name
+		}
 		if line := &r.lines[at]; line.symbol == nil {
 			line.symbol, line.score = symbol, line.score+score/2
 		}

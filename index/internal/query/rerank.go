@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -18,7 +19,7 @@ const (
 	maxReranked, maxPairTokens = 5, 128
 	rerankTimeout              = 2 * time.Second
 	// weightRerank is what one point of the cross-encoder's log odds is worth beside the other evidence.
-	weightRerank = 0.012
+	weightRerank = 0.1
 )
 
 // rerank adds a cross-encoder's verdict to the scores of the best matches. If that
@@ -28,14 +29,17 @@ func (in *asking) rerank(ctx context.Context, matches []*match) error {
 		return nil
 	}
 	best := matches[:min(len(matches), maxReranked)]
+	if unread := slices.IndexFunc(best, func(m *match) bool { return m.size == 0 }); unread >= 0 {
+		best = best[:unread]
+	}
 	odds, err := in.crossEncode(ctx, best)
 	if err != nil {
 		in.skipped = append(in.skipped, tagRerank)
 		in.note = joinNotes(in.note, "the best files were not reranked: "+err.Error())
 		return ctx.Err()
 	}
-	// No score falls, so the files that were not read stay behind.
-	lowest := slices.Min(odds)
+	// No score falls, so the other files stay behind.
+	lowest := slices.Min(append(odds, math.Inf(1)))
 	for i, m := range best {
 		m.score += weightRerank * (odds[i] - lowest) * in.weight(m.file.Role)
 		m.hits[0].tag(capabilities.Tag{Kind: tagRerank, Score: rounded(odds[i])})

@@ -5,7 +5,7 @@
 // a file of its own. A mode returns a listing, which finds matches as far as
 // the pages that are asked for need them. The exact modes sweep the files in
 // order of rank, and pass over those whose filters rule them out. Mode q, in
-// ask.go, gathers several kinds of evidence and then ranks by their sum.
+// ask.go, ranks by the evidence that weigh.go gathers, as a bare @ does.
 //
 // The indexes only choose which files to read. Every line that is shown comes
 // from the file as it is at that moment.
@@ -67,6 +67,10 @@ type Names interface {
 	Convincing(ctx context.Context, text string, limit int) []string
 	// All returns the best paths that keep accepts, however weakly they match.
 	All(ctx context.Context, text string, keep func(path string) bool, limit int) ([]string, error)
+	// Holding returns the best few files whose names hold the text as it stands.
+	Holding(ctx context.Context, text string, limit int) []string
+	// Named returns the files of a name.
+	Named(name string) []string
 }
 
 func (q Query) waits() bool { return q.Wait != nil && *q.Wait }

@@ -24,8 +24,10 @@ func (e *Searcher) view(q Query) *view {
 func (v *view) includes(path string) bool { return v.include == nil || v.include(path) }
 
 // keeps reports whether a file that the content index names is one to search.
-func (v *view) keeps(file fulltext.File) bool {
-	return v.Get(file.Path) != nil && v.includes(file.Path) && !v.disk.Restricted(file.Path)
+func (v *view) keeps(file fulltext.File) bool { return v.keepsPath(file.Path) }
+
+func (v *view) keepsPath(path string) bool {
+	return v.Get(path) != nil && v.includes(path) && !v.disk.Restricted(path)
 }
 
 // trusts reports whether what is known of a file still holds.

@@ -2,29 +2,68 @@ package query
 
 import (
 	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 )
 
 // fillers are the words that a question needs and its answer does not.
-const fillers = " about an and any are as at be been being but by can code could did do does doing done for from gets had happen" +
-	" happens has have how if implement implementation implemented implements in into is it its logic me my of on or our should" +
+const fillers = " about an and any are as at be been being but by can code could did do does doing done fix for from gets had happen" +
+	" happens has have how if implement implementation implemented implements in into is it its logic look me my of on or our please see should" +
 	" so some something that the their them then there these they this those to us was we were what when where whether which" +
 	" while who why will with would you your "
 
-func isFiller(word string) bool { return strings.Contains(fillers, " "+word+" ") }
+var fillerSet, weakSet = setOf(fillers), setOf(weakWords)
 
-// weakWords are common in speech and rare in code, so that their rarity would overrate them. Each counts for weakWorth.
+func setOf(words string) func() map[string]bool {
+	return sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for word := range strings.FieldsSeq(words) {
+			set[word] = true
+		}
+		return set
+	})
+}
+
+// isFiller is true of hiragana too, in which Japanese writes its grammar.
+func isFiller(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return fillerSet()[word] || first >= utf8.RuneSelf && unicode.Is(unicode.Hiragana, first)
+}
+
+// Words returns the stems of a text's words in order, without those that any sentence has.
+func Words(text string) (stems []string) {
+	for _, word := range lowerWords(text) {
+		if !isFiller(word) {
+			stems = append(stems, fulltext.Stem(word))
+		}
+	}
+	return stems
+}
+
+func lowerWords(text string) (words []string) {
+	fulltext.Split([]byte(text), func(start, end int) { words = append(words, strings.ToLower(text[start:end])) })
+	return words
+}
+
+// weakWords are common in speech and in reports of bugs, and rare in code, so that their rarity would overrate them. Each counts for weakWorth.
 const weakWords = " across actual actually after again against all along already also always among another around away back because before " +
 	"between both come comes decide decided decides different down each either else even ever every few get give go going handle " +
 	"handled handles handling instead just keep keeps kept let like little make makes many more most much must need needed needs " +
 	"never no nor not now off once one ones only other others out over own past per possible put rather same several since still " +
 	"such sure take takes tell than thing things through too turn turned turns two under until up upon use used uses using " +
-	"various very via way ways within without work works yet "
+	"various very via way ways within without work works yet " +
+	"above anyone appear appears behavior behaviour believe below bug cause causes correct correctly current currently describe described description " +
+	"doesn don expect expected fine following good got great guess happy hello help here hi however idea incorrect incorrectly isn issue know " +
+	"maybe might nice noticed perhaps probably problem properly really reproduce right seem seems seen simple simply sometimes steps " +
+	"suppose thank thanks think tried try trying ve want wanted well wrong "
 
 const weakWorth = 0.3
 
-func isWeak(word string) bool { return strings.Contains(weakWords, " "+word+" ") }
+// isWeak is true of a single character too, which is a word only in a script without spaces, and there is often part of one.
+func isWeak(word string) bool { return weakSet()[word] || utf8.RuneCountInString(word) == 1 }
 
 // shortForms are words and the ways in which programmers shorten them.
 const shortForms = "address addr,allocate alloc,allocation alloc,application app,argument arg args,asynchronous async,attribute attr," +
@@ -60,29 +99,22 @@ const synonyms = "delete remove erase drop discard purge,folder directory,create
 	"log trace,metric statistics,throttle ratelimit,queue buffer batch,close shutdown,wrap decorate,render draw,time duration," +
 	"uppercase lowercase case"
 
-// variants returns other words for a stem. Their Stem is not stemmed yet.
-func variants(stem string) (terms []fulltext.Term) {
+// variants has other words for each stem.
+var variants = sync.OnceValue(func() map[string][]fulltext.Term {
+	all := map[string][]fulltext.Term{}
 	for _, list := range [...]struct {
 		groups string
 		weight float64
 	}{{shortForms, 0.7}, {synonyms, 0.55}} {
 		for group := range strings.SplitSeq(list.groups, ",") {
-			if !hasStem(group, stem) {
-				continue
-			}
+			var terms []fulltext.Term
 			for word := range strings.FieldsSeq(group) {
-				terms = append(terms, fulltext.Term{Stem: word, Weight: list.weight})
+				terms = append(terms, fulltext.Term{Stem: fulltext.Stem(word), Weight: list.weight})
+			}
+			for _, term := range terms {
+				all[term.Stem] = append(all[term.Stem], terms...)
 			}
 		}
 	}
-	return terms
-}
-
-func hasStem(words, stem string) bool {
-	for word := range strings.FieldsSeq(words) {
-		if strings.HasPrefix(word, stem[:min(2, len(stem))]) && fulltext.Stem(word) == stem {
-			return true
-		}
-	}
-	return false
-}
+	return all
+})

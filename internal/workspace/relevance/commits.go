@@ -45,30 +45,9 @@ func frequentCommits(_ context.Context, in *input, add addFunc) {
 
 // similarCommits favours the files of past commits whose subjects share rare words with the prompt.
 func similarCommits(_ context.Context, in *input, add addFunc) {
-	for file, ratio := range in.similarFiles() {
-		add(file, logScale(ratio, 100), "changed by similar commits")
-	}
-}
-
-// similarFolder favours the neighbours of the files that similar commits changed.
-func similarFolder(_ context.Context, in *input, add addFunc) {
-	byFolder := map[string]float64{}
-	best := 0.0
-	for file, ratio := range in.similarFiles() {
-		byFolder[path.Dir(file)] += ratio
-		best = max(best, byFolder[path.Dir(file)])
-	}
-	for _, file := range in.found() {
-		if r := byFolder[path.Dir(file)]; r > 0 {
-			add(file, logScale(r/best, 100), "")
-		}
-	}
-}
-
-func (in *input) similarFiles() map[string]float64 {
 	const halfLife = 1000
 	similarity, whole := make([]float64, len(in.commits.log.Commits)), 0.0
-	for _, word := range in.words {
+	for _, word := range in.prompt.Subject() {
 		ages := in.commits.byWord[word]
 		rarity := math.Log(float64(len(similarity)+1) / (float64(len(ages)) + 0.5))
 		if len(ages) > 0 {
@@ -92,10 +71,9 @@ func (in *input) similarFiles() map[string]float64 {
 			sums[file] += weight * share(commit)
 		}
 	}
-	for file := range sums {
-		sums[file] /= total
+	for file, sum := range sums {
+		add(file, logScale(sum/total, 100), "changed by similar commits")
 	}
-	return sums
 }
 
 // changedTogether favours the files that a mentioned file's commits tend to change too.

@@ -3,8 +3,11 @@ package relevance
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/lazy"
+	"github.com/mentionls/mentionls/internal/ranking"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 )
 
@@ -13,7 +16,7 @@ var pathLike = lazy.Pattern(`(?:[A-Za-z]:)?[\pL\pN_./\\-]+\.\pL[\pL\pN]*`)
 
 // inConversation favours the files that were named before the prompt, the latest most, and then those with the words that were said last.
 func inConversation(ctx context.Context, in *input, add addFunc) {
-	const maxLookups, reason = 40, "in the conversation"
+	const maxLookups, latestBytes, reason = 40, 250, "in the conversation"
 	resolver, tried, found := resolve.New(in.view, nil), map[string]bool{}, 0
 	for _, name := range slices.Backward(pathLike().FindAllString(in.conversation, -1)) {
 		if tried[name] || len(tried) == maxLookups {
@@ -25,10 +28,11 @@ func inConversation(ctx context.Context, in *input, add addFunc) {
 			found++
 		}
 	}
-	if tail, words := lastWords(in.conversation); words != nil {
-		relevant, _ := in.root.Relevant(ctx, tail, in.indexTimeout, maxRelevant)
-		for _, r := range relevant {
-			add(r.Path, 0.6*r.Words, reason)
+	if latest := strings.Join(strings.Fields(in.conversation[max(len(in.conversation)-latestBytes, 0):]), " "); latest != "" {
+		var sheet ranking.Sheet
+		in.weigh(ctx, index.ReadPrompt(latest), &sheet, index.Weighing{Skim: true})
+		for _, file := range sheet.Files {
+			add(file.Path, 0.6*file.Score/(sheet.Files[0].Score+1), reason)
 		}
 	}
 }

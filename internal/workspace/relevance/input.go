@@ -5,26 +5,38 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/ranking"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 const (
-	// MaxPromptBytes is how much of a prompt's end counts.
-	MaxPromptBytes = 16 << 10
-	// maxWords is how many different words count, from the end. The latest say most of what comes next.
-	maxWords = 24
+	// maxPromptBytes is how much of a prompt counts.
+	maxPromptBytes = 16 << 10
 	// maxMentions limits the mentions that are looked up, and maxFollowed those whose relatives are.
 	maxMentions, maxFollowed = 100, 8
+	// maxWordsAfter is how many words may follow a mention without starting a new subject, as "and its test" does not.
+	maxWordsAfter = 2
 	// maxOpen is how many open documents count.
 	maxOpen = 50
-	// maxRelevant is how many files the content index puts forward by each of its measures.
-	maxRelevant = 150
 )
+
+// Shorten returns what counts of a prompt or a conversation: its end, after its first lines, which may be a title.
+func Shorten(text string) string {
+	const headBytes, fence = 512, "```"
+	if len(text) <= maxPromptBytes {
+		return text
+	}
+	head, tail := text[:strings.LastIndexByte(text[:headBytes], '\n')+1], text[len(text)-maxPromptBytes+headBytes+len(fence)+1:]
+	// A block of code that begins or ends in what is left out must still do so.
+	if strings.Count(text[len(head):len(text)-len(tail)], fence)%2 == 1 {
+		head += fence + "\n"
+	}
+	return head + tail
+}
 
 // input is all that the signals read, for one root.
 type input struct {
@@ -33,30 +45,25 @@ type input struct {
 	root    *view.Root
 	commits *commitIndex
 
-	// text is the prompt's end without its mentions, and words are the distinct stems of that.
-	text  string
-	words []string
+	// prompt is the prompt without its mentions.
+	prompt index.Prompt
+	// answered says that no more than a few words follow the last mention.
+	answered bool
 	// mentioned and mentionedFolders list what the prompt mentions, the latest first.
 	mentioned, mentionedFolders []string
 	open                        []string
 	conversation                string
 
-	// found lists the files that earlier signals have given a strength.
-	found func() []string
-
 	indexTimeout time.Duration
-	// relevance is the content index's answer, once asked is set. partial says that the index was incomplete.
-	relevance      []index.Relevance
-	asked, partial bool
+	// partial says that the content index was incomplete.
+	partial bool
 }
 
-func (in *input) relevant(ctx context.Context) []index.Relevance {
-	if !in.asked && len(in.words) > 0 {
-		var progress index.Progress
-		in.relevance, progress = in.root.Relevant(ctx, in.text, in.indexTimeout, maxRelevant)
-		in.asked, in.partial = true, progress.Building || progress.Behind > 0
-	}
-	return in.relevance
+// weigh has the index rank a sheet by a text. A cancelled request leaves that undone, and its scores are not kept.
+func (in *input) weigh(ctx context.Context, prompt index.Prompt, sheet *ranking.Sheet, how index.Weighing) {
+	how.Timeout = in.indexTimeout
+	progress, _ := in.root.Weigh(ctx, prompt, sheet, how)
+	in.partial = in.partial || progress.Building || progress.Behind > 0
 }
 
 // read takes a prompt apart. It returns every file of the root that the prompt mentions, the latest first.
@@ -68,6 +75,9 @@ func (in *input) read(ctx context.Context, prompt string) (mentioned []string) {
 		if !ok {
 			continue // The words of "@Override" or of a broken mention still count.
 		}
+		if !entry.Folder && mentioned == nil {
+			in.answered = len(index.Words(prompt[token.End:])) <= maxWordsAfter
+		}
 		copy(prose[token.Start:], strings.Repeat(" ", token.End-token.Start))
 		switch {
 		case entry.Root != in.root:
@@ -78,7 +88,7 @@ func (in *input) read(ctx context.Context, prompt string) (mentioned []string) {
 		}
 	}
 	in.mentioned = mentioned[:min(len(mentioned), maxFollowed)]
-	in.text, in.words = lastWords(string(prose))
+	in.prompt = index.ReadPrompt(string(prose))
 	return mentioned
 }
 
@@ -92,21 +102,4 @@ func mentionedEntry(ctx context.Context, resolver *resolve.Resolver, written str
 		}
 	}
 	return view.Entry{}, false
-}
-
-// lastWords returns the end of a text that holds up to maxWords different words, and their stems.
-func lastWords(text string) (tail string, words []string) {
-	// Punctuation ends a field too, so that minified code or a script without spaces is not one long field.
-	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
-	start := len(text)
-	for start > 0 && len(words) < maxWords {
-		end := len(strings.TrimRightFunc(text[:start], isBreak))
-		start = len(strings.TrimRightFunc(text[:end], func(r rune) bool { return !isBreak(r) }))
-		for _, word := range index.Words(text[start:end]) {
-			if len(words) < maxWords && !slices.Contains(words, word) {
-				words = append(words, word)
-			}
-		}
-	}
-	return text[start:], words
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/filetype"
 )
 
@@ -17,7 +18,7 @@ func sameStem(ctx context.Context, in *input, add addFunc) {
 		subject := filetype.Subject(filetype.Title(mentioned))
 		var namesakes []string
 		nearest := 0
-		for _, file := range in.namesHolding(ctx, subject, maxCompared) {
+		for _, file := range in.root.NamesHolding(ctx, subject, maxCompared) {
 			if file != mentioned && strings.EqualFold(filetype.Subject(filetype.Title(file)), subject) {
 				namesakes, nearest = append(namesakes, file), max(nearest, sharedFolders(file, mentioned))
 			}
@@ -29,7 +30,11 @@ func sameStem(ctx context.Context, in *input, add addFunc) {
 			} else {
 				strength = (1 + strength) / 2
 			}
-			add(file, strength, "goes with "+path.Base(mentioned))
+			reason := "goes with "
+			if index.IsTest(file) && !index.IsTest(mentioned) {
+				reason = "tests "
+			}
+			add(file, strength, reason+path.Base(mentioned))
 		}
 	}
 }
@@ -46,42 +51,21 @@ func sharedFolders(a, b string) (count int) {
 	return count
 }
 
-// sameFolder favours a mentioned file's neighbours, and what a mentioned folder holds. A crowded folder says less.
-func sameFolder(_ context.Context, in *input, add addFunc) {
+// inFolder favours what a mentioned folder holds. A crowded folder says less.
+func inFolder(_ context.Context, in *input, add addFunc) {
 	const maxEntries = 200
-	visit := func(dir, reason string) {
+	for _, dir := range in.mentionedFolders {
 		folder, err := in.root.Lookup(dir)
 		if err != nil {
-			return
+			continue
 		}
 		if count, _ := folder.Count(); count <= maxEntries {
 			entries, _ := in.root.List(dir)
 			for _, e := range entries {
 				if !e.Folder && !e.Ignored {
-					add(e.Path, fading(count, 20), reason)
+					add(e.Path, fading(count, 20), "in "+path.Base(dir)+"/")
 				}
 			}
-		}
-	}
-	for _, mentioned := range in.mentioned {
-		dir, name := path.Split(mentioned)
-		visit(strings.TrimSuffix(dir, "/"), "next to "+name)
-	}
-	for _, dir := range in.mentionedFolders {
-		visit(dir, "in "+path.Base(dir)+"/")
-	}
-}
-
-// referring favours the files whose text holds the mentioned files' names, as their callers' does.
-func referring(ctx context.Context, in *input, add addFunc) {
-	var titles []string
-	for _, m := range in.mentioned {
-		titles = append(titles, filetype.Subject(filetype.Title(m)))
-	}
-	if titles != nil {
-		found, _ := in.root.Relevant(ctx, strings.Join(titles, " "), 0, 50)
-		for _, r := range found {
-			add(r.Path, r.Words*r.Words, "")
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/gitrepo"
+	"github.com/mentionls/mentionls/internal/ranking"
 	"github.com/mentionls/mentionls/internal/testmain"
 	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/internal/workspace/project"
@@ -53,8 +54,8 @@ func indexed(t *testing.T, current func() *view.View) (v *view.View) {
 	t.Helper()
 	waittest.Until(t, "the content index", func() bool {
 		v = current()
-		_, progress := v.Current().Relevant(t.Context(), "invoice", time.Second, 1)
-		return !progress.Building && progress.Behind == 0
+		progress, err := v.Current().Weigh(t.Context(), index.ReadPrompt("invoice"), new(ranking.Sheet), index.Weighing{Timeout: time.Second})
+		return err == nil && !progress.Building && progress.Behind == 0
 	})
 	return v
 }
@@ -101,19 +102,19 @@ func TestEveryStrengthIsFromZeroToOne(t *testing.T) {
 	fired := map[string]bool{}
 	rapid.Check(t, func(t *rapid.T) {
 		in, _ := drawInput(t, v, prompts.Draw(t, "prompt"))
-		in.found = func() []string { return slices.Sorted(maps.Keys(shop)) }
-		for _, signal := range signals {
-			signal.find(t.Context(), in, func(path string, strength float64, _ string) {
+		for _, finder := range finders {
+			signal := finder.signal
+			finder.find(t.Context(), in, func(path string, strength float64, _ string) {
 				if math.IsNaN(strength) || strength < 0 || strength > 1 {
-					t.Fatalf("%s gives %s the strength %v", signal.name, path, strength)
+					t.Fatalf("%s gives %s the strength %v", signal.Name, path, strength)
 				}
-				fired[signal.name] = fired[signal.name] || strength > 0
+				fired[signal.Name] = fired[signal.Name] || strength > 0
 			})
 		}
 	})
-	for _, signal := range signals {
-		if !fired[signal.name] {
-			t.Errorf("no input gave a file the signal %q", signal.name)
+	for _, finder := range finders {
+		if !fired[finder.signal.Name] {
+			t.Errorf("no input gave a file the signal %q", finder.signal.Name)
 		}
 	}
 }
@@ -131,27 +132,23 @@ func TestEqualInputsGiveEqualScores(t *testing.T) {
 	})
 }
 
-func TestAScoreSumsEachSignalOnceAndTheBoostsKeepTheOrder(t *testing.T) {
+func TestTheBoostsKeepTheOrder(t *testing.T) {
 	v := indexed(t, openShop(t))
 	rapid.Check(t, func(t *rapid.T) {
 		in, sunk := drawInput(t, v, prompts.Draw(t, "prompt"))
 		s := score(t.Context(), in, true, sunk)
 		boosts := s.boosts(true)
-		for i, file := range s.ranked {
-			sum, counted := 0.0, map[*signal]bool{}
-			for _, e := range file.evidence {
-				sum, counted[e.signal] = sum+e.strength*e.signal.withPrompt, true
+		for i, file := range s.sheet.Files {
+			if _, exists := shop[file.Path]; !exists || !(file.Score > 0) {
+				t.Fatalf("%s has the score %v for %s", file.Path, file.Score, s.Explain(file.Path))
 			}
-			if _, exists := shop[file.path]; !exists || len(counted) != len(file.evidence) || math.Abs(sum-file.score) > 1e-9 {
-				t.Fatalf("%s has the score %v for %s", file.path, file.score, s.Explain(file.path))
+			above := s.sheet.Files[max(i-1, 0)]
+			if file.Score == above.Score && file.Path < above.Path {
+				t.Fatalf("%s comes after %s, which has the same score", file.Path, above.Path)
 			}
-			above := s.ranked[max(i-1, 0)]
-			if file.score == above.score && file.path < above.path {
-				t.Fatalf("%s comes after %s, which has the same score", file.path, above.path)
-			}
-			own, other := boosts[file.path], boosts[above.path]
-			if file.score > above.score || (own.Nudge < other.Nudge) != (file.score < above.score) || own.Lift > other.Lift || (own.Lift > 0) != (file.score >= liftScore) {
-				t.Fatalf("%v has the boost %+v, after %v with %+v", file.score, own, above.score, other)
+			own, other := boosts[file.Path], boosts[above.Path]
+			if file.Score > above.Score || (own.Nudge < other.Nudge) != (file.Score < above.Score) || own.Lift > other.Lift || (own.Lift > 0) != (file.Score >= ranking.Likely) {
+				t.Fatalf("%v has the boost %+v, after %v with %+v", file.Score, own, above.Score, other)
 			}
 		}
 	})
@@ -190,7 +187,7 @@ func TestKeptScoresEqualFreshOnesAfterEachChange(t *testing.T) {
 		{"a new file", func() {
 			viewtest.Write(t, root, map[string]string{"web/discount.ts": "export function discount() {}\n"})
 		}},
-		{"an edit", func() { viewtest.Write(t, root, map[string]string{"web/cart.ts": "import './discount'\n"}) }},
+		{"an edit", func() { viewtest.Write(t, root, map[string]string{"web/price.ts": "// The discount on an invoice.\n"}) }},
 		{"a removal", func() { waittest.Remove(t, filepath.Join(root, "web/price.ts")) }},
 		{"a use", func() { viewtest.Must(t, v.Current().Record(t.Context(), "used", []string{"billing/tax.py"}, "", "")) }},
 		{"a change in git", func() { changes = &project.ChangeList{Files: []gitrepo.Change{{Path: "README.md"}}} }},
@@ -246,39 +243,30 @@ func TestWithoutAPromptUsedOutranksChangedAndThatOutranksOpen(t *testing.T) {
 	})
 }
 
-func TestImportsAreFollowedButNotFromARestrictedFile(t *testing.T) {
-	v := indexed(t, openShop(t))
-	for importer, want := range map[string][]string{"web/cart.ts": {"web/price.ts"}, "billing/invoice.py": {"billing/tax.py"}, ".env": nil} {
-		var got []string
-		imported(t.Context(), &input{root: v.Current(), mentioned: []string{importer}}, func(path string, _ float64, _ string) { got = append(got, path) })
-		if !slices.Equal(got, want) {
-			t.Errorf("%s imports %q, want %q", importer, got, want)
+func FuzzAnyPromptGivesFilesOfTheRootInOrder(f *testing.F) {
+	v := viewtest.Of(f, shop)
+	f.Add("Fix parseURL, max_size and 設計: fixing\xff @web/cart.ts")
+	f.Add("Traceback:\n  File \"../../billing/tax.py\", line 3\n```\nsend_invoice(\n<!-- .env ")
+	f.Fuzz(func(t *testing.T, prompt string) {
+		s, last := scoresFor(v, prompt), math.Inf(1)
+		for _, file := range s.sheet.Files {
+			if _, exists := shop[file.Path]; !exists || file.Path == ".env" || !(file.Score <= last) {
+				t.Fatalf("got:\n%s", describe(s))
+			}
+			last = file.Score
+		}
+	})
+}
+
+func TestALongPromptKeepsItsTitleAndWhatFollowsItsCode(t *testing.T) {
+	v, log := indexed(t, openShop(t)), strings.Repeat("at step 12\n", 1500)
+	for prompt, want := range map[string]string{
+		"Refunds of an invoice fail\n```\n" + log + log + "```\n":                                  "billing/billing/refund.py",
+		"Hello\n" + log + "```\n" + log + log + "```\nAlso mend the tax rate of each customer in ": "billing/tax.py",
+	} {
+		short := Shorten(prompt)
+		if s := scoresFor(v, short); len(short) > maxPromptBytes || strings.Count(short, "```") != 2 || s.sheet.Files[0].Path != want {
+			t.Errorf("%d bytes give:\n%s", len(short), describe(s))
 		}
 	}
-}
-
-func FuzzLastWords(f *testing.F) {
-	f.Add("Fix parseURL, max_size and 設計: fixing\xff")
-	f.Add("ant bee cat dog eel fox gnu hen ibis jay kiwi lark mole newt owl pig quail rat seal toad urchin vole wasp yak zebra asp bat cod")
-	f.Fuzz(func(t *testing.T, text string) {
-		tail, words := lastWords(text)
-		if !strings.HasSuffix(text, tail) || len(words) > maxWords || len(words) < maxWords && tail != text || len(slices.Compact(slices.Sorted(slices.Values(words)))) != len(words) {
-			t.Fatalf("%q has the tail %q and the words %q", text, tail, words)
-		}
-		if _, latest := lastWords(text + " marmalade"); !slices.Equal(latest[:1], index.Words("marmalade")) {
-			t.Fatalf("the last word is not the first of %q", latest)
-		}
-	})
-}
-
-func FuzzImports(f *testing.F) {
-	v := viewtest.Of(f, shop)
-	f.Add("import { a } from '../billing/tax.py'\nuse crate::web::price::Item;\n#include <../../../web>\nfrom . import b\n")
-	f.Fuzz(func(t *testing.T, source string) {
-		for _, module := range modulesIn(source) {
-			if file, ok := (&input{root: v.Current()}).findModule("web/cart.ts", module); ok && (!filepath.IsLocal(file) || !v.Current().Has(file)) {
-				t.Fatalf("%q leads to %q", module, file)
-			}
-		}
-	})
 }

@@ -16,7 +16,14 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/workspace/view"
+)
+
+var (
+	systemFolder    = lazy.Pattern(`^/(?:etc|bin|sbin|lib|proc|sys|dev|usr/(?:bin|lib|share|local/(?:bin|lib|share)))/`)
+	containerFolder = lazy.Pattern(`^(?:[A-Za-z]:)?(?:/usr/src/app|/go/src/app|/opt/app|/home/[^/]+/app|/var/www|/[^/]+)`)
 )
 
 const (
@@ -29,7 +36,7 @@ func (r *Resolver) inferred(ctx context.Context, reference mention.Reference) an
 	if isGlob(reference.Likeliest.Path) {
 		return r.unresolved(capabilities.StatusMissing, reference.Likeliest, "no file matches")
 	}
-	if !reference.Mention && isLibrary(r.tailOf(reference.Likeliest.Path)) {
+	if !reference.Mention && filetype.IsLibrary(r.tailOf(reference.Likeliest.Path)) {
 		return r.unresolved(capabilities.StatusOutside, reference.Likeliest, "it is in a dependency or a standard library")
 	}
 	if found, ok := r.byTail(ctx, reference); ok {

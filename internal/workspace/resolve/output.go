@@ -91,7 +91,7 @@ func (r *Resolver) inOutput(ctx context.Context, line string) (answer, bool) {
 				// No other form may try the bare name, which a library's class may share with one of the project's.
 				return r.ofClass(ctx, class, reading), true
 			}
-			if found = r.ofPath(ctx, reading); found.Status == capabilities.StatusResolved || isLibrary(slashed(reading.Path)) {
+			if found = r.ofPath(ctx, reading); found.Status == capabilities.StatusResolved || filetype.IsLibrary(slashed(reading.Path)) {
 				return found, true
 			}
 			if failed.Status == "" || found.Status == capabilities.StatusAmbiguous {
@@ -202,7 +202,7 @@ func (r *Resolver) Frames(ctx context.Context, text string) (frames []Frame) {
 			}
 		}
 		found, _ := r.inOutput(ctx, line)
-		if found.Status == capabilities.StatusResolved && found.Range != nil && !found.entry.Ignored && !isLibrary(found.entry.Path) {
+		if found.Status == capabilities.StatusResolved && found.Range != nil && !found.entry.Ignored && !filetype.IsLibrary(found.entry.Path) {
 			frames = append(frames, Frame{found.entry, found.Range.StartLine})
 		}
 	}

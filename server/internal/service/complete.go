@@ -18,7 +18,7 @@ func (s *Service) Complete(ctx context.Context, p capabilities.CompleteParams) (
 	if p.Context == "" && p.Session != "" {
 		p.Context = s.config.Host.drafts.get(p.Session)
 	}
-	p.Context, p.Conversation = endOfPrompt(p.Context), endOfPrompt(p.Conversation)
+	p.Context, p.Conversation = relevance.Shorten(p.Context), relevance.Shorten(p.Conversation)
 	c := call{params: p, common: p.Common, from: p.From, within: p.Within, restsOn: s.completionBasis(p), changes: true}
 	l := listOf(&p, &p.Paging, &p.Common, 50)
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.CompleteResult, error) {
@@ -33,8 +33,6 @@ func (s *Service) Complete(ctx context.Context, p capabilities.CompleteParams) (
 		return result, err
 	})
 }
-
-func endOfPrompt(text string) string { return text[max(len(text)-relevance.MaxPromptBytes, 0):] }
 
 // typedQuery is a query, and when it came.
 type typedQuery struct {

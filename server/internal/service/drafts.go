@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/workspace/relevance"
 )
 
 const (
@@ -33,7 +34,7 @@ func (s *Service) Draft(_ context.Context, p capabilities.DraftParams) (capabili
 	if err := p.Validate(); err != nil {
 		return capabilities.DraftResult{}, err
 	}
-	s.config.Host.drafts.put(draft{session: p.Session, text: strings.Clone(endOfPrompt(p.Text)), sent: time.Now()})
+	s.config.Host.drafts.put(draft{session: p.Session, text: strings.Clone(relevance.Shorten(p.Text)), sent: time.Now()})
 	return capabilities.DraftResult{}, nil
 }
 

@@ -1,4 +1,4 @@
-package resolve
+package filetype
 
 import (
 	"strings"
@@ -14,10 +14,13 @@ var libraryFolder = lazy.Pattern(`(?i)(?:^|/)(?:` + strings.Join([]string{
 	`gems`, `lib/ruby`, `vendor`, `\.m2`, `\.gradle`, `\.nuget`, `\.pub-cache`, `\.conan2?`, `nix/store`, `cellar`, `usr/(?:local/)?include`, `usr/lib(?:64)?/gcc`, `sysdeps`,
 }, "|") + `)/|^(?:node|bun|ext|dart|internal):|^<|^library/(?:std|core|alloc|test)/`)
 
-var (
-	systemFolder    = lazy.Pattern(`^/(?:etc|bin|sbin|lib|proc|sys|dev|usr/(?:bin|lib|share|local/(?:bin|lib|share)))/`)
-	containerFolder = lazy.Pattern(`^(?:[A-Za-z]:)?(?:/usr/src/app|/go/src/app|/opt/app|/home/[^/]+/app|/var/www|/[^/]+)`)
-)
+// IsLibrary reports whether a path with forward slashes is that of a dependency or a standard library.
+func IsLibrary(path string) bool { return libraryFolder().MatchString(path) }
 
-// isLibrary reports whether a path with forward slashes is that of a dependency or a standard library.
-func isLibrary(path string) bool { return libraryFolder().MatchString(path) }
+// InLibrary returns the part of a path below the last place where libraries are kept, or else all of it.
+func InLibrary(path string) string {
+	for at := libraryFolder().FindStringIndex(path); at != nil; at = libraryFolder().FindStringIndex(path) {
+		path = path[at[1]:]
+	}
+	return path
+}
