@@ -10,20 +10,6 @@ import (
 	"github.com/mentionls/mentionls/bench/internal/trees"
 )
 
-// linuxPrompts are model-written, in the manner of the kernel's commit subjects.
-var linuxPrompts = []string{
-	"Fix the load balancer pulling tasks onto a throttled runqueue in ",
-	"The ext4 journal deadlocks when the disk is full during a rename. Compare @fs/ext4/namei.c with ",
-	"Why does tcp_retransmit_skb drop the timestamp option? See ",
-	"Add runtime power management to the i2c designware driver, like ",
-	"kmalloc returns NULL under memory pressure although reclaim could free slab pages. Look at @mm/slub.c and ",
-	"Document the device tree binding of the new rockchip clock controller in ",
-	"A use after free in the io_uring poll handler shows up with KASAN, probably in ",
-	"Review the locking of the nvme queue reset path against @drivers/nvme/host/core.c and ",
-	"The bpf verifier rejects a bounded loop with a variable offset. Start from ",
-	"Rename the usb gadget helpers and update their callers in ",
-}
-
 // keystrokes types seeded queries in each way of asking, and three that no file is named for. The Linux tree has no git history, and Django's has one commit.
 func keystrokes(t *trial) error {
 	t.Say("Every prefix of seeded queries. fzf's time is the best that its `--bench` gives for the match alone, and fff's is its call inside Node.")
@@ -47,10 +33,17 @@ func withPrompt(prompt string) product.Params {
 func (t *trial) typeInProcess(tree trees.Tree, keys []key) error {
 	plain, first := t.series("A keystroke, Linux"), t.series("A bare `@` after a new prompt")
 	prompted, unprompted := t.series("With a prompt and `wait: false`"), t.series("With no prompt and `wait: false`")
-	err := inBatches(t, "linux", tree, t.inProcess, func(batch int, servers []*product.Server) error {
+	pasted, odd := t.series("A bare `@` after a new prompt of 4 KiB"), t.series("The same after 16 KiB of noise, or of Japanese")
+	reports, err := t.longPrompts(tree)
+	if err != nil {
+		return err
+	}
+	err = inBatches(t, "linux", tree, t.inProcess, func(batch int, servers []*product.Server) error {
 		return firstError(
 			func() error { return plain.complete(servers, keys, nil) },
-			func() error { return askNewPrompts(first, servers) },
+			func() error { return askNewPrompts(first, servers, shortPrompts()) },
+			func() error { return askNewPrompts(pasted, servers, reports) },
+			func() error { return askNewPrompts(odd, servers, oddPrompts()) },
 			func() error { return prompted.complete(servers, keys, withPrompt(linuxPrompts[batch])) },
 			func() error { return unprompted.complete(servers, keys, withPrompt("")) })
 	})
@@ -60,22 +53,10 @@ func (t *trial) typeInProcess(tree trees.Tree, keys []key) error {
 	t.printSlowest(keys, plain)
 	err = t.rowBesidePickers(plain.name, plain, tree, keys)
 	t.Row(prompted.name, prompted.String(), "no prompt: "+unprompted.String())
-	t.Row(first.name, first.String())
+	for _, s := range []*series{first, pasted, odd} {
+		t.Row(s.name, s.String())
+	}
 	return err
-}
-
-// askNewPrompts asks for a bare @ after each prompt in five wordings, none of which the process has seen.
-func askNewPrompts(first *series, servers []*product.Server) error {
-	openings := []string{"", "Please help. ", "Urgent: ", "Next task. ", "One more thing: "}
-	return first.run(len(openings)*len(linuxPrompts), 1, func(side, i int) (time.Duration, error) {
-		params := withPrompt(openings[i/len(linuxPrompts)] + linuxPrompts[i%len(linuxPrompts)])
-		params["query"] = ""
-		paths, took, err := servers[side].Complete(params)
-		if err == nil && (len(paths) == 0 || !strings.Contains(paths[0], "/")) {
-			err = fmt.Errorf("the prompt %q lifted no file", params["context"])
-		}
-		return took, err
-	})
 }
 
 func (t *trial) typeThroughDaemon(tree trees.Tree, keys []key) error {

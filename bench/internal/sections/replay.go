@@ -21,8 +21,8 @@ const (
 	maxChanged = 5
 )
 
-// tunedOn names the repositories that the signals' weights were fitted to. Any other is held out.
-var tunedOn = []string{"caddy", "flask", "hono", "ripgrep"}
+// tunedOn names the repositories whose commits bench/fit fits the weights to. Any other is held out.
+var tunedOn = []string{"caddy", "flask", "guzzle", "hono", "leveldb", "rack", "ripgrep", "serilog"}
 
 // picker returns the rows in view for a query, in a prompt.
 type picker func(prompt, query string) ([]string, error)
