@@ -8,9 +8,6 @@ import (
 	"strings"
 )
 
-// Likely is the score from which a file is worth putting before a closer match of what is typed.
-const Likely = 3
-
 // Sheet holds the evidence for the files of one root. It is for one goroutine until it is ranked.
 type Sheet struct {
 	// Files is in the order of the last ranking, and then in that of their first evidence.
@@ -95,14 +92,28 @@ func (s *Sheet) Keep(limit int, passes func(path string) bool) {
 	})
 }
 
-// Rank scores the files by a text, and puts the likeliest first. The past counts less the more surely the rest
-// points to one file, and then only breaks ties, so it never displaces a file that is clearly meant.
+// Rank scores the files by a text, and puts the likeliest first. The more surely the rest points to one
+// file, the more of the others' past that file is given too, so the past never displaces a file that is clearly meant.
 func (s *Sheet) Rank() {
-	const unsure, clear, leastDoubt = 0.5, 0.8, 0.02
-	s.score(func(signal *Signal) float64 { return signal.Weight }, 0)
-	s.score(func(signal *Signal) float64 { return signal.Weight }, min(max((clear-s.certainty())/(clear-unsure), leastDoubt), 1))
+	const unsure, clear = 0.5, 0.8
+	if len(s.Files) == 0 {
+		return
+	}
+	for _, file := range s.Files {
+		file.Weaken(Clear, 0)
+	}
+	s.score(withText, Past)
+	mostPast := slices.MaxFunc(s.Files, byScore).Score
+	s.score(withText, Text, Model, Mentions)
+	leader, sureness := slices.MaxFunc(s.Files, byScore), min((s.certainty()-unsure)/(clear-unsure), 1)
+	leader.Add(Clear, sureness*mostPast, "")
+	s.score(withText, Text, Model, Mentions, Past)
 	s.sort()
 }
+
+func withText(signal *Signal) float64 { return signal.Weight }
+
+func byScore(a, b *File) int { return cmp.Compare(a.Score, b.Score) }
 
 // certainty is the chance that the file with the best score is the one that is meant.
 func (s *Sheet) certainty() float64 {
@@ -121,29 +132,30 @@ func (s *Sheet) certainty() float64 {
 
 // RankWithoutPrompt scores the files by what the user is doing, and puts the likeliest first.
 func (s *Sheet) RankWithoutPrompt() {
-	s.score(func(signal *Signal) float64 { return signal.WithoutPrompt }, 1)
+	s.score(func(signal *Signal) float64 { return signal.WithoutPrompt }, Past)
 	s.sort()
 }
 
-func (s *Sheet) score(weight func(*Signal) float64, doubt float64) {
+// score sums the evidence of some origins.
+func (s *Sheet) score(weight func(*Signal) float64, origins ...Origin) {
 	for _, file := range s.Files {
 		file.Score = 0
 		for i := range file.evidence {
 			e := &file.evidence[i]
-			e.counted = e.strength * s.share(e.signal, doubt)
-			file.Score += weight(e.signal) * e.counted
+			if slices.Contains(origins, e.signal.Origin) {
+				e.counted = e.strength * s.share(e.signal)
+				file.Score += weight(e.signal) * e.counted
+			}
 		}
 	}
 }
 
 // share is how much of a signal's strength counts.
-func (s *Sheet) share(signal *Signal, doubt float64) float64 {
+func (s *Sheet) share(signal *Signal) float64 {
 	switch {
-	case signal.Origin == Past:
-		return doubt
-	case signal.Origin == Mentions || !s.Answered:
+	case signal.Origin >= Mentions || !s.Answered:
 		return 1
-	case signal == Words || signal == Described:
+	case signal.favoursSource():
 		return 0.1
 	}
 	return 0.6
@@ -151,6 +163,18 @@ func (s *Sheet) share(signal *Signal, doubt float64) float64 {
 
 func (s *Sheet) sort() {
 	slices.SortFunc(s.Files, func(a, b *File) int { return cmp.Or(cmp.Compare(b.Score, a.Score), strings.Compare(a.Path, b.Path)) })
+}
+
+// WhenTyped is the score once letters of a name are typed. Those say much of the kind of file that is wanted, so less is left of the favour for source.
+func (f *File) WhenTyped() float64 {
+	const dropped = 0.8
+	score := f.Score
+	for _, e := range f.evidence {
+		if e.signal.favoursSource() {
+			score -= dropped * e.signal.Weight * e.counted
+		}
+	}
+	return score
 }
 
 // Strength returns a signal's strength for the file.
@@ -168,7 +192,8 @@ func (f *File) find(signal *Signal) (int, bool) {
 
 // Reason says in a few words why the file is offered, or is empty.
 func (f *File) Reason() string {
-	const notable, least = 0.07, 0.5
+	// A reason is a notable share of the score. A likely file has one all the same.
+	const notable, least, likely = 0.07, 0.5, 3
 	strongest, most := "", 0.0
 	for _, e := range f.evidence {
 		score := e.signal.Weight * e.counted
@@ -179,7 +204,7 @@ func (f *File) Reason() string {
 			strongest, most = e.reason, score
 		}
 	}
-	if f.Score < Likely {
+	if f.Score < likely {
 		return ""
 	}
 	return strongest
@@ -187,9 +212,11 @@ func (f *File) Reason() string {
 
 // Explain lists the strength that each signal counted with.
 func (f *File) Explain() string {
-	parts := make([]string, len(f.evidence))
-	for i, e := range f.evidence {
-		parts[i] = fmt.Sprintf("%s %.3f", e.signal.Name, e.counted)
+	var parts []string
+	for _, e := range f.evidence {
+		if e.counted > 0 {
+			parts = append(parts, fmt.Sprintf("%s %.3f", e.signal.Name, e.counted))
+		}
 	}
 	return strings.Join(parts, ", ")
 }

@@ -13,7 +13,7 @@ import (
 func TestMain(m *testing.M) { testmain.Run(m) }
 
 func ofOrigin(origin Origin) *rapid.Generator[*Signal] {
-	return rapid.SampledFrom(slices.DeleteFunc(slices.Clone(All), func(s *Signal) bool { return s.Origin != origin }))
+	return rapid.SampledFrom(slices.DeleteFunc(slices.Clone(All), func(s *Signal) bool { return s.Origin != origin || s == Clear }))
 }
 
 func addSome(t *rapid.T, s *Sheet, origin Origin) {

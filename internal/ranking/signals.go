@@ -18,7 +18,7 @@ const (
 	Model
 	// Mentions is the paths that a prompt mentions already.
 	Mentions
-	// Past is what the user and git did before. It counts only as far as the rest leaves a doubt.
+	// Past is what the user and git did before. It never displaces a file that the rest clearly points to.
 	Past
 )
 
@@ -85,6 +85,9 @@ var (
 	Conversation    = set("conversation", Past, 4, 0)
 	SimilarCommits  = fit("similar commits", Past, 0)
 
+	// Clear is what [Sheet.Rank] gives such a file to keep it ahead.
+	Clear = set("clearly meant", Past, 1, 0)
+
 	// Without a prompt, each of the first three outranks all that follow it.
 	Used            = set("mentioned lately", Past, 2, 1e12)
 	Changed         = set("changed", Past, 2.5, 1e4)
@@ -93,3 +96,8 @@ var (
 	FrequentCommits = set("frequent commits", Past, 0.5, 3)
 	RecentCommits   = set("recent commits", Past, 0.8, 1)
 )
+
+// favoursSource reports whether a signal is mostly a guess that source is wanted, and not a test or a page.
+func (s *Signal) favoursSource() bool {
+	return s == Words || s == Size || s == Described || s == Symbol
+}

@@ -138,17 +138,18 @@ func TestTheBoostsKeepTheOrder(t *testing.T) {
 		in, sunk := drawInput(t, v, prompts.Draw(t, "prompt"))
 		s := score(t.Context(), in, true, sunk)
 		boosts := s.boosts(true)
-		for i, file := range s.sheet.Files {
-			if _, exists := shop[file.Path]; !exists || !(file.Score > 0) {
-				t.Fatalf("%s has the score %v for %s", file.Path, file.Score, s.Explain(file.Path))
+		files := s.whenTyped()
+		for i, file := range files {
+			if _, exists := shop[file.path]; !exists || !(file.score > 0) {
+				t.Fatalf("%s has the score %v for %s", file.path, file.score, s.Explain(file.path))
 			}
-			above := s.sheet.Files[max(i-1, 0)]
-			if file.Score == above.Score && file.Path < above.Path {
-				t.Fatalf("%s comes after %s, which has the same score", file.Path, above.Path)
+			above := files[max(i-1, 0)]
+			if file.score == above.score && file.path < above.path {
+				t.Fatalf("%s comes after %s, which has the same score", file.path, above.path)
 			}
-			own, other := boosts[file.Path], boosts[above.Path]
-			if file.Score > above.Score || (own.Nudge < other.Nudge) != (file.Score < above.Score) || own.Lift > other.Lift || (own.Lift > 0) != (file.Score >= ranking.Likely) {
-				t.Fatalf("%v has the boost %+v, after %v with %+v", file.Score, own, above.Score, other)
+			own, other := boosts[file.path], boosts[above.path]
+			if file.score > above.score || (own.Nudge < other.Nudge) != (file.score < above.score) || own.Lift > other.Lift || (own.Lift > 0) != (file.score >= liftScore) {
+				t.Fatalf("%v has the boost %+v, after %v with %+v", file.score, own, above.score, other)
 			}
 		}
 	})

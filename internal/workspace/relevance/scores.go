@@ -1,9 +1,11 @@
 package relevance
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/ranking"
@@ -12,6 +14,8 @@ import (
 const (
 	// maxBoosted limits the files that each keystroke weighs one by one.
 	maxBoosted = 1000
+	// liftScore is the score from which a file goes before closer matches of its tier.
+	liftScore = 1.5
 	// inUseScore is the least score, with no prompt, of a file that the user is working on.
 	inUseScore = 5
 )
@@ -49,23 +53,45 @@ func score(ctx context.Context, in *input, hasPrompt bool, sunk []string) *Score
 	return s
 }
 
+type typedScore struct {
+	path  string
+	score float64
+}
+
+// whenTyped returns the scores that order the matches of a query, the highest first.
+func (s *Scores) whenTyped() []typedScore {
+	// The first rows of the bare list stay in front as their names are typed.
+	const staying = 3
+	files := make([]typedScore, len(s.sheet.Files))
+	for i, file := range s.sheet.Files {
+		files[i] = typedScore{file.Path, file.WhenTyped()}
+		if i < staying {
+			files[i].score = file.Score
+		}
+	}
+	slices.SortFunc(files, func(a, b typedScore) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), strings.Compare(a.path, b.path))
+	})
+	return files
+}
+
 // boosts gives each distinct score a level of its own, from the top, until the levels run out.
 func (s *Scores) boosts(hasPrompt bool) map[string]index.Boost {
 	lifted := float64(inUseScore)
 	if hasPrompt {
-		lifted = ranking.Likely
+		lifted = liftScore
 	}
 	boosts := make(map[string]index.Boost, len(s.sheet.Files)+len(s.sunk))
-	level := 0
-	for i, file := range s.sheet.Files {
-		if i > 0 && file.Score < s.sheet.Files[i-1].Score {
+	files, level := s.whenTyped(), 0
+	for i, file := range files {
+		if i > 0 && file.score < files[i-1].score {
 			level++
 		}
 		boost := index.Boost{Nudge: uint16(max(index.MaxNudge-level, 1))}
-		if file.Score >= lifted {
+		if file.score >= lifted {
 			boost.Lift = uint8(max(index.MaxLift-level, 1))
 		}
-		boosts[file.Path] = boost
+		boosts[file.path] = boost
 	}
 	for _, path := range s.sunk {
 		boosts[path] = index.Boost{Sunk: true}
