@@ -55,7 +55,7 @@ func replay(t *trial) error {
 	if err == nil && heldOut.files == 0 {
 		err = fmt.Errorf("the ranking was tuned on %v, so the page needs a clone of another repository", tunedOn)
 	}
-	t.Say("The files of %d real commits in each repository, held out of tuning. Only mentionls gets the commit's subject as a prompt.", commits)
+	t.Say("The files of %d real commits in each repository, which the weights were not fitted to. Only mentionls gets the commit's subject as a prompt.", commits)
 	t.Say("A cell is the mean letters and arrows to reach a file, and the share in the first five of a bare `@`, which is %.0f%% in all.", percent(heldOut.inFirstFive, heldOut.files))
 	return err
 }
