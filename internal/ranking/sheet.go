@@ -95,7 +95,7 @@ func (s *Sheet) Keep(limit int, passes func(path string) bool) {
 // Rank scores the files by a text, and puts the likeliest first. The more surely the rest points to one
 // file, the more of the others' past that file is given too, so the past never displaces a file that is clearly meant.
 func (s *Sheet) Rank() {
-	const unsure, clear = 0.5, 0.8
+	const unsure, sure = 0.5, 0.8
 	if len(s.Files) == 0 {
 		return
 	}
@@ -105,7 +105,7 @@ func (s *Sheet) Rank() {
 	s.score(withText, Past)
 	mostPast := slices.MaxFunc(s.Files, byScore).Score
 	s.score(withText, Text, Model, Mentions)
-	leader, sureness := slices.MaxFunc(s.Files, byScore), min((s.certainty()-unsure)/(clear-unsure), 1)
+	leader, sureness := slices.MaxFunc(s.Files, byScore), min((s.certainty()-unsure)/(sure-unsure), 1)
 	leader.Add(Clear, sureness*mostPast, "")
 	s.score(withText, Text, Model, Mentions, Past)
 	s.sort()

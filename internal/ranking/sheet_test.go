@@ -23,7 +23,7 @@ func addSome(t *rapid.T, s *Sheet, origin Origin) {
 }
 
 func TestThePastNeverDisplacesAFileThatIsClearlyMeant(t *testing.T) {
-	clear := 0
+	sure := 0
 	rapid.Check(t, func(t *rapid.T) {
 		s := &Sheet{Possible: rapid.IntRange(0, 5000).Draw(t, "possible")}
 		addSome(t, s, Text)
@@ -31,12 +31,12 @@ func TestThePastNeverDisplacesAFileThatIsClearlyMeant(t *testing.T) {
 		first, certainty := s.Files[0].Path, s.certainty()
 		addSome(t, s, Past)
 		if s.Rank(); certainty >= 0.81 {
-			if clear++; s.Files[0].Path != first {
+			if sure++; s.Files[0].Path != first {
 				t.Fatalf("%s displaced %s, whose chance was %v", s.Files[0].Explain(), s.Get(first).Explain(), certainty)
 			}
 		}
 	})
-	if clear == 0 {
+	if sure == 0 {
 		t.Error("no file was clearly meant")
 	}
 }
