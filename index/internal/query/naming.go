@@ -107,9 +107,10 @@ func (in *weighing) weighPaths() {
 	// The more a text says, the less it needs the help of descriptions and of sizes.
 	brevity := 1 / max(in.scale, 1)
 	for i, file := range in.sheet.Files {
-		r, held := in.describe(file.Path).Role, math.Sqrt(in.holding[file.Path])
+		known := in.describe(file.Path)
+		r, held := known.Role, math.Sqrt(in.holding[file.Path])
 		file.Add(ranking.Words, held*wantedAs(file.Path, r), "")
-		file.Add(ranking.Size, brevity*brevity*file.Strength(ranking.Words)*substance(in.describe(file.Path)), "")
+		file.Add(ranking.Size, brevity*brevity*file.Strength(ranking.Words)*substance(known), "")
 		namesakes := sources[subjects[i]]
 		if r == role.Source && in.asksFor == nil {
 			file.Add(ranking.Described, brevity*described[subjects[i]]/float64(len(namesakes)), "")

@@ -101,12 +101,13 @@ func (in *weighing) weighWords(found fulltext.Ranking) {
 	for _, file := range found.Files {
 		bestWhole, bestSubject = max(bestWhole, scoreOf(file, whole)), max(bestSubject, scoreOf(file, subject))
 	}
+	currentLength := lengthOf(current)
 	for _, file := range found.Files {
 		in.holding[file.Path] = scoreOf(file, whole) / (bestWhole + weakScore)
 		in.stored = append(in.stored, file.Path)
 		entry := in.sheet.Enter(file.Path)
 		entry.Add(ranking.Subject, scoreOf(file, subject)/(bestSubject+weakScore), in.saidBy(file, whole))
-		entry.Add(ranking.Cursor, in.turned*scoreOf(file, current)/lengthOf(current), "")
+		entry.Add(ranking.Cursor, in.turned*scoreOf(file, current)/currentLength, "")
 	}
 }
 
