@@ -196,10 +196,13 @@ export class Workbench {
   /** Runs a command from the palette. */
   async run(title) {
     const command = this.page.locator(".quick-input-list .label-name").getByText(title, { exact: true });
-    // VS Code registers some commands late, and a view that opens late closes the palette, so each try opens it anew.
+    const input = this.page.locator(".quick-input-box input:focus");
     await eventually(async () => {
+      // A view that opens late closes the palette, so each try opens it.
       await this.press("F1");
-      await this.page.locator(".quick-input-box input:focus").fill(">" + title, { timeout: attemptMs });
+      // VS Code registers some commands late, and a palette that is still open looks again only when its text changes.
+      await input.fill(">", { timeout: attemptMs });
+      await input.fill(">" + title, { timeout: attemptMs });
       await command.click({ timeout: attemptMs });
     });
   }
