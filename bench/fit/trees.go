@@ -185,17 +185,13 @@ func (t *tree) addTurns() {
 	}
 }
 
-var (
-	// committed names the repositories whose commits are fitted to.
-	committed = []string{"caddy", "flask", "guzzle", "hono", "leveldb", "rack", "ripgrep", "serilog"}
-	// replayed names those that are held out, and that the benchmark replays.
-	replayed = []string{"core", "gson", "redis", "tokio"}
-)
+// replayed names the repositories that are held out, and that the benchmark replays.
+var replayed = []string{"core", "gson", "redis", "tokio"}
 
 // commitTrees takes stretches of each repository's newest commits, and asks about them in the tree from before the stretch.
 func (o options) commitTrees(ctx context.Context) (trees []*tree, err error) {
 	const stretches, length = 4, 30
-	for _, repository := range slices.Concat(committed, replayed) {
+	for _, repository := range slices.Concat(clones.TunedOn, replayed) {
 		commits, err := o.clone(repository).MainLine(ctx, 2*stretches*length)
 		if err != nil {
 			return nil, err

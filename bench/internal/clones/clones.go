@@ -43,6 +43,9 @@ func (c Clone) Git(ctx context.Context, args ...string) (string, error) {
 	return string(output), err
 }
 
+// TunedOn names the repositories whose commits bench/fit fits the weights to. Any other is held out.
+var TunedOn = []string{"caddy", "flask", "guzzle", "hono", "leveldb", "rack", "ripgrep", "serilog"}
+
 // Commit is one change of the main line.
 type Commit struct {
 	ID, Subject, Body string

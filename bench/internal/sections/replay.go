@@ -21,9 +21,6 @@ const (
 	maxChanged = 5
 )
 
-// tunedOn names the repositories whose commits bench/fit fits the weights to. Any other is held out.
-var tunedOn = []string{"caddy", "flask", "guzzle", "hono", "leveldb", "rack", "ripgrep", "serilog"}
-
 // picker returns the rows in view for a query, in a prompt.
 type picker func(prompt, query string) ([]string, error)
 
@@ -46,14 +43,14 @@ func replay(t *trial) error {
 		}
 		beside := []string{"no prompt: " + efforts[1].String(), "fzf: " + efforts[2].String(), "fff: " + efforts[3].String()}
 		fmt.Fprintln(t.Log, tree.Name, efforts[ours], beside)
-		if !slices.Contains(tunedOn, tree.Name) {
+		if !slices.Contains(clones.TunedOn, tree.Name) {
 			heldOut.files, heldOut.inFirstFive = heldOut.files+efforts[ours].files, heldOut.inFirstFive+efforts[ours].inFirstFive
 			t.Row(tree.Name, efforts[ours].String(), beside...)
 		}
 		return nil
 	})
 	if err == nil && heldOut.files == 0 {
-		err = fmt.Errorf("the ranking was tuned on %v, so the page needs a clone of another repository", tunedOn)
+		err = fmt.Errorf("the ranking was tuned on %v, so the page needs a clone of another repository", clones.TunedOn)
 	}
 	t.Say("The files of %d real commits in each repository, which the weights were not fitted to. Only mentionls gets the commit's subject as a prompt.", commits)
 	t.Say("A cell is the mean letters and arrows to reach a file, and the share in the first five of a bare `@`, which is %.0f%% in all.", percent(heldOut.inFirstFive, heldOut.files))
