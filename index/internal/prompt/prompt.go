@@ -32,8 +32,8 @@ type Line struct {
 // Prompt is a text, taken apart.
 type Prompt struct {
 	Lines []Line
-	// Current is the end of the paragraph of prose that the cursor, at the text's end, is still in.
-	Current string
+	// current is the end of the paragraph of prose that the cursor, at the text's end, is still in.
+	current string
 }
 
 const (
@@ -85,7 +85,7 @@ func Read(text string) (p Prompt) {
 		paragraph = paragraph[max(len(paragraph)-maxSentenceBytes, 0):]
 	}
 	if !strings.HasSuffix(text, "\n") {
-		p.Current = strings.ToValidUTF8(paragraph, "")
+		p.current = strings.ToValidUTF8(paragraph, "")
 	}
 	return p
 }
@@ -127,7 +127,7 @@ func (l Line) Opening() string {
 
 // LastSentences yields ever longer ends of the cursor's paragraph, a sentence at a time.
 func (p Prompt) LastSentences() iter.Seq[string] {
-	line := p.Current
+	line := p.current
 	return func(yield func(string) bool) {
 		for _, at := range slices.Backward(sentenceEnd().FindAllStringIndex(line, -1)) {
 			if !yield(line[at[1]:]) {

@@ -32,7 +32,7 @@ func TestTheKindsOfLines(t *testing.T) {
 				text += line.Text + end + end
 			}
 		}
-		if got := Read(text); !slices.Equal(got.Lines, want) || got.Current != "" {
+		if got := Read(text); !slices.Equal(got.Lines, want) || got.current != "" {
 			t.Errorf("with %q: got %+v", end, got)
 		}
 	}
