@@ -120,6 +120,16 @@ func (s *Snapshot) Named(name string) []Entry {
 	return entries
 }
 
+// FilesNamed lists the files with just that name that are not ignored.
+func (s *Snapshot) FilesNamed(name string) (files []string) {
+	for _, entry := range s.Named(name) {
+		if !entry.Ignored && !entry.Folder && strings.HasSuffix("/"+entry.Path, "/"+name) {
+			files = append(files, entry.Path)
+		}
+	}
+	return files
+}
+
 // Has reports whether anything is at a path. Unlike [Snapshot.Lookup], it never
 // asks the disk about a folder that the walk has listed, so a miss costs no system call.
 func (s *Snapshot) Has(path string) bool {

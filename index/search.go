@@ -84,14 +84,7 @@ func (s *Snapshot) NamesHolding(ctx context.Context, text string, limit int) (fo
 	return found
 }
 
-func (n *fileNames) Named(name string) (found []string) {
-	for _, e := range n.snapshot.Named(name) {
-		if !e.Folder && !e.Ignored {
-			found = append(found, e.Path)
-		}
-	}
-	return found
-}
+func (n *fileNames) Named(name string) []string { return n.snapshot.FilesNamed(name) }
 
 func (n *fileNames) All(ctx context.Context, text string, keep func(string) bool, limit int) ([]string, error) {
 	if n.ranking == nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -223,14 +222,4 @@ func (in *Inputs) OnPaths(list func(*Snapshot) []string) []string {
 		return s.State().PathGeneration == generation
 	})
 	return found
-}
-
-// FilesNamed lists the files with just that name that are not ignored.
-func (s *Snapshot) FilesNamed(name string) (paths []string) {
-	for _, entry := range s.Named(name) {
-		if !entry.Ignored && !entry.Folder && path.Base(entry.Path) == name {
-			paths = append(paths, entry.Path)
-		}
-	}
-	return paths
 }
