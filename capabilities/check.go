@@ -82,7 +82,7 @@ var findings = map[Finding]struct {
 	FindingNotImported: {false, "An import names a file, but the agent will not load it as it is written."},
 	FindingNotAttached: {false, "A mention in an agent's prompt names something that the agent will not attach."},
 	FindingDeadLink:    {false, "A link leads to no file or heading."},
-	FindingStalePath:   {false, "A code span names a path that git once tracked, and that is gone."},
+	FindingStalePath:   {false, "A code span names a path that is gone, or a file that its skill lacks."},
 }
 
 // Broken reports whether an agent would not find what the mention means.
@@ -266,4 +266,6 @@ type PlanMoveResult struct {
 	Documents []DocumentEdits `json:"documents"`
 	// Skipped names each document that may need a change and does not get it.
 	Skipped []FileFailure `json:"skipped,omitempty"`
+	// Left names each file that will still seem to refer to an old place.
+	Left []Leftover `json:"left,omitempty"`
 }

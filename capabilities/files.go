@@ -16,6 +16,8 @@ type MoveParams struct {
 	To string `json:"to"`
 	// Rewrite makes the references in documents follow the entry. The default is true.
 	Rewrite *bool `json:"rewrite,omitempty"`
+	// DryRun changes nothing, and answers with what the move would do.
+	DryRun bool `json:"dryRun,omitempty"`
 }
 
 // Validate reports the first parameter that is out of its range.
@@ -30,6 +32,28 @@ type MoveResult struct {
 	Rewritten []string `json:"rewritten"`
 	// Problems names each document that should have been rewritten and was not, and why.
 	Problems []string `json:"problems,omitempty"`
+	// Relinked lists the symlinks that were given a new target.
+	Relinked []Relink `json:"relinked,omitempty"`
+	// Left names each file that still seems to refer to the old place.
+	Left []Leftover `json:"left,omitempty"`
+	// Documents has the edits of a dry run. All the paths of a dry run's result are those from before the move.
+	Documents []DocumentEdits `json:"documents,omitempty"`
+}
+
+// Relink is a symlink, and its text before and after a move.
+type Relink struct {
+	File string `json:"file"`
+	Old  string `json:"old"`
+	New  string `json:"new"`
+}
+
+// Leftover is a file with text that a move may have made wrong, and was not sure enough of to rewrite.
+type Leftover struct {
+	File string `json:"file"`
+	// Lines count from 1. A symlink has none.
+	Lines []int `json:"lines"`
+	// Text is the first such text.
+	Text string `json:"text"`
 }
 
 // CopyParams are the parameters of mention/copy.

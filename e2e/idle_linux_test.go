@@ -54,7 +54,7 @@ func TestAnIdleEditorStartsNoGitForAnUnrelatedChange(t *testing.T) {
 		editor.sendFramed(map[string]any{"method": "textDocument/didOpen", "params": map[string]any{"textDocument": map[string]any{"uri": root + "/README.md", "text": text}}})
 		isChecked := func(missing int) func(string) bool {
 			return func(message string) bool {
-				return strings.Count(message, "has moved") == 2 && strings.Contains(message, "never.md") && strings.Count(message, `"code":"missing"`) == missing
+				return strings.Contains(message, "try new.md") && strings.Contains(message, "has moved") && strings.Contains(message, "never.md") && strings.Count(message, `"code":"missing"`) == missing
 			}
 		}
 		editor.awaitFramed(isChecked(rounds))

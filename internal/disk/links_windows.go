@@ -2,6 +2,7 @@ package disk
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -61,4 +62,11 @@ func irregularType(info fs.FileInfo) Type {
 		return Symlink
 	}
 	return Regular
+}
+
+// nameCount counts the hard links of an open file. It returns 0 if that is unknown.
+func nameCount(file *os.File) uint64 {
+	var info windows.ByHandleFileInformation
+	_ = windows.GetFileInformationByHandle(windows.Handle(file.Fd()), &info)
+	return uint64(info.NumberOfLinks)
 }

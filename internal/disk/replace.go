@@ -47,6 +47,21 @@ func Replace(abs string, content []byte, mode fs.FileMode) error {
 	return nil
 }
 
+// Edit is [Replace] for a file that exists. One with several names is written in place, so that it stays one file.
+func Edit(abs string, content []byte) error {
+	file, err := os.OpenFile(abs, os.O_WRONLY, 0)
+	if err != nil || nameCount(file) < 2 {
+		// Replace says why a file cannot be written.
+		_ = file.Close()
+		return Replace(abs, content, 0o644)
+	}
+	_, err = file.Write(content)
+	if err == nil {
+		err = errors.Join(file.Truncate(int64(len(content))), file.Sync())
+	}
+	return errors.Join(err, file.Close())
+}
+
 // Rewritten returns the bytes that a text file would have after a change, in its own encoding and with its byte
 // order mark. The change is shown the text with its secrets, which must be saved again, so it passes none of it on.
 func (d *Disk) Rewritten(path string, change func(stored charset.Text) (string, error)) ([]byte, error) {

@@ -20,6 +20,12 @@ type Move struct {
 	Similarity int
 }
 
+// WasEmpty reports whether the file held nothing, and so is like any other such file.
+func (m Move) WasEmpty() bool {
+	// These are the ids of an empty file by SHA-1 and by SHA-256.
+	return m.FromBlob == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391" || m.FromBlob == "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813"
+}
+
 // Removal is the last commit that deleted a path, or renamed it to another.
 type Removal struct {
 	Commit string
@@ -30,6 +36,8 @@ type Removal struct {
 // Removals is what the recent commits took away.
 type Removals struct {
 	ByPath map[string]Removal
+	// Repeated holds the paths that were removed more than once.
+	Repeated map[string]bool
 	// Commits counts the commits that were read.
 	Commits int
 }
@@ -73,15 +81,20 @@ func (r Repo) Removals(ctx context.Context, tip string, maxCommits int) (Removal
 	for age, commit := range commits {
 		ages[commit] = age
 	}
-	removals := Removals{ByPath: map[string]Removal{}, Commits: len(commits)}
+	removals := Removals{ByPath: map[string]Removal{}, Repeated: map[string]bool{}, Commits: len(commits)}
 	for _, output := range outputs {
 		// A commit's id is followed by two fields for each file: a header that starts with a colon, and the path.
 		commit, records := "", fields(output)
 		for i := 0; i < len(records); i++ {
 			if !strings.HasPrefix(records[i], ":") {
 				commit = records[i]
-			} else if i++; i < len(records) && removals.ByPath[records[i]].Commit == "" {
+				continue
+			}
+			i++
+			if i < len(records) && removals.ByPath[records[i]].Commit == "" {
 				removals.ByPath[records[i]] = Removal{Commit: commit, Age: ages[commit]}
+			} else if i < len(records) {
+				removals.Repeated[records[i]] = true
 			}
 		}
 	}

@@ -4,10 +4,13 @@ import { byId, button, client, tell } from "./shared.js";
 
 export async function move(path: string, to: string): Promise<void> {
   if (to === path) return;
-  const { rewritten, problems } = await client.call("move", { path, to });
-  const references = rewritten.length > 0 ? `, and rewrote its references in ${rewritten.join(", ")}` : "";
+  const { rewritten, problems, relinked = [], left = [] } = await client.call("move", { path, to });
+  const changed = [...rewritten, ...relinked.map(({ file }) => file)];
+  const references = changed.length > 0 ? `, and rewrote its references in ${changed.join(", ")}` : "";
+  const places = left.map(({ file, lines, text }) => `${file}:${lines.join(",")} (${text})`);
+  const warnings = [...(problems ?? []), ...(left.length > 0 ? [`These may still refer to the old place: ${places.join("; ")}.`] : [])];
   const undo = button("Undo", () => move(to, path));
-  tell([`Moved ${path} to ${to}${references}.`, ...(problems ?? [])].join(" "), undo, problems !== undefined);
+  tell([`Moved ${path} to ${to}${references}.`, ...warnings].join(" "), undo, warnings.length > 0);
 }
 
 /** Asks for a whole path, so that the keyboard can move an entry too. */

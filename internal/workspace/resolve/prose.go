@@ -27,11 +27,14 @@ func (r *Resolver) looksLikePath(reference mention.Reference) bool {
 	return false
 }
 
-// isProse knows the shapes that changelogs give to an @ which would otherwise pass for a path.
+// isProse knows the shapes that changelogs and build files give to an @ which would otherwise pass for a path.
 func isProse(text string) bool {
 	domain := strings.HasSuffix(text, ".org") && !strings.Contains(text, "/")
 	placeholder := strings.HasSuffix(text, "@") || strings.HasSuffix(text, "*/")
 	// In `"to @" or "b"` the quote after the @ ends a quotation.
 	betweenQuotations := strings.HasPrefix(text, " ")
-	return domain || placeholder || betweenQuotations
+	// Bazel writes a label as @repository//package:target.
+	first, _, _ := strings.Cut(text, "/")
+	label := strings.HasPrefix(text[len(first):], "//") && !strings.HasPrefix(first, ".")
+	return domain || placeholder || betweenQuotations || label
 }

@@ -25,8 +25,6 @@ type checker struct {
 	importStarts []map[int]string
 	// ownAnchors is set once a link to a heading of the document itself needs it.
 	ownAnchors map[string]bool
-	// isRecord and isSample are what the document's path says of it.
-	isRecord, isSample bool
 }
 
 // check finds the problems of a document, in order. A reference has one problem at most.
@@ -35,7 +33,7 @@ func (w *Workspace) check(ctx context.Context, doc Document, part scope) (report
 	if err != nil {
 		return report{}, err
 	}
-	c := &checker{reader: reader{w, doc, part}, isRecord: doc.isRecord(), isSample: doc.isSample()}
+	c := &checker{reader: reader{w, doc, part}}
 	references, err := c.references(ctx)
 	if err != nil {
 		return report{}, err
@@ -50,12 +48,15 @@ func (w *Workspace) check(ctx context.Context, doc Document, part scope) (report
 	var found report
 	for _, r := range references {
 		var problem Problem
-		switch r.Form {
-		case FormMention:
+		switch {
+		case c.isSilenced(r):
+		case r.Form == FormMention:
 			problem = c.mentionProblem(ctx, r)
-		case FormLink:
+		case r.include != nil:
+			problem = c.includeProblem(ctx, r)
+		case r.Form == FormLink:
 			problem = c.linkProblem(ctx, r)
-		case FormCode:
+		default:
 			problem = c.codeProblem(ctx, r)
 		}
 		if problem.Code != "" {
@@ -92,16 +93,12 @@ func (c *checker) notCheckedOut(ctx context.Context, r Reference) bool {
 	return slices.ContainsFunc(c.startsOf(r), func(s start) bool { return !c.isOnDisk(s.target) && p.notCheckedOut(s.target) })
 }
 
-// gone returns the problem of a reference to something that git removed, with the repairs that its renames give.
+// gone returns the problem of a reference to something that git removed, with the suggestions that its renames give.
 func (c *checker) gone(ctx context.Context, r Reference, was start, code capabilities.Finding) Problem {
-	r.origin, r.Target = was.origin, was.target
-	targets, certain := c.history(ctx).successors(ctx, was.target, func(abs string) bool { return c.exists(ctx, abs) })
+	r = r.leadingTo(was)
+	targets, _ := c.history(ctx).successors(ctx, was.target, func(abs string) bool { return c.exists(ctx, abs) })
 	targets = slices.DeleteFunc(targets, func(target string) bool { return disk.Innermost(c.roots, target) == "" })
 	problem := Problem{Reference: r, Code: code, Reason: "no longer exists", Repairs: c.repairsTo(ctx, r, targets...)}
-	problem.Certain = certain && len(problem.Repairs) == 1
-	if problem.Certain {
-		problem.Reason = "has moved"
-	}
 	if code == capabilities.FindingMissing {
 		problem.Reason = "is missing: it " + problem.Reason
 	}

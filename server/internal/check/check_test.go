@@ -67,7 +67,7 @@ func TestEveryLinkLeadsToTheSameFileAfterAMove(t *testing.T) {
 		moves := Moves{filepath.Join(root, from): to}
 
 		w := workspaceOf(viewtest.Open(t, root)())
-		plan, err := w.Rewrites(t.Context(), moves)
+		plan, err := w.Plan(t.Context(), moves)
 		viewtest.Must(t, err)
 		for _, rewrite := range plan.Rewrites {
 			viewtest.Must(t, w.Save(rewrite, rewrite.Path))

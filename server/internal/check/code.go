@@ -8,69 +8,80 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
-	"github.com/mentionls/mentionls/internal/lazy"
+	"github.com/mentionls/mentionls/internal/filetype"
 )
 
-// aboutThePast matches a line that says that a path has gone, or is only there after a build.
-var aboutThePast = lazy.Pattern(`(?i)\b(?:removed|deleted|renamed|moved|formerly|previously|no longer|used to (?:be|live)|legacy|old|deprecated|replace[sd]|superseded|retired|generated)\b`)
-
-// contrary matches a line that may name a path only to advise against it, or as one of somebody else's project.
-var contrary = lazy.Pattern(`(?i)\b(?:instead|rather than|never|avoid|do not|don't|bad|wrong|(?:user's|your|their) (?:own )?(?:workspace|project|repo\w*))\b`)
-
-// codeProblem finds a path in a code span that git once tracked. Most code spans are no paths, and many
-// paths are of the reader's project, so the less a span says, the more evidence it takes.
+// codeProblem finds a path in a code span that was true, and no longer is. Most code spans are no paths at all.
 func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
-	// A file such as settings.local.json is each person's own, even if one was once committed.
-	if r.Target != "" || c.isRecord || c.isSample || strings.Contains(r.Text, "...") || strings.Contains(path.Base(r.path), ".local.") {
+	if r.Target != "" {
 		return Problem{}
 	}
-	p, tail := c.history(ctx), strings.TrimPrefix(path.Clean(r.path), "/")
-	if len(p.byName[path.Base(tail)]) == 0 || c.notCheckedOut(ctx, r) {
+	was, ok := c.removedPath(ctx, r)
+	if !ok {
+		return c.bundleProblem(ctx, r)
+	}
+	if !c.mayMeanWorkspace(ctx, r.leadingTo(was)) || c.notCheckedOut(ctx, r) {
 		return Problem{}
 	}
-	isName, fitsNow := !strings.Contains(tail, "/"), p.tracksTail(tail)
-	was, exact := c.onceTracked(ctx, r)
-	if !exact {
-		// A tail such as origin/main, owner/project or cache/ is more often something else than a path.
-		if path.Ext(tail) == "" && (isName || !strings.HasSuffix(r.path, "/")) {
-			return Problem{}
-		}
-		ends := slices.DeleteFunc(p.endingIn(tail), func(abs string) bool {
-			return r.isDotted() || dialect.IsAbsolute(r.path) || fitsNow || !p.predates(ctx, c.doc.From, r.path, abs)
-		})
-		if len(ends) == 0 {
-			return Problem{}
-		}
-		was = start{origin{fromTail, ends[0][:len(ends[0])-len("/"+tail)]}, ends[0]}
+	if problem, ok := c.moved(ctx, r, capabilities.FindingStalePath); ok {
+		return problem
 	}
-	predates := !exact || p.predates(ctx, c.doc.From, r.path, was.target)
-	switch {
-	case isName && fitsNow && !strings.HasSuffix(r.path, "/") && !r.isDotted():
-		return Problem{}
-	case !exact && isName && c.isExample(r):
-		return Problem{}
-	case !predates && (isName || fitsNow || c.isExplainedAway(r)):
-		return Problem{}
-	}
-	// A span that was there before its file moved is stale, whatever its line says.
 	problem := c.gone(ctx, r, was, capabilities.FindingStalePath)
-	// A bare name, such as .mcp.json, is as often a file of the reader's own project.
-	if isName && !problem.Certain && !r.isDotted() && !strings.HasSuffix(r.path, "/") {
+	_, wasTrue := c.named(ctx, r)
+	wasTrue = wasTrue || c.history(ctx).predates(ctx, c.doc.From, r.path, was.target)
+	hasMoved := len(problem.Repairs) > 0
+	switch {
+	case r.inMoveCommand:
 		return Problem{}
+	case r.isBareName():
+		// A name says so little that it takes both.
+		ok = wasTrue && hasMoved && !commonPath().MatchString(r.path) && !c.history(ctx).tracksTail(r.path)
+	default:
+		ok = wasTrue || was.kind != fromTail && c.isAboutWorkspace() && !c.history(ctx).tracksTail(path.Clean(r.path))
 	}
-	if len(problem.Repairs) == 0 && c.isExplainedAway(r) {
+	if !ok {
 		return Problem{}
 	}
 	return problem
 }
 
-// isExplainedAway reports whether the rest of a reference's line says why its path need not exist.
-func (c *checker) isExplainedAway(r Reference) bool {
-	rest := strings.ReplaceAll(c.doc.Line(int(r.At.Start.Line)), r.Text, "")
-	return aboutThePast().MatchString(rest) || contrary().MatchString(rest)
+// removedPath returns what git removed that a code span spells, whole or by an end that no file has now.
+func (c *checker) removedPath(ctx context.Context, r Reference) (start, bool) {
+	p, tail := c.history(ctx), path.Clean(r.path)
+	if len(p.byName[path.Base(tail)]) == 0 {
+		return start{}, false
+	}
+	if was, ok := c.onceTracked(ctx, r); ok {
+		return was, true
+	}
+	// An end such as origin/main, owner/project or cache/ is more often something else than a path.
+	isPath := path.Ext(tail) != "" || strings.HasSuffix(r.path, "/") && strings.Contains(tail, "/")
+	if !isPath || r.isDotted() || dialect.IsAbsolute(r.path) || p.tracksTail(tail) {
+		return start{}, false
+	}
+	ends := p.endingIn(tail)
+	at := slices.IndexFunc(ends, func(abs string) bool { return p.predates(ctx, c.doc.From, r.path, abs) })
+	if at < 0 {
+		return start{}, false
+	}
+	return start{origin{fromTail, ends[at][:len(ends[at])-len("/"+tail)]}, ends[at], false}, true
 }
 
-func (c *checker) isExample(r Reference) bool {
-	before, _, _ := strings.Cut(c.doc.Line(int(r.At.Start.Line)), r.Text)
-	return exampleLead().MatchString(before)
+// bundleProblem finds a file that a skill names among its own, and does not ship.
+func (c *checker) bundleProblem(ctx context.Context, r Reference) Problem {
+	if !c.isBundled(r) || !filetype.HasCommonExtension(r.path) || c.isIllustration(r) || c.notCheckedOut(ctx, r) {
+		return Problem{}
+	}
+	// It may be the file of another skill.
+	tail := "/" + path.Clean(r.path)
+	if slices.ContainsFunc(c.root(c.doc.Root).FilesNamed(path.Base(tail)), func(file string) bool { return strings.HasSuffix(file, tail) }) {
+		return Problem{}
+	}
+	return Problem{Code: capabilities.FindingStalePath, Reason: "is not among the skill's files"}
+}
+
+// isIllustration reports whether a path that leads nowhere stands for any file of its kind.
+func (c *checker) isIllustration(r Reference) bool {
+	before, _, _ := strings.Cut(c.lineOf(r), r.Text)
+	return placeholder().MatchString(r.path) || strings.ContainsAny(r.path, "*|") || exampleLead().MatchString(before)
 }

@@ -15,7 +15,7 @@ import (
 // This file finds the files to check.
 
 // documentsBelow lists, in order, the Markdown and instruction files in and below
-// a folder of a root. It leaves out those that are ignored, restricted or broken links.
+// a folder of a root. It leaves out those that are ignored or restricted, and broken links other than instruction files.
 func (w *Workspace) documentsBelow(ctx context.Context, folder string) ([]string, error) {
 	root := disk.Innermost(w.roots, folder)
 	files := w.walkDocuments(root, folder)
@@ -46,6 +46,8 @@ func (w *Workspace) walkDocuments(root, folder string) (files []string) {
 		abs := filepath.Join(folder, filepath.FromSlash(rest))
 		target, err := w.view.Target(view.Entry{Root: top.Root, Entry: entry})
 		switch {
+		case entry.Link != nil && entry.Link.Broken && !entry.Ignored && isInstructions(root, abs):
+			files = append(files, abs)
 		case err != nil, entry.Link != nil && entry.Link.Broken, entry.Restricted(), target.Restricted():
 		case entry.Ignored && !slices.Contains(agents.PersonalFiles(), name), disk.Innermost(w.roots, abs) != root:
 		case !isLinkedFolder:

@@ -2,7 +2,9 @@ package check
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/disk"
@@ -38,4 +40,47 @@ func (d Document) isRecord() bool {
 func (d Document) isSample() bool {
 	relative, inside := disk.Below(d.Root, d.From)
 	return inside && samplePath().MatchString(relative)
+}
+
+// isReadAsFile reports whether a document is never the page of a site: it instructs an agent, or is a README or its like.
+func (d Document) isReadAsFile() bool {
+	name := stem(filepath.Base(d.From))
+	return d.instructs || d.From == "" || name == strings.ToUpper(name)
+}
+
+// isAboutWorkspace reports whether the document is written for an agent that works here. A skill may be for any project.
+func (rd reader) isAboutWorkspace() bool {
+	return rd.doc.From == "" || isInstructions(rd.doc.Root, rd.doc.From) && rd.skill() == ""
+}
+
+// skill returns the folder of the skill that the document is part of, or "".
+func (rd reader) skill() string {
+	return rd.above(func(folder string) bool {
+		// A repository may be one skill, whose other documents are no part of it.
+		file := filepath.Join(folder, "SKILL.md")
+		return file == rd.doc.From || folder != rd.doc.Root && rd.isOnDisk(file)
+	})
+}
+
+// isBundled reports whether a path starts in a folder that the document's skill ships, or in the one that only skills have.
+func (rd reader) isBundled(r Reference) bool {
+	first, _, nested := strings.Cut(path.Clean(r.path), "/")
+	if !nested || first == "" || first == ".." {
+		return false
+	}
+	skill := rd.skill()
+	return skill != "" && (first == "references" || rd.isFolder(filepath.Join(skill, first)))
+}
+
+// above returns the nearest folder of the root, from the document's own upwards, that passes a test, or "".
+func (rd reader) above(passes func(folder string) bool) string {
+	for folder := rd.doc.folder(); rd.doc.From != ""; folder = filepath.Dir(folder) {
+		if passes(folder) {
+			return folder
+		}
+		if folder == rd.doc.Root || folder == filepath.Dir(folder) {
+			break
+		}
+	}
+	return ""
 }

@@ -19,12 +19,15 @@ import (
 // cursorScheme starts the links of Cursor's rules, which count from the root.
 const cursorScheme = "mdc:"
 
-var urlScheme = lazy.Pattern(`^(?:[A-Za-z][A-Za-z0-9+.-]*:|//)`)
+var (
+	urlScheme   = lazy.Pattern(`^(?:[A-Za-z][A-Za-z0-9+.-]*:|//)`)
+	moveCommand = lazy.Pattern(`(?:^|\s)(?:mv|move|rename)\s`)
+)
 
 // linkAt reads a link. It reports false for one that leads to the web.
 func (d Document) linkAt(l link) (Reference, bool) {
 	r := d.referenceAt(FormLink, l.destination)
-	r.label, r.enclosed = l.label, d.String()[l.destination.start-1] == '<'
+	r.label, r.inHTML, r.enclosed = l.label, l.inHTML, d.String()[l.destination.start-1] == '<'
 	address := r.Text
 	for _, scheme := range []string{cursorScheme, "file://"} {
 		if rest, ok := strings.CutPrefix(r.Text, scheme); ok {
@@ -62,44 +65,42 @@ func (rd reader) pathsIn(ctx context.Context, content span) []Reference {
 		return nil
 	}
 	var references []Reference
-	if r, ok := rd.pathAt(ctx, content); ok {
-		r.enclosed = true
-		if references = append(references, r); r.Target != "" {
-			return references
+	add := func(at span) bool {
+		r, ok := pathIn(rd.doc.String()[at.start:at.end])
+		if ok {
+			r.At, r.span, r.enclosed, r.inMoveCommand = rd.doc.rangeOf(at), at, at == content, moveCommand().MatchString(text)
+			references = append(references, rd.resolve(ctx, r))
 		}
+		return ok
 	}
-	if !strings.Contains(text, " ") {
+	if add(content) && references[0].Target != "" || !strings.Contains(text, " ") {
 		return references
 	}
 	at := content.start
 	for word := range strings.SplitSeq(text, " ") {
 		if strings.Contains(word, "/") {
-			if r, ok := rd.pathAt(ctx, span{at, at + len(word)}); ok {
-				references = append(references, r)
-			}
+			add(span{at, at + len(word)})
 		}
 		at += len(word) + 1
 	}
 	return references
 }
 
-// pathAt reads a path with its place, as in "a.go:12" or "test_a.py::test_b". A lone word such as "build" is no path.
-func (rd reader) pathAt(ctx context.Context, at span) (Reference, bool) {
-	text := rd.doc.String()[at.start:at.end]
+// pathIn reads a path with its place, as in "a.go:12" or "test_a.py::test_b". A lone word such as "build" is no path.
+func pathIn(text string) (Reference, bool) {
 	name, place := text, ""
 	if cut := strings.IndexAny(text, ":#"); cut >= 0 {
 		name, place = text[:cut], text[cut:]
 	}
-	// "src/**/*.ts" and "./pkg/..." name their folder.
-	if cut := max(strings.Index(name, "/*"), strings.Index(name, "/...")); cut > 0 && !strings.Contains(name[:cut], "*") {
-		name, place = text[:cut+1], text[cut+1:]
+	// "src/**/*.ts", "src/a_*.go" and "./pkg/..." name their folder.
+	if cut := max(strings.Index(name, "*"), strings.Index(name, "/...")+1); cut > 0 && strings.LastIndex(name[:cut], "/") > 0 {
+		cut = strings.LastIndex(name[:cut], "/") + 1
+		name, place = text[:cut], text[cut:]
 	}
 	hasExtension := len(path.Ext(name)) > 1
 	// "/api/users" is a route.
 	if strings.Trim(name, "./") == "" || strings.HasPrefix(place, "://") || !hasExtension && strings.Index(name, "/") <= 0 {
 		return Reference{}, false
 	}
-	r := rd.doc.referenceAt(FormCode, at)
-	r.path, r.place = name, place
-	return rd.resolve(ctx, r), true
+	return Reference{Form: FormCode, Text: text, path: name, place: place}, true
 }

@@ -34,11 +34,12 @@ type markup struct {
 	hidden spans
 }
 
-// link is an inline link, an image, a link definition, or an HTML href or src.
+// link is an inline link, an image, a link definition, or an address in an HTML attribute.
 type link struct {
 	destination span
 	// label is set if the label is one run of text, or one code span.
-	label span
+	label  span
+	inHTML bool
 }
 
 var (
@@ -46,7 +47,11 @@ var (
 	fenceLine     = lazy.Pattern("(?m)^(?:[ \t>]|[-*+] |\\d+[.)] )*(```+|~~~+)(.*)")
 	verbatimHTML  = lazy.Pattern(`(?i)^\s*<(?:!--|pre\b|script\b|style\b)`)
 	htmlComment   = lazy.Pattern(`(?s)<!--.*?(?:-->|\z)`)
-	htmlAttribute = lazy.Pattern(`\s(?:href|src)=(?:"([^"\n]+)"|'([^'\n]+)')`)
+	htmlAttribute = lazy.Pattern(`\s(?i:href|src|poster|(srcset))=(?:"([^"]+)"|'([^']+)')`)
+	// sourceInSet matches an address in a srcset, and the size that may follow it.
+	sourceInSet = lazy.Pattern(`([^\s,]\S*[^\s,])(?:,|\s[^,]*|$)`)
+	// admonition matches the line that opens an admonition or a tab, whose body is indented by four.
+	admonition = lazy.Pattern(`(?m)^[ \t]*((?:!!!|\?\?\?\+?) \w|===[!+]* ")`)
 )
 
 // markdownParser differs from CommonMark in one way: it reads Markdown inside HTML
@@ -91,6 +96,10 @@ func readMarkup(content string) markup {
 		r.blank(span{0, at[1]})
 	}
 	r.blankFences()
+	// The parser takes such a body for prose if it belongs to a list item.
+	for _, at := range admonition().FindAllSubmatchIndex(r.source, -1) {
+		copy(r.source[at[2]:], "-   x")
+	}
 	// The visitor returns no error.
 	_ = ast.Walk(markdownParser().Parse(text.NewReader(r.source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
@@ -186,7 +195,14 @@ func (r *markupReader) addTag(tag span) {
 		return
 	}
 	for _, at := range htmlAttribute().FindAllSubmatchIndex(html, -1) {
-		r.links = append(r.links, link{destination: span{tag.start + max(at[2], at[4]), tag.start + max(at[3], at[5])}})
+		value := span{tag.start + max(at[4], at[6]), tag.start + max(at[5], at[7])}
+		if at[2] < 0 {
+			r.links = append(r.links, link{destination: value, inHTML: true})
+			continue
+		}
+		for _, source := range sourceInSet().FindAllSubmatchIndex(r.source[value.start:value.end], -1) {
+			r.links = append(r.links, link{destination: span{value.start + source[2], value.start + source[3]}, inHTML: true})
+		}
 	}
 }
 
@@ -195,7 +211,7 @@ func (r *markupReader) addTag(tag span) {
 func (r *markupReader) addLink(destination []byte, label span) {
 	start := cap(r.source) - cap(destination)
 	if len(destination) > 0 && start >= 0 && start < len(r.source) && &r.source[start] == &destination[0] {
-		r.links = append(r.links, link{span{start, start + len(destination)}, label})
+		r.links = append(r.links, link{destination: span{start, start + len(destination)}, label: label})
 	}
 }
 

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -47,15 +48,18 @@ func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 	if m.Status == "" && !strings.Contains(r.path, "/") {
 		return Problem{}
 	}
-	if was, ok := c.onceTracked(ctx, r); ok && c.firstExisting(ctx, c.startsOf(r)) == "" {
-		problem := c.gone(ctx, r, was, capabilities.FindingMissing)
-		if !problem.Certain {
+	if c.firstExisting(ctx, c.startsOf(r)) == "" {
+		if problem, ok := c.moved(ctx, r, capabilities.FindingMissing); ok {
+			return problem
+		}
+		if was, ok := c.onceTracked(ctx, r); ok {
+			problem := c.gone(ctx, r, was, capabilities.FindingMissing)
 			problem.Repairs = withRepairs(problem.Repairs, c.repairsToItems(ctx, problem.Reference, m.Candidates)...)
 			if r.Target != "" {
 				problem.Repairs = withRepairs(problem.Repairs, c.repairsTo(ctx, problem.Reference, r.Target)...)
 			}
+			return problem
 		}
-		return problem
 	}
 	switch {
 	case m.Status == "", c.notCheckedOut(ctx, r), c.isNoFile(ctx, r):
@@ -63,7 +67,9 @@ func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 	case r.Target != "":
 		repairs := c.repairsTo(ctx, r, r.Target)
 		// Only the history can tell that the path once named another file.
-		return Problem{Code: capabilities.FindingInexact, Reason: "is not the exact path, so an agent may not find it", Repairs: repairs, Certain: len(repairs) > 0 && !c.history(ctx).pending}
+		p := c.history(ctx)
+		certain := len(repairs) > 0 && !p.pending && len(p.byName[path.Base(r.path)]) == 0 && c.isAboutWorkspace()
+		return Problem{Code: capabilities.FindingInexact, Reason: "is not the exact path, so an agent may not find it", Repairs: repairs, Certain: certain}
 	}
 	return c.unresolvedProblem(ctx, r)
 }

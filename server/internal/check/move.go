@@ -1,130 +1,65 @@
 package check
 
 import (
-	"cmp"
 	"context"
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
-// Moves maps the absolute paths of files and folders to where they are going.
-type Moves map[string]string
-
-// After returns where a path will be.
-func (m Moves) After(path string) string {
-	for at := path; at != filepath.Dir(at); at = filepath.Dir(at) {
-		if to, ok := m[at]; ok {
-			return to + path[len(at):]
-		}
-	}
-	return path
-}
-
-// Plan is what has to change for every reference to follow some moves.
-type Plan struct {
-	Rewrites []Rewrite
-	// Skipped names, by its absolute path before the moves, each document that may need a change and does not get it.
-	Skipped []capabilities.FileFailure
-}
-
-// Rewrites returns the edits that keep each reference naming the same file after the
-// moves, in mentions, links and code spans. Call it before the files move.
-func (w *Workspace) Rewrites(ctx context.Context, moves Moves) (Plan, error) {
-	return w.plan(ctx, moves, nil, false)
-}
-
-func (w *Workspace) plan(ctx context.Context, moves Moves, open []capabilities.OpenDocument, forEditor bool) (whole Plan, err error) {
-	// A root or a folder may be reached through a link, so moves and references are compared in one spelling.
-	resolved := Moves{}
-	for from, to := range moves {
-		resolved[w.realEntry(from)] = w.realEntry(to)
-	}
-	parts, err := survey(ctx, w, open, scope{skipSources: true}, func(doc Document, found surveyed) (part Plan) {
-		rewrite, m := Rewrite{Path: found.path, open: found.open}, newMover(w, doc, resolved)
-		for _, r := range found.references {
-			if repair, ok := m.follow(r); ok {
-				rewrite.add(repair.Edits)
-			} else {
-				part.Skipped = append(part.Skipped, capabilities.FileFailure{File: found.path, Message: "the new name cannot be written in place of " + r.Text})
-			}
-		}
-		if len(rewrite.edits) == 0 {
-			return part
-		}
-		if found.open == nil {
-			if _, err := w.edited(rewrite, found.path, forEditor); err != nil {
-				return Plan{Skipped: []capabilities.FileFailure{{File: found.path, Message: err.Error()}}}
-			}
-		}
-		part.Rewrites = []Rewrite{rewrite}
-		return part
-	})
-	for _, part := range parts {
-		whole.Rewrites, whole.Skipped = append(whole.Rewrites, part.Rewrites...), append(whole.Skipped, part.Skipped...)
-	}
-	return whole, cmp.Or(err, ctx.Err())
-}
-
-// PlanMove answers mention/planMove.
-func (w *Workspace) PlanMove(ctx context.Context, p capabilities.PlanMoveParams) (capabilities.PlanMoveResult, error) {
-	moves := Moves{}
-	for _, move := range p.Moves {
-		moves[w.absolute(move.Path)] = w.absolute(move.To)
-	}
-	plan, err := w.plan(ctx, moves, p.Open, true)
-	result := capabilities.PlanMoveResult{Documents: []capabilities.DocumentEdits{}}
-	// Hard links are one file too, and some editors hold them in one buffer. An open one goes first.
-	var edited []fs.FileInfo
-	for _, open := range []bool{true, false} {
-		for _, rewrite := range plan.Rewrites {
-			if open == (rewrite.open != nil) && w.isNewFile(rewrite.Path, &edited) {
-				result.Documents = append(result.Documents, capabilities.DocumentEdits{DocumentID: w.idOf(rewrite.Path, rewrite.open), Edits: rewrite.edits})
-			}
-		}
-	}
-	for _, skipped := range plan.Skipped {
-		result.Skipped = append(result.Skipped, capabilities.FileFailure{File: w.Shown(skipped.File), Message: skipped.Message})
-	}
-	return result, err
-}
-
-// isNewFile adds the file at a path to a list, and reports false if the list has it already, under any name.
-func (w *Workspace) isNewFile(abs string, seen *[]fs.FileInfo) bool {
-	place, err := w.placeOf(abs)
-	if err != nil {
-		return true
-	}
-	identity, err := place.Root.Disk.Identity(place.Path)
-	if err != nil {
-		return true
-	}
-	*seen = append(*seen, identity)
-	return slices.IndexFunc(*seen, func(other fs.FileInfo) bool { return os.SameFile(identity, other) }) == len(*seen)-1
-}
-
 // mover rewrites the references of one document.
 type mover struct {
-	*Workspace
-	moves Moves
+	*moving
 	// before and after are the document where it is, and where it will be.
 	before, after Document
-	// keepsCode says that the document's code spans are not about today's files.
-	keepsCode bool
 }
 
-func newMover(w *Workspace, doc Document, moves Moves) mover {
+func newMover(m *moving, doc Document) mover {
 	after := doc
-	after.From = moves.After(doc.From)
+	after.From = m.moves.After(doc.From)
 	after.grammars = withGrammars(doc.grammars, grammarOf(after.From))
-	return mover{w, moves, doc, after, doc.isRecord() || doc.isSample()}
+	return mover{m, doc, after}
+}
+
+// plan follows each reference that it is sure of, and leaves the others.
+func (m mover) plan(ctx context.Context, found surveyed) Plan {
+	rewrite, rd := Rewrite{Path: found.path, open: found.open}, reader{Workspace: m.Workspace, doc: m.before}
+	var followed, left spans
+	var skipped []capabilities.FileFailure
+	for _, r := range found.references {
+		if r.Target == "" {
+			continue
+		}
+		followed = append(followed, r.span)
+		target := m.destination(r.Target)
+		if m.stillNames(r, target) {
+			if strings.Contains(r.place, "*") && r.Form == FormMention && m.leavesGlob(r.Target, r.place) {
+				left = append(left, r.span)
+			}
+			continue
+		}
+		repair, writable := m.follow(ctx, r, target)
+		switch {
+		case !rd.mayFollow(ctx, r, target, repair), r.Form == FormCode && (!writable || m.isIgnored(ctx, r.Target)):
+			left = append(left, r.span)
+		case !writable:
+			skipped = append(skipped, capabilities.FileFailure{File: found.path, Message: "the new name cannot be written in place of " + r.Text})
+		case rewrite.add(repair.Edits) && len(repair.Edits) > 1:
+			followed = append(followed, r.label)
+		}
+	}
+	part := m.planOf(rewrite, m.before.String(), followed, left)
+	part.Skipped = append(part.Skipped, skipped...)
+	return part
+}
+
+// isIgnored reports whether a path is one that each person makes for themselves, whether or not it is tracked here.
+func (m mover) isIgnored(ctx context.Context, abs string) bool {
+	entry, _ := m.entryAt(abs)
+	return entry.Ignored || m.past(ctx, m.before.Root).ignores(ctx, abs)
 }
 
 // existsAfter reports whether something will be at a path.
@@ -140,40 +75,43 @@ func (m mover) existsAfter(abs string) bool {
 	return m.moves.After(abs) == abs && m.isOnDisk(abs)
 }
 
-// follow returns the repair after which a reference names the same file. It has no edits if the reference can stay.
-func (m mover) follow(r Reference) (Repair, bool) {
-	if r.Form == FormCode {
-		if m.keepsCode {
-			return Repair{}, true
-		}
-		r = m.pinDown(r)
-	}
-	if r.Target == "" {
-		return Repair{}, true
-	}
-	target := m.moves.After(r.Target)
-	resolved := m.realEntry(r.Target)
-	if target == r.Target && m.moves.After(resolved) != resolved {
-		target = m.moves.After(resolved)
-	}
-	if m.stillNames(r, target) {
-		return Repair{}, true
-	}
+// follow returns the repair after which a reference names its target's new path.
+func (m mover) follow(ctx context.Context, r Reference, target string) (Repair, bool) {
 	if r.origin.kind == fromFolder || r.origin.kind == fromTail {
 		r.origin.folder = m.moves.After(r.origin.folder)
 	}
-	return m.after.pointAt(r, target, m.existsAfter)
+	repair, ok := m.after.pointAt(r, target, m.existsAfter)
+	if !ok || !strings.HasPrefix(r.path, "../") {
+		return repair, ok
+	}
+	if p := m.past(ctx, m.before.Root); p.tip != "" {
+		// A path loses its "./" when it has to climb. If it now goes back to what was committed, it gets that again.
+		r.path = "./" + r.path
+		dotted, _ := m.after.pointAt(r, target, m.existsAfter)
+		committed := p.textAt(ctx, p.tip, p.gitPath(m.after.From))
+		opening := m.before.String()[max(0, r.span.start-1):r.span.start]
+		if strings.Contains(committed, opening+dotted.Text) && !strings.Contains(committed, opening+repair.Text) {
+			return dotted, true
+		}
+	}
+	return repair, ok
 }
 
 // stillNames reports whether a reference, as it is written, will lead to the new path of its target.
 func (m mover) stillNames(r Reference, target string) bool {
 	name := filepath.FromSlash(r.path)
+	if r.asPage {
+		name = strings.TrimSuffix(name, ".html") + filepath.Ext(target)
+	}
 	beside := filepath.Join(m.after.folder(), name)
 	switch r.origin.kind {
 	case fromSlash, fromTop:
 		return target == r.Target
 	case fromDocument:
 		return beside == target || target == r.Target && m.after.folder() == m.before.folder()
+	}
+	if r.include != nil && r.include.fromRoot {
+		return target == r.Target
 	}
 	shadowed := beside != target && m.existsAfter(beside)
 	if r.Form == FormMention && (shadowed || len(m.after.grammars) > len(m.before.grammars)) {
@@ -193,34 +131,4 @@ func (m mover) stillNames(r Reference, target string) bool {
 		}
 	}
 	return target == r.Target || fits(target)
-}
-
-// pinDown decides which file a code span names, where its text alone does not. "button.tsx" and "ui/button.tsx"
-// name the only file that ends so. "package.json" far from the root names no file in particular, if there are several.
-func (m mover) pinDown(r Reference) Reference {
-	tail := path.Clean(r.path)
-	isName := !strings.Contains(tail, "/") && !r.isDotted()
-	switch {
-	case r.Target != "" && (!isName || filepath.Dir(r.Target) == m.before.folder()):
-		return r
-	case r.Target == "" && (r.isDotted() || dialect.IsAbsolute(r.path)):
-		return r
-	}
-	for from := range m.moves {
-		if slices.Contains(strings.Split(tail, "/"), filepath.Base(from)) {
-			return m.byTail(r, tail)
-		}
-	}
-	r.Target = ""
-	return r
-}
-
-func (m mover) byTail(r Reference, tail string) Reference {
-	r.Target = ""
-	named := slices.DeleteFunc(m.root(m.before.Root).FilesNamed(path.Base(tail)), func(file string) bool { return !strings.HasSuffix("/"+file, "/"+tail) })
-	if len(named) == 1 {
-		r.Target = filepath.Join(m.before.Root, filepath.FromSlash(named[0]))
-		r.origin = origin{fromTail, r.Target[:len(r.Target)-len("/"+tail)]}
-	}
-	return r
 }

@@ -57,13 +57,13 @@ func (w *Workspace) unknowns(ctx context.Context) (notes []string) {
 func (w *Workspace) past(ctx context.Context, root string) *past {
 	p, err := w.pasts.get(ctx, root, func() (*past, error) { return w.readPast(ctx, w.root(root)), ctx.Err() })
 	if err != nil {
-		return &past{removals: &removals{}, pending: true}
+		return &past{removals: &removals{history: &history{}}, pending: true}
 	}
 	return p
 }
 
 func (w *Workspace) readPast(ctx context.Context, root *view.Root) *past {
-	p := &past{removals: &removals{}}
+	p := &past{removals: &removals{history: &history{}}}
 	timeout := historyTimeout
 	if w.view.Wait {
 		timeout = project.Forever
@@ -157,19 +157,4 @@ func (p *past) tracksTail(tail string) bool {
 			}
 		}
 	}
-}
-
-// predates reports whether a document already held a text when a path was removed, so that the text once named that path.
-func (p *past) predates(ctx context.Context, document, text, removed string) bool {
-	removal := p.removed[p.gitPath(removed)]
-	if removal.Age < 0 {
-		return true
-	}
-	key := [2]string{removal.Commit + "^", p.gitPath(document)}
-	before, _ := p.texts.get(ctx, key, func() (string, error) {
-		// A document that the commit lacks held nothing.
-		content, _ := p.root.Repo().FileAt(ctx, key[0], key[1])
-		return string(content), ctx.Err()
-	})
-	return strings.Contains(before, text)
 }

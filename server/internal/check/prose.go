@@ -24,7 +24,7 @@ var (
 	// wholeScope matches "@scope/*" and the character after it.
 	wholeScope = lazy.Pattern(`^@[\w-]+/\*[^\w.*/]?$`)
 	// exampleLead matches the words that bring in an example, and a quotation that is still open.
-	exampleLead = lazy.Pattern(`(?i)\b(?:e\.g\.|examples?|for instance|such as|like)(?:\W[^.;]*)?$|^[^"]*(?:"[^"]*"[^"]*)*"[^"]+$`)
+	exampleLead = lazy.Pattern(`(?i)\b(?:e\.g\.|examples?|for instance|such as|like)(?:\W(?:[^.;]|\.\w)*)?$|^[^"]*(?:"[^"]*"[^"]*)*"[^"]+$`)
 )
 
 // isNoFile reports whether a mention that does not resolve was never meant to name a file of the workspace.

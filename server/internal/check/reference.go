@@ -52,6 +52,12 @@ type Reference struct {
 	// label is a link's label, and enclosed says that the path may hold spaces as they are.
 	label    span
 	enclosed bool
+	// inHTML says that a link is an attribute, and asPage that it leaves out its file's extension or has .html for it.
+	inHTML, asPage bool
+	// include is set for a link that is an agent's mark.
+	include *includeForm
+	// inMoveCommand says that a code span is a command such as "git mv a b".
+	inMoveCommand bool
 }
 
 // origin is where a reference's path starts.
@@ -80,7 +86,15 @@ const (
 type start struct {
 	origin
 	target string
+	asPage bool
 }
+
+func (r Reference) leadingTo(s start) Reference {
+	r.origin, r.Target, r.asPage = s.origin, s.target, s.asPage
+	return r
+}
+
+func (r Reference) isBareName() bool { return !strings.Contains(r.path, "/") }
 
 func (r Reference) isFileMention() bool {
 	return r.Form == FormMention && !text.NamesOtherSource(r.path)
@@ -131,6 +145,7 @@ func (rd reader) references(ctx context.Context) ([]Reference, error) {
 			references = append(references, rd.resolve(ctx, r))
 		}
 	}
+	references = append(references, rd.includes(ctx, layout)...)
 	for _, content := range layout.code {
 		if rd.covers(content) {
 			references = append(references, rd.pathsIn(ctx, content)...)
@@ -164,7 +179,7 @@ func (rd reader) mentions(ctx context.Context) ([]Reference, error) {
 	var references []Reference
 	var taken spans
 	for _, m := range found {
-		references = append(references, rd.mentionAt(m, span{doc.Offset(m.At.Start), doc.Offset(m.At.End)}))
+		references = append(references, rd.mentionAt(ctx, m, span{doc.Offset(m.At.Start), doc.Offset(m.At.End)}))
 		taken = append(taken, references[len(references)-1].span)
 	}
 	for _, token := range mention.Scan(prose) {
@@ -173,7 +188,7 @@ func (rd reader) mentions(ctx context.Context) ([]Reference, error) {
 		written := prose[at.start:at.end]
 		if reading.Path != "" && rd.covers(at) && !taken.hold(at.start) && written[0] == '@' && !strings.ContainsAny(written, "\r\n") && !endsInWord(prose[:at.start]) {
 			m := text.Mention{Mention: capabilities.Mention{Text: written}, At: doc.rangeOf(at)}
-			references = append(references, rd.mentionAt(m, at))
+			references = append(references, rd.mentionAt(ctx, m, at))
 		}
 	}
 	slices.SortFunc(references, func(a, b Reference) int { return a.span.start - b.span.start })
@@ -185,11 +200,16 @@ func endsInWord(before string) bool {
 	return before != "" && util.IsAlphaNumeric(before[len(before)-1])
 }
 
-func (rd reader) mentionAt(found text.Mention, at span) Reference {
+func (rd reader) mentionAt(ctx context.Context, found text.Mention, at span) Reference {
 	m := Mention{found, agents.Dialect(rd.doc.view.Dialect).Escapes}
 	doc, written := rd.doc, m.Written()
 	r := Reference{Form: FormMention, At: m.At, Text: m.Text, span: at, path: written.Path, place: written.Place, mention: m}
 	r.origin = rd.startsOf(r)[0].origin
+	if folder := r.globFolder(); folder != "" {
+		// A glob goes where its folder does.
+		r.path, r.place = folder, r.path[len(folder):]
+		return rd.resolve(ctx, r)
+	}
 	if m.Item == nil || m.Item.Path == "" || m.NamesSource() {
 		return r
 	}
@@ -211,6 +231,16 @@ func (rd reader) mentionAt(found text.Mention, at span) Reference {
 	return r
 }
 
+// globFolder returns the folder that a resolved glob spells out, with its slash, or "".
+func (r Reference) globFolder() string {
+	before, _, starred := strings.Cut(r.path, "*")
+	if !starred || r.mention.Item == nil || r.mention.Item.Path != "" || r.mention.NamesSource() {
+		return ""
+	}
+	folder, _ := path.Split(before)
+	return folder
+}
+
 // folder returns where the document's relative paths start. The folder of a document outside its root means nothing.
 func (d Document) folder() string {
 	if _, inside := disk.Below(d.Root, d.From); d.From == "" || !inside {
@@ -221,15 +251,29 @@ func (d Document) folder() string {
 
 // startsOf lists the ways to read a reference's path. The first is the one in which to write a repair, if nothing tells better.
 func (rd reader) startsOf(r Reference) []start {
+	starts := rd.fileStartsOf(r)
+	if r.Form == FormLink && r.include == nil && r.path != "" && !strings.HasSuffix(r.path, "/") && len(pageSpellings(r.path)) > 0 {
+		for _, page := range pageSpellings(starts[0].target) {
+			starts = append(starts, start{starts[0].origin, page, true})
+		}
+	}
+	return starts
+}
+
+func (rd reader) fileStartsOf(r Reference) []start {
 	doc, name := rd.doc, filepath.FromSlash(r.path)
-	from := func(folder string) start { return start{origin{fromFolder, folder}, filepath.Join(folder, name)} }
-	beside := start{origin{kind: fromDocument}, filepath.Join(doc.folder(), name)}
+	from := func(folder string) start {
+		return start{origin: origin{fromFolder, folder}, target: filepath.Join(folder, name)}
+	}
+	beside := start{origin: origin{kind: fromDocument}, target: filepath.Join(doc.folder(), name)}
 	_, underRoot := disk.Below(doc.Root, name)
 	switch {
 	case dialect.IsAbsolute(r.path) && (underRoot || !strings.HasPrefix(r.path, "/") || strings.Contains(r.Text, "file:")):
-		return []start{{origin{fromTop, filepath.ToSlash(doc.Root)}, filepath.Clean(name)}}
+		return []start{{origin: origin{fromTop, filepath.ToSlash(doc.Root)}, target: filepath.Clean(name)}}
 	case strings.HasPrefix(r.path, "/"):
-		return []start{{origin{kind: fromSlash}, filepath.Join(doc.Root, name)}}
+		return []start{{origin: origin{kind: fromSlash}, target: filepath.Join(doc.Root, name)}}
+	case r.include != nil && r.include.fromRoot:
+		return []start{from(doc.Root)}
 	case r.prefix == cursorScheme:
 		return []start{from(doc.Root), beside}
 	case r.Form == FormLink && !doc.instructs && doc.From != "", strings.HasPrefix(r.path, "../") && r.Form != FormLink:
@@ -265,10 +309,9 @@ func (rd reader) resolve(ctx context.Context, r Reference) Reference {
 		return r
 	}
 	for _, s := range starts {
-		r.Target = rd.firstExisting(ctx, []start{s})
-		if r.Target != "" {
-			r.origin = s.origin
-			break
+		s.target = rd.firstExisting(ctx, []start{s})
+		if s.target != "" {
+			return r.leadingTo(s)
 		}
 	}
 	return r

@@ -33,7 +33,10 @@ type history struct {
 	// failure says why the history could not be read.
 	failure error
 	moves   memo[string, commitMoves]
+	// texts and paths go by a commit and a path, and origins by a document's path and then a line's text.
 	texts   memo[[2]string, string]
+	paths   memo[[2]string, bool]
+	origins memo[string, map[string]gitrepo.Origin]
 }
 
 // commitMoves is what one commit added, deleted and renamed. With exactOnly, a rename that came with an edit is unknown.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,42 +14,64 @@ import (
 
 // This file follows git's renames, to find where a path that is gone has moved to.
 
-// successors returns the absolute paths that a removed one may have become, likeliest
-// first, through any number of renames. It is certain if there is one and git leaves no doubt.
+// successors returns the absolute paths that a removed one may have become, likeliest first, through any
+// number of renames. It is certain if each of those left no doubt, and no path on the way has held two files.
 func (p *past) successors(ctx context.Context, abs string, exists func(abs string) bool) (found []string, certain bool) {
 	const maxSteps = 32
 	certain = true
-	seen := map[string]bool{}
-	for queue := []string{p.gitPath(abs)}; len(queue) > 0; queue = queue[1:] {
+	first := p.gitPath(abs)
+	// arrivals has the age of the commit that brought the file to each path.
+	arrivals := map[string]int{first: math.MaxInt}
+	for queue := []string{first}; len(queue) > 0 && len(arrivals) <= maxSteps; queue = queue[1:] {
 		name := queue[0]
-		if seen[name] || len(seen) == maxSteps {
-			certain = false
+		last, wasFile := p.commits.ByPath[name]
+		if exists(p.absPath(name)) {
+			found, certain = append(found, p.absPath(name)), certain && (!wasFile || last.Age > arrivals[name])
 			continue
 		}
-		seen[name] = true
-		if len(seen) > 1 && exists(p.absPath(name)) {
-			found = append(found, p.absPath(name))
-		} else if removal, ok := p.removed[name]; ok {
-			next, sure := destinations(p.movesOf(ctx, removal), name)
-			queue, certain = append(queue, next...), certain && sure
+		removal, isBulk := p.departure(name)
+		if removal.Commit == "" {
+			continue
+		}
+		next, sure := destinations(p.movesOf(ctx, removal), name)
+		certain = certain && sure && isBulk && !p.commits.Repeated[name]
+		for _, to := range next {
+			if _, seen := arrivals[to]; seen {
+				certain = false
+			} else {
+				arrivals[to], queue = removal.Age, append(queue, to)
+			}
 		}
 	}
-	return found, certain && len(found) == 1
+	return found, certain && len(found) == 1 && len(arrivals) <= maxSteps
 }
 
-// formerPaths lists the absolute paths that a file had under its present name, before git moved it.
-func (p *past) formerPaths(ctx context.Context, abs string, exists func(abs string) bool) []string {
-	// maxNamesakes bounds the work for a name such as README.md. The latest moves are the likeliest.
-	const maxNamesakes = 20
-	names := slices.Clone(p.byName[filepath.Base(abs)])
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(p.removed[a].Age-p.removed[b].Age, cmp.Compare(a, b)) })
-	var former []string
-	for _, name := range names[:min(len(names), maxNamesakes)] {
-		if found, certain := p.successors(ctx, p.absPath(name), exists); certain && found[0] == abs {
-			former = append(former, p.absPath(name))
+// departure returns the change that took away a file, or the most files of a folder, and whether that was most of all it ever held.
+func (p *past) departure(name string) (removal gitrepo.Removal, isBulk bool) {
+	latest := p.removed[name]
+	if _, isFile := p.commits.ByPath[name]; isFile || latest.Commit == "" {
+		return latest, true
+	}
+	counts, all := map[gitrepo.Removal]int{}, 0
+	count := func(file string, by gitrepo.Removal) {
+		if file == name || strings.HasPrefix(file, name) && file[len(name)] == '/' {
+			counts[by]++
+			all++
 		}
 	}
-	return former
+	for file, by := range p.commits.ByPath {
+		count(file, by)
+	}
+	for _, move := range slices.Concat(p.staged, p.missing) {
+		count(move.From, stagedRemoval)
+	}
+	for by, n := range counts {
+		if n > counts[removal] || n == counts[removal] && by.Age < removal.Age {
+			removal = by
+		}
+	}
+	// A folder that lived on after most of it had left did not move.
+	return removal, 2*counts[removal] > all && (removal == latest || removal.Age < 0)
 }
 
 func (p *past) movesOf(ctx context.Context, removal gitrepo.Removal) []gitrepo.Move {
@@ -88,7 +110,7 @@ func destinations(moves []gitrepo.Move, name string) (found []string, certain bo
 	files, moved := 0, 0
 	for _, move := range moves {
 		inside, ok := strings.CutPrefix(move.From, name+"/")
-		if !ok {
+		if !ok || move.WasEmpty() {
 			continue
 		}
 		files++
@@ -113,11 +135,12 @@ func destinations(moves []gitrepo.Move, name string) (found []string, certain bo
 
 // moveIndex finds the files of one commit by their content, and the added ones by their name.
 type moveIndex struct {
+	all                        []gitrepo.Move
 	arrived, left, addedByName map[string][]string
 }
 
 func indexMoves(moves []gitrepo.Move) moveIndex {
-	x := moveIndex{map[string][]string{}, map[string][]string{}, map[string][]string{}}
+	x := moveIndex{moves, map[string][]string{}, map[string][]string{}, map[string][]string{}}
 	for _, move := range moves {
 		if move.To != "" {
 			x.arrived[move.ToBlob] = append(x.arrived[move.ToBlob], move.To)
@@ -134,16 +157,19 @@ func indexMoves(moves []gitrepo.Move) moveIndex {
 // ofFile doubts git where git had to choose: among files with the same content, and for a file that changed much.
 func (x moveIndex) ofFile(move gitrepo.Move) (found []string, certain bool) {
 	// minSimilarity is how alike a file must stay to be the same one under another name. Git's own bar of 50 pairs up boilerplate.
-	const minSimilarity = 70
+	const minSimilarity = 85
 	name := path.Base(move.From)
 	copies := x.arrived[move.FromBlob]
 	switch {
+	case move.WasEmpty():
+		// Nothing links one empty file to another, so those of its name are mere suggestions.
+		return slices.DeleteFunc(slices.Clone(copies), func(to string) bool { return path.Base(to) != name }), false
 	case len(copies) == 1 && len(x.left[move.FromBlob]) == 1:
 		return copies, true
 	case len(copies) > 0 && len(x.left[move.FromBlob]) == 1:
 		return copies, false
 	case len(copies) > 0:
-		// Twins, such as empty __init__.py files, are told apart by how their paths end.
+		// Twins, such as the licences of two packages, are told apart by how their paths end.
 		found = closestEndings(move.From, copies)
 		return found, len(found) == 1 && slices.Equal(closestEndings(found[0], x.left[move.FromBlob]), []string{move.From})
 	case move.To == "":

@@ -99,6 +99,9 @@ func (w *Workspace) checkFiles(ctx context.Context, given []string) ([]report, e
 		return nil, err
 	}
 	return inParallel(ctx, files, func(f *file) (checked report, _ error) {
+		if problem, dangles := w.danglingProblem(f.name); dangles {
+			return report{path: f.name, problems: []Problem{problem}}, nil
+		}
 		doc, err := w.load(ctx, f.name)
 		if err == nil {
 			doc.instructs, doc.grammars = f.instructs, f.grammars

@@ -18,21 +18,21 @@ type Rewrite struct {
 	Path string
 	// open is the document's index among the open ones, or nil.
 	open  *int
-	edits []capabilities.Edit
+	Edits []capabilities.Edit
 }
 
 // add appends edits that change something, unless they overlap the earlier ones. It reports whether it did.
 func (r *Rewrite) add(edits []capabilities.Edit) bool {
-	before := len(r.edits)
-	if len(edits) == 0 || before > 0 && text.RangeAt(edits[0].Region).Start.Before(text.RangeAt(r.edits[before-1].Region).End) {
+	before := len(r.Edits)
+	if len(edits) == 0 || before > 0 && text.RangeAt(edits[0].Region).Start.Before(text.RangeAt(r.Edits[before-1].Region).End) {
 		return false
 	}
 	for _, edit := range edits {
 		if edit.New != edit.Old {
-			r.edits = append(r.edits, edit)
+			r.Edits = append(r.Edits, edit)
 		}
 	}
-	return len(r.edits) > before
+	return len(r.Edits) > before
 }
 
 // edited returns the bytes of the file at a path with the edits made. It starts from the file
@@ -49,7 +49,7 @@ func (w *Workspace) edited(r Rewrite, abs string, forEditor bool) ([]byte, error
 		old := text.New(string(stored.UTF8))
 		var edited strings.Builder
 		copied := 0
-		for _, edit := range r.edits {
+		for _, edit := range r.Edits {
 			at := text.RangeAt(edit.Region)
 			start, end := old.Offset(at.Start), old.Offset(at.End)
 			if start < copied || old.String()[start:end] != edit.Old {
@@ -76,11 +76,11 @@ func whyEditorsDiffer(stored charset.Text) error {
 }
 
 // Save makes the edits in the file, which is now at an absolute path. It changes no other byte, keeps
-// the mode, and writes through a link. A reader sees either the old file or the new one.
+// the mode, and writes through a link of either kind.
 func (w *Workspace) Save(r Rewrite, abs string) error {
 	edited, err := w.edited(r, abs, false)
 	if err != nil {
 		return err
 	}
-	return disk.Replace(abs, edited, 0o644)
+	return disk.Edit(abs, edited)
 }

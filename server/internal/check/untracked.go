@@ -67,3 +67,8 @@ func (p *past) wouldIgnore(ctx context.Context, names []string) []string {
 	})
 	return ignored
 }
+
+// ignores reports whether git would ignore a file or a folder at an absolute path. A build or the reader makes what is there.
+func (p *past) ignores(ctx context.Context, abs string) bool {
+	return p.tracked != "" && len(p.wouldIgnore(ctx, []string{p.gitPath(abs), p.gitPath(abs) + "/"})) > 0
+}

@@ -3,7 +3,7 @@
 //
 // A [Workspace] serves one request from its view. It finds a document's references (mentions,
 // links, and paths in code spans), and resolves them. [Workspace.Check] judges them, with git's
-// history for what has gone, and [Workspace.Rewrites] follows them through a move. Both write a
+// history for what has gone, and [Workspace.Plan] follows them through a move. Both write a
 // reference anew in the same way, from where its path started, and [Workspace.Save] puts the edits into a file.
 //
 // Paths here are absolute, and spelled from the roots as the client spelled those, since a reference may lead anywhere.
@@ -14,6 +14,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
@@ -50,6 +51,9 @@ type Workspace struct {
 	stages    memo[string, *stage]
 	manifests memo[string, []string]
 	anchors   memo[string, map[string]bool]
+	// publishers goes by a folder, and ownPaths by a document.
+	publishers memo[string, bool]
+	ownPaths   memo[*text.Text, bool]
 	// lackedHistory is set once a check has gone on without git's history, as its caller does not wait.
 	lackedHistory atomic.Bool
 }
@@ -148,6 +152,24 @@ func (w *Workspace) isEmptyFolder(abs string) bool {
 	}
 	count, known := entry.Count()
 	return known && count == 0
+}
+
+func (w *Workspace) isFolder(abs string) bool {
+	entry, err := w.entryAt(abs)
+	return err == nil && entry.Folder
+}
+
+// namesIn lists the names in a folder. One that cannot be listed has none.
+func (w *Workspace) namesIn(folder string) (names []string) {
+	place, err := w.placeOf(folder)
+	if err != nil {
+		return nil
+	}
+	entries, _ := place.Root.List(place.Path)
+	for _, entry := range entries {
+		names = append(names, path.Base(entry.Path))
+	}
+	return names
 }
 
 func (w *Workspace) isOnDisk(abs string) bool {

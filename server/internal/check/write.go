@@ -9,6 +9,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/filetype"
 )
 
 // Repair is a way to write a reference anew.
@@ -35,7 +36,7 @@ func (d Document) pathTo(r Reference, target string, exists func(abs string) boo
 		return filepath.ToSlash(target)
 	case kind == fromSlash && inRoot && (r.Form != FormMention || len(d.grammars) == 0):
 		return path.Join("/", fromRoot)
-	case kind == fromTail && r.Form == FormCode && !strings.Contains(strings.TrimSuffix(r.path, "/"), "/"):
+	case kind == fromTail && r.Form == FormCode && r.isBareName():
 		return filepath.Base(target)
 	case kind == fromFolder, kind == fromTail:
 		base := r.origin.folder
@@ -44,7 +45,8 @@ func (d Document) pathTo(r Reference, target string, exists func(abs string) boo
 		}
 		relative := disk.Relative(base, target)
 		beside := filepath.Join(folder, filepath.FromSlash(relative))
-		if shadowed := beside != target && exists(beside); !shadowed && (r.Form != FormMention || len(d.grammars) == 0) {
+		shadowed := beside != target && exists(beside) && (r.include == nil || !r.include.fromRoot)
+		if !shadowed && (r.Form != FormMention || len(d.grammars) == 0) {
 			folder = base
 		}
 	case kind == fromDocument && r.Form == FormCode && !r.isDotted():
@@ -68,14 +70,17 @@ func (d Document) pointAt(r Reference, target string, exists func(abs string) bo
 	if strings.HasSuffix(r.path, "/") {
 		name = strings.TrimSuffix(name, "/") + "/"
 	}
-	switch r.Form {
-	case FormLink:
+	if r.asPage && filetype.IsMarkdown(name) {
+		name = strings.TrimSuffix(name, path.Ext(name)) + r.path[len(strings.TrimSuffix(r.path, ".html")):]
+	}
+	switch {
+	case r.include != nil:
+		return r.replacedBy(name + r.place), !strings.ContainsAny(name, r.include.unwritable+"\r\n")
+	case r.Form == FormLink:
 		return d.relink(r, name, target), true
-	case FormCode:
-		if !r.enclosed && strings.Contains(name, " ") {
-			name = `"` + name + `"`
-		}
-		return r.replacedBy(name + r.place), !strings.ContainsAny(name, "`|\r\n")
+	case r.Form == FormCode:
+		// A space would split the word of a command.
+		return r.replacedBy(name + r.place), !strings.ContainsAny(name, "`|\r\n") && (r.enclosed || !strings.Contains(name, " "))
 	}
 	if len(d.grammars) > 0 && !r.isLinkMention() && !strings.HasSuffix(name, "/") {
 		if written := d.grammars[0].Write(dialect.File{Path: name}); !strings.ContainsAny(name, "\r\n") &&

@@ -11,8 +11,8 @@ import (
 // finding is one problem, whose File is as the user would write it.
 type finding struct {
 	capabilities.Problem
-	// fromRoot is the file's path as CI systems want it.
-	fromRoot string
+	// fromTop is the file's path as CI systems want it.
+	fromTop string
 }
 
 // reportFormats is the table of the ways to print findings.
@@ -46,7 +46,7 @@ func (c *checker) printAnnotations() error {
 	data, property := strings.NewReplacer("%", "%25"), strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	for _, f := range c.findings {
 		c.out.line(fmt.Sprintf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s",
-			c.level(f), property.Replace(visible(f.fromRoot)), f.Line, f.Column, f.EndColumn, f.Code, data.Replace(visible(f.Message))))
+			c.level(f), property.Replace(visible(f.fromTop)), f.Line, f.Column, f.EndColumn, f.Code, data.Replace(visible(f.Message))))
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func (c *checker) printSARIF() error {
 		results = append(results, object{
 			"ruleId": f.Code, "level": c.level(f), "message": object{"text": message},
 			"locations": []object{{"physicalLocation": object{
-				"artifactLocation": object{"uri": (&url.URL{Path: f.fromRoot}).String()},
+				"artifactLocation": object{"uri": (&url.URL{Path: f.fromTop}).String()},
 				"region":           object{"startLine": f.Line, "startColumn": f.Column, "endLine": f.EndLine, "endColumn": f.EndColumn},
 			}}},
 		})

@@ -2,6 +2,7 @@ package fileops
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -87,3 +88,38 @@ func changesOnlyCase(from, to *Entry) bool {
 }
 
 func (e *Entry) path() string { return filepath.Join(e.folder.Name(), e.name) }
+
+// MayMove fails as [Move] would if something is in the way of an entry's new path, which is below the absolute folder top.
+func MayMove(from *Entry, top, path string) error {
+	to, err := Open(top, path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer to.Close()
+	if _, err := to.folder.Lstat(to.name); err == nil && !changesOnlyCase(from, to) {
+		return fs.ErrExist
+	}
+	return nil
+}
+
+// Relink gives a symlink a new text in one step, if it still has the old one.
+func Relink(top, path, old, text string) error {
+	link, err := Open(top, path)
+	if err != nil {
+		return err
+	}
+	defer link.Close()
+	if now, err := link.folder.Readlink(link.name); err != nil || filepath.ToSlash(now) != filepath.ToSlash(old) {
+		return errors.Join(errors.New("the symlink changed during the move"), err)
+	}
+	temporary := ".mentionls-" + rand.Text() + ".tmp"
+	if err := link.folder.Symlink(text, temporary); err != nil {
+		return err
+	}
+	if err := link.folder.Rename(temporary, link.name); err != nil {
+		return errors.Join(err, link.folder.Remove(temporary))
+	}
+	return nil
+}

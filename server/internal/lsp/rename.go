@@ -33,6 +33,9 @@ func (v view) willRename(ctx context.Context, params *protocol.RenameFilesParams
 	if len(plan.Skipped) > 0 {
 		v.notices.show(ctx, skippedMessage(plan.Skipped))
 	}
+	if len(plan.Left) > 0 {
+		v.notices.show(ctx, oneLine(leftMessage(plan.Left)))
+	}
 	if len(changes) == 0 {
 		return nil, nil
 	}
@@ -49,6 +52,18 @@ func skippedMessage(skipped []capabilities.FileFailure) string {
 		parts = append(parts, fmt.Sprintf("%d more", more))
 	}
 	return "The rename left references unchanged in " + strings.Join(parts, ", ") + ". Run mentionls check to find them."
+}
+
+func leftMessage(left []capabilities.Leftover) string {
+	const maxShown = 20
+	var parts []string
+	for _, each := range left[:min(len(left), maxShown)] {
+		parts = append(parts, text.Leftover(each))
+	}
+	if more := len(left) - maxShown; more > 0 {
+		parts = append(parts, text.Count(more, "more file"))
+	}
+	return "These may still refer to the old place: " + strings.Join(parts, "; ") + "."
 }
 
 func textEdits(edits []capabilities.Edit) []protocol.TextEdit {

@@ -1,0 +1,93 @@
+package check
+
+import (
+	"context"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/lazy"
+)
+
+var (
+	heading        = lazy.Pattern(`(?m)^[ \t>*-]*#{1,6}[ \t]+(.*)|^(.+)\r?\n[ \t]*(?:=+|-+)[ \t]*\r?$|<[hH][1-6][^>]*>((?s:.*?))</[hH]`)
+	namedAnchor    = lazy.Pattern(`\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{\s*:?\s*#([^\s}]+)|\[#([^\]\s]+)\]`)
+	notInAnchor    = lazy.Pattern(`\]\([^)]*\)|\]\[[^\]]*\]|\{[^}]*\}|</?[a-zA-Z][^>]*>|:[a-z_]+:|&\w+;`)
+	generatedParts = lazy.Pattern(`(?m)^\s*(?::::+ \w+\.|--8<--|\{\{|\{%|<!--\s*@include|import .* from |<script\s+setup|<[A-Z][a-z]+[A-Z]\w*[\s/>]|<[A-Z][a-z]\w*[^>]*/>)`)
+	// madeAnchor matches what a viewer makes: the anchors of lines, tabs, footnotes and blocks.
+	madeAnchor   = lazy.Pattern(`^(?:L\d|__|fn(?:ref)?[:\d-]|\^)`)
+	repeatNumber = lazy.Pattern(`[-_]\d+$`)
+)
+
+// anchorProblem finds a link to a heading that a Markdown file lacks. Each site makes its anchors
+// in its own way, so only their letters and digits are compared.
+func (c *checker) anchorProblem(ctx context.Context, r Reference) Problem {
+	anchor, ok := strings.CutPrefix(r.place, "#")
+	target := r.Target
+	if r.path == "" {
+		target = c.doc.From
+	}
+	// In HTML, a link to an anchor of its own page is as often a handle for a script or a tooltip.
+	if !ok || r.inHTML && r.path == "" || !strings.EqualFold(filepath.Ext(target), ".md") || lettersOf(anchor) == "" || madeAnchor().MatchString(anchor) || placeholder().MatchString(anchor) {
+		return Problem{}
+	}
+	var anchors map[string]bool
+	if target == c.doc.From {
+		if c.ownAnchors == nil {
+			c.ownAnchors = anchorsOf(c.doc.String())
+		}
+		anchors = c.ownAnchors
+	} else {
+		// A file that cannot be read may have any heading.
+		anchors, _ = c.anchors.get(ctx, target, func() (map[string]bool, error) {
+			content, err := c.read(ctx, target)
+			if err != nil {
+				return nil, err
+			}
+			return anchorsOf(content), nil
+		})
+	}
+	if decoded, err := url.PathUnescape(anchor); err == nil {
+		anchor = strings.TrimPrefix(decoded, "user-content-")
+	}
+	if len(anchors) == 0 || anchors[lettersOf(anchor)] || anchors[lettersOf(repeatNumber().ReplaceAllString(anchor, ""))] {
+		return Problem{}
+	}
+	return Problem{Code: capabilities.FindingDeadLink, Reason: "leads to no heading of " + filepath.Base(target)}
+}
+
+// anchorsOf returns the letters of each anchor of a Markdown text. It returns none if a site's generator adds more.
+func anchorsOf(content string) map[string]bool {
+	anchors := map[string]bool{}
+	if generatedParts().MatchString(content) && slices.ContainsFunc(generatedParts().FindAllStringIndex(content, -1), outsideCode(content)) {
+		return anchors
+	}
+	anchors["top"], anchors["readme"] = true, true
+	for _, match := range slices.Concat(heading().FindAllStringSubmatch(content, -1), namedAnchor().FindAllStringSubmatch(content, -1)) {
+		title := match[1] + match[2] + match[3]
+		anchors[lettersOf(title)], anchors[lettersOf(notInAnchor().ReplaceAllString(title, ""))] = true, true
+	}
+	return anchors
+}
+
+func outsideCode(content string) func(at []int) bool {
+	layout := readMarkup(content)
+	return func(at []int) bool {
+		return !layout.hidden.hold(at[1]-1) || strings.Contains(content[at[0]:at[1]], "<!--")
+	}
+}
+
+// lettersOf keeps the letters and digits of a text, in lower case and without accents.
+func lettersOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFD.String(text))
+}

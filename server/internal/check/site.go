@@ -1,0 +1,76 @@
+package check
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/lazy"
+)
+
+// This file knows when a link may be an address on a site or in a vault. Each generator
+// makes those in its own way, so such a link is recognised, and never resolved.
+
+var (
+	// publisher matches what a site's generator, or Obsidian, keeps in the folder that it publishes or above it.
+	publisher = lazy.Pattern(`^(?:\.obsidian|\.vitepress|\.vuepress|(?:mkdocs|_config|hugo|book|mint|docs)\.(?:ya?ml|toml|json)|(?:docusaurus|astro|quartz)\.config\.\w+)$`)
+	// ownAddress matches the keys of front matter with which a page keeps its address wherever its file goes.
+	ownAddress = lazy.Pattern(`(?m)^(?:slug|id|permalink|url) *:`)
+)
+
+// pageSpellings lists the Markdown files that a path names as a page: without their extension, or as HTML.
+func pageSpellings(name string) []string {
+	if filetype.IsMarkdown(name) || strings.Trim(path.Base(name), ".") == "" {
+		return nil
+	}
+	page := strings.TrimSuffix(name, ".html")
+	return []string{page + ".md", page + ".mdx"}
+}
+
+// mayBeAddress reports whether a link that leads to its Target may keep its text when that goes to a new path.
+func (rd reader) mayBeAddress(ctx context.Context, r Reference, target string) bool {
+	if r.asPage {
+		return !filetype.IsMarkdown(target) || r.origin.kind == fromSlash || slices.ContainsFunc([]string{r.Target, target, rd.doc.From}, func(page string) bool {
+			// A page is at one of its two paths.
+			content, _ := rd.read(ctx, page)
+			return ownAddress().MatchString(frontMatter().FindString(content))
+		})
+	}
+	if r.origin.kind == fromSlash && !rd.isAboutWorkspace() {
+		// A site serves anything from its own top, except its sources.
+		kind := filetype.Of(filepath.ToSlash(target))
+		return !filetype.IsMarkdown(target) && (kind.Kind != filetype.Code || slices.Contains([]string{".html", ".css", ".js"}, filepath.Ext(target)))
+	}
+	// "guide" is the page guide.md, if there is one beside the folder.
+	return !strings.HasSuffix(r.path, "/") && rd.isFolder(r.Target) && slices.ContainsFunc(pageSpellings(r.Target), rd.isOnDisk)
+}
+
+// isPublished reports whether the document is read as a page of a site or a vault, rather than as a file.
+func (rd reader) isPublished(ctx context.Context) bool {
+	return rd.vault() != "" || !rd.doc.isReadAsFile() && rd.above(func(folder string) bool {
+		found, _ := rd.publishers.get(ctx, folder, func() (bool, error) {
+			return slices.ContainsFunc(rd.namesIn(folder), publisher().MatchString), nil
+		})
+		return found
+	}) != ""
+}
+
+// vault returns the top of the Obsidian vault that holds the document, or "".
+func (rd reader) vault() string {
+	return rd.above(func(folder string) bool { return rd.isOnDisk(filepath.Join(folder, ".obsidian")) })
+}
+
+// mayBeServed reports whether a generator may find a file for a link that leads to none. They look by the
+// name alone, from the top, from a page's address, and in another language, so any file that ends so will do.
+func (rd reader) mayBeServed(ctx context.Context, r Reference) bool {
+	if !rd.isPublished(ctx) {
+		return false
+	}
+	tail := path.Clean("/" + r.path)
+	return slices.ContainsFunc(rd.root(rd.doc.Root).FilesNamed(path.Base(tail)), func(file string) bool {
+		return strings.HasSuffix("/"+file, tail)
+	})
+}
