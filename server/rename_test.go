@@ -41,7 +41,7 @@ func TestARenameKeepsEveryReferenceAndEveryOtherByte(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	cases := rapid.Custom(func(t *rapid.T) int {
+	rapid.Check(t, func(t *rapid.T) {
 		actual, err := os.MkdirTemp(parent, "root")
 		root := actual
 		if rapid.Bool().Draw(t, "a linked root") {
@@ -115,9 +115,5 @@ func TestARenameKeepsEveryReferenceAndEveryOtherByte(t *testing.T) {
 		if !slices.Equal(named, targets) {
 			t.Fatalf("%q became %q, which names %q", text, after.UTF8, named)
 		}
-		return 0
 	})
-	for seed := range 150 {
-		cases.Example(seed)
-	}
 }

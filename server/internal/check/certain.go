@@ -87,8 +87,7 @@ func (rd reader) mayFollow(ctx context.Context, r Reference, target string, repa
 		return !rd.mayBeAddress(ctx, r, target)
 	}
 	renewed, isPath := pathIn(repair.Text)
-	rest := strings.ReplaceAll(rd.lineOf(r), r.Text, "")
-	showsMove := r.inMoveCommand || strings.Contains(rest, renewed.path)
+	showsMove := r.inMoveCommand || strings.Contains(rd.lineOf(r), "`"+repair.Text+"`")
 	isFolder := rd.isFolder(r.Target) || rd.isFolder(target)
 	return isPath && !showsMove && isTemplate(r.Target) == isTemplate(target) &&
 		rd.spanMeans(ctx, r, isFolder, r.Target) && rd.spanMeans(ctx, Reference{path: renewed.path, origin: r.origin}, isFolder, r.Target, target)
@@ -130,7 +129,7 @@ func (rd reader) mayMeanWorkspace(ctx context.Context, r Reference) bool {
 	return isParticular && rd.namesOwnPaths(ctx)
 }
 
-// namesOwnPaths reports whether two in three of the paths in the document's code spans are, or once were, in the workspace.
+// namesOwnPaths reports whether two in three of the paths in the document's code spans are, were or are about to be in the workspace.
 func (rd reader) namesOwnPaths(ctx context.Context) bool {
 	own, _ := rd.ownPaths.get(ctx, rd.doc.Text, func() (bool, error) {
 		p, known, unknown := rd.past(ctx, rd.doc.Root), map[string]bool{}, map[string]bool{}
@@ -138,8 +137,9 @@ func (rd reader) namesOwnPaths(ctx context.Context) bool {
 			for _, r := range rd.pathsIn(ctx, content) {
 				name := path.Clean(r.path)
 				switch {
-				case !strings.Contains(name, "/"), strings.ContainsAny(name, " @"):
-				case r.Target != "", p.tracksTail(name), len(p.endingIn(name)) > 0:
+				case !strings.Contains(name, "/"), strings.ContainsAny(name, " @"), name[0] == '/':
+				case r.Target != "", p.tracksTail(name), len(p.endingIn(name)) > 0,
+					rd.arrives != nil && slices.ContainsFunc(rd.startsOf(r), func(s start) bool { return rd.arrives(s.target) }):
 					known[name] = true
 				case filetype.HasCommonExtension(name), strings.HasSuffix(r.path, "/"), strings.ContainsAny(name[:1], ".~"):
 					unknown[name] = true

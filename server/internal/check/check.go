@@ -16,6 +16,8 @@ type scope struct {
 	within *text.Range
 	// skipSources leaves out the mentions of sources other than files, which may be slow to answer.
 	skipSources bool
+	// arrives, if set, reports whether a move will put something at a path.
+	arrives func(abs string) bool
 }
 
 // checker finds the problems of one document.

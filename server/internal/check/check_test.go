@@ -12,10 +12,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/config"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/internal/workspace/viewtest"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 func workspaceOf(v *view.View) *Workspace {
@@ -102,4 +104,32 @@ func TestImportsEndAtACycleAndAtASecret(t *testing.T) {
 			t.Errorf("the last import is %+v", last)
 		}
 	}
+}
+
+func FuzzAMoveEditsOnlyWhatADocumentHolds(f *testing.F) {
+	f.Add("!!! note\n\n    [a](../src/a) <img srcset=\"../src/a.md 2x,b\"> #[[file:src/a.md:1-2]] #file:../src/a.md, [[a]] `cat src/*.md` @src/*.md")
+	f.Add("[sets]\na = ['src', \"\"\"src/a.md\"\"\", '']\n")
+	f.Fuzz(func(t *testing.T, content string) {
+		content = strings.ToValidUTF8(content, "")
+		for _, at := range config.SetGlobs(content) {
+			if at[0] >= at[1] || at[1] >= len(content) {
+				t.Errorf("a glob is at %v", at)
+			}
+		}
+		v := viewtest.Of(t, map[string]string{"src/a.md": "# A\n"})
+		for _, from := range []string{".kiro/steering/a.md", ".github/prompts/a.prompt.md", ".gemini/commands/a.toml"} {
+			open := []capabilities.OpenDocument{{Text: content, From: from}}
+			plan, err := workspaceOf(v).PlanMove(t.Context(), capabilities.PlanMoveParams{Moves: []capabilities.PlannedMove{{Path: "src", To: "lib"}}, Open: open})
+			viewtest.Must(t, err)
+			lines := text.New(content)
+			for _, document := range plan.Documents {
+				for _, edit := range document.Edits {
+					at := text.RangeAt(edit.Region)
+					if held := lines.String()[lines.Offset(at.Start):lines.Offset(at.End)]; held != edit.Old || !strings.Contains(edit.New, "lib") {
+						t.Errorf("%+v would replace %q", edit, held)
+					}
+				}
+			}
+		}
+	})
 }

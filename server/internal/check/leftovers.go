@@ -34,8 +34,9 @@ var (
 	pathAfter  = lazy.Pattern(`^[\pL\pN_./%+-]*[\pL\pN_/]`)
 	// lastSeparator matches the end of a folder, a package or a module.
 	lastSeparator = lazy.Pattern(`(?:[/\\.]|::)$`)
-	importLine    = lazy.Pattern(`^\s*(?:pub |export |@|#\s*)?(?:import|from|use|using|mod|require\w*|include)\b`)
-	relativePath  = lazy.Pattern(`(?:^|[\s"'(=` + "`" + `])(\.\.?/[\pL\pN_./@+-]*[\pL\pN_])`)
+	// importLine matches an import that names modules, and has no path in quotes.
+	importLine   = lazy.Pattern(`^\s*(?:pub |export |@|#\s*)?(?:import|from|use|using|mod|require|include)\b[^"']*$`)
+	relativePath = lazy.Pattern(`(?:^|[\s"'(=` + "`" + `])(\.\.?/[\pL\pN_./@+-]*[\pL\pN_])`)
 )
 
 // tracesOf returns the traces of some moves. A folder's entry file, such as index.ts, also goes by its folder's name.
@@ -109,7 +110,8 @@ func (m *moving) leftoversIn(file, content string) (found spans) {
 			before, after = before[strings.LastIndexAny(before, "\r\n")+1:], after[:strings.IndexAny(after+"\n", "\r\n")]
 			s := sighting{file: file, line: before + content[at[0]:at[1]] + after, lead: pathBefore().FindString(before), tail: pathAfter().FindString(after)}
 			s.preceded, s.followed = before[:len(before)-len(s.lead)], after[len(s.tail):]
-			if t.readsAsPath(s) && m.breaks(t, s) {
+			isSpelled := filetype.IsProse(file) || strings.EqualFold(s.tail, t.extension) || !isOtherCase(content[at[0]:at[1]], filepath.Base(t.from))
+			if isSpelled && t.readsAsPath(s) && m.breaks(t, s) {
 				found = append(found, span{at[0] - len(s.lead), at[1] + len(s.tail)})
 			}
 		}
@@ -127,6 +129,8 @@ func (m *moving) leftoversIn(file, content string) (found spans) {
 	return found
 }
 
+func isOtherCase(a, b string) bool { return a != b && strings.EqualFold(a, b) }
+
 // readsAsPath tells a path, a module or a page from a word of prose or of code.
 func (t trace) readsAsPath(s sighting) bool {
 	isImport, isPage := importLine().MatchString(s.line), filetype.IsMarkdown("a"+t.extension)
@@ -135,7 +139,7 @@ func (t trace) readsAsPath(s sighting) bool {
 	case s.lead != "" && !lastSeparator().MatchString(s.lead) && !strings.ContainsAny(s.lead[len(s.lead)-1:], "@:"):
 		return false
 	case strings.HasPrefix(s.tail, "/") && t.isFolder:
-		return next == "" || slices.Contains(t.children, firstWord(next))
+		return next == "" || foldersIn(s.lead, t.from) > 0 || slices.Contains(t.children, firstWord(next))
 	case s.tail == "/":
 		return isPage
 	case strings.HasPrefix(s.tail, ".") && !t.isFolder && !strings.Contains(s.tail, "/") && filetype.HasCommonExtension("a"+s.tail):
@@ -179,9 +183,10 @@ func (m *moving) breaks(t trace, s sighting) bool {
 		return t.renamed || filepath.Join(filepath.Dir(m.moves.After(s.file)), lead) != filepath.Dir(t.to)
 	case own[0] >= 0:
 		return true
-	case own[1] == 0 && strings.Trim(s.lead, "./@~$") != "" && len(t.namesakes) > 0:
-		// It is in some other folder, and the name is a common one.
-		return false
+	case own[1] == 0 && strings.Trim(s.lead, "./@~$") != "":
+		// In some other folder it may be a route, or be behind a package's name, if nothing else is called so.
+		mayBeOurs := s.tail != "" || filetype.IsMarkdown("a"+t.extension) || strings.HasPrefix(s.lead, "@") || importLine().MatchString(s.line)
+		return t.renamed && mayBeOurs && len(t.namesakes) == 0
 	}
 	return t.renamed || foldersIn(s.lead, t.to) < own[1]
 }

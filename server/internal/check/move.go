@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/disk"
@@ -26,7 +27,8 @@ func newMover(m *moving, doc Document) mover {
 
 // plan follows each reference that it is sure of, and leaves the others.
 func (m mover) plan(ctx context.Context, found surveyed) Plan {
-	rewrite, rd := Rewrite{Path: found.path, open: found.open}, reader{Workspace: m.Workspace, doc: m.before}
+	rewrite := Rewrite{Path: found.path, open: found.open}
+	committed := sync.OnceValue(func() []Reference { return m.committedReferences(ctx) })
 	var followed, left spans
 	var skipped []capabilities.FileFailure
 	for _, r := range found.references {
@@ -41,9 +43,14 @@ func (m mover) plan(ctx context.Context, found surveyed) Plan {
 			}
 			continue
 		}
-		repair, writable := m.follow(ctx, r, target)
+		repair, writable := m.follow(r, target)
+		if writable && m.isReturn {
+			if spelling, ok := m.committedSpelling(r, found.references, committed(), target); ok {
+				repair.Text, repair.Edits[len(repair.Edits)-1].New = spelling, spelling
+			}
+		}
 		switch {
-		case !rd.mayFollow(ctx, r, target, repair), r.Form == FormCode && (!writable || m.isIgnored(ctx, r.Target)):
+		case !m.isSure(ctx, r, target, repair), r.Form == FormCode && !writable:
 			left = append(left, r.span)
 		case !writable:
 			skipped = append(skipped, capabilities.FileFailure{File: found.path, Message: "the new name cannot be written in place of " + r.Text})
@@ -56,10 +63,16 @@ func (m mover) plan(ctx context.Context, found surveyed) Plan {
 	return part
 }
 
-// isIgnored reports whether a path is one that each person makes for themselves, whether or not it is tracked here.
-func (m mover) isIgnored(ctx context.Context, abs string) bool {
-	entry, _ := m.entryAt(abs)
-	return entry.Ignored || m.past(ctx, m.before.Root).ignores(ctx, abs)
+// isSure reports whether a repair may be made unseen, in the document as it is and as it will be.
+func (m mover) isSure(ctx context.Context, r Reference, target string, repair Repair) bool {
+	for _, doc := range []Document{m.before, m.after} {
+		if !(reader{m.Workspace, doc, scope{arrives: m.existsAfter}}).mayFollow(ctx, r, target, repair) {
+			return false
+		}
+	}
+	// Each person makes an ignored file for themselves, whether or not one is tracked here.
+	entry, _ := m.entryAt(r.Target)
+	return r.Form != FormCode || !entry.Ignored && !m.past(ctx, m.before.Root).ignores(ctx, r.Target)
 }
 
 // existsAfter reports whether something will be at a path.
@@ -76,25 +89,11 @@ func (m mover) existsAfter(abs string) bool {
 }
 
 // follow returns the repair after which a reference names its target's new path.
-func (m mover) follow(ctx context.Context, r Reference, target string) (Repair, bool) {
+func (m mover) follow(r Reference, target string) (Repair, bool) {
 	if r.origin.kind == fromFolder || r.origin.kind == fromTail {
 		r.origin.folder = m.moves.After(r.origin.folder)
 	}
-	repair, ok := m.after.pointAt(r, target, m.existsAfter)
-	if !ok || !strings.HasPrefix(r.path, "../") {
-		return repair, ok
-	}
-	if p := m.past(ctx, m.before.Root); p.tip != "" {
-		// A path loses its "./" when it has to climb. If it now goes back to what was committed, it gets that again.
-		r.path = "./" + r.path
-		dotted, _ := m.after.pointAt(r, target, m.existsAfter)
-		committed := p.textAt(ctx, p.tip, p.gitPath(m.after.From))
-		opening := m.before.String()[max(0, r.span.start-1):r.span.start]
-		if strings.Contains(committed, opening+dotted.Text) && !strings.Contains(committed, opening+repair.Text) {
-			return dotted, true
-		}
-	}
-	return repair, ok
+	return m.after.pointAt(r, target, m.existsAfter)
 }
 
 // stillNames reports whether a reference, as it is written, will lead to the new path of its target.
@@ -108,7 +107,11 @@ func (m mover) stillNames(r Reference, target string) bool {
 	case fromSlash, fromTop:
 		return target == r.Target
 	case fromDocument:
-		return beside == target || target == r.Target && m.after.folder() == m.before.folder()
+		// A direct path stays direct, even where it would still arrive by climbing out and back in.
+		isDirect := func(from Document, to string) bool {
+			return disk.Relative(from.folder(), to) == filepath.ToSlash(filepath.Clean(name))
+		}
+		return beside == target && (isDirect(m.after, target) || !isDirect(m.before, r.Target)) || target == r.Target && m.after.folder() == m.before.folder()
 	}
 	if r.include != nil && r.include.fromRoot {
 		return target == r.Target

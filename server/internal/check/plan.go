@@ -10,6 +10,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/config"
+	"github.com/mentionls/mentionls/internal/filetype"
 )
 
 // Moves maps the absolute paths of files and folders to where they are going.
@@ -41,8 +42,8 @@ type moving struct {
 	// moves has real paths, since a root or a folder may be reached through a link.
 	moves  Moves
 	traces []trace
-	// forEditor says that an editor makes the edits.
-	forEditor bool
+	// forEditor says that an editor makes the edits, and isReturn that the last commit has a destination.
+	forEditor, isReturn bool
 }
 
 // Plan returns what keeps each reference naming the same file after the moves. Call it before the files move.
@@ -52,15 +53,19 @@ func (w *Workspace) Plan(ctx context.Context, moves Moves) (Plan, error) {
 
 func (w *Workspace) plan(ctx context.Context, moves Moves, open []capabilities.OpenDocument, forEditor bool) (whole Plan, err error) {
 	m := &moving{Workspace: w, moves: Moves{}, forEditor: forEditor}
+	var documents []string
 	for from, to := range moves {
 		m.moves[w.realEntry(from)] = w.realEntry(to)
+		if filetype.IsMarkdown(from) {
+			documents = append(documents, from)
+		}
 	}
-	m.traces = w.tracesOf(m.moves)
+	m.traces, m.isReturn = w.tracesOf(m.moves), m.goesBack(ctx)
 	type part struct {
 		Plan
 		file string
 	}
-	parts, err := survey(ctx, w, open, scope{skipSources: true}, func(doc Document, found surveyed) part {
+	parts, err := survey(ctx, w, documents, open, scope{skipSources: true}, func(doc Document, found surveyed) part {
 		return part{newMover(m, doc).plan(ctx, found), doc.From}
 	})
 	if err != nil {
@@ -86,7 +91,7 @@ func (w *Workspace) plan(ctx context.Context, moves Moves, open []capabilities.O
 
 // destination returns where the entry at a path will be, even if the path leads through a link to a folder.
 func (m *moving) destination(abs string) string {
-	if resolved := m.realEntry(abs); m.moves.After(abs) == abs && m.moves.After(resolved) != resolved && m.moves.After(filepath.Dir(resolved)) == filepath.Dir(resolved) {
+	if resolved := m.realEntry(abs); m.moves.After(abs) == abs && m.moves.After(resolved) != resolved {
 		return m.moves.After(resolved)
 	}
 	return m.moves.After(abs)

@@ -30,9 +30,10 @@ func (m Mention) Retarget(target, place string) string {
 		return m.relink(target, place)
 	case !strings.HasPrefix(m.Text, "@") && m.Text != "":
 		return mention.Format(capabilities.Codex, mention.File{Path: target + place})
-	case strings.HasPrefix(m.Text, `@"`):
+	case strings.HasPrefix(m.Text, `@"`) && !strings.HasPrefix(mention.Format(capabilities.Claude, mention.File{Path: m.Written().Path + m.Written().Place}), `@"`):
+		// These quotes are the author's choice.
 		return `@"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(target+place) + `"`
-	case m.escapes, strings.Contains(m.Text, `\ `):
+	case !strings.HasPrefix(m.Text, `@"`) && (m.escapes || strings.Contains(m.Text, `\ `)):
 		return mention.Format(capabilities.Gemini, mention.File{Path: target + place})
 	}
 	return mention.Format(capabilities.Claude, mention.File{Path: target + place})

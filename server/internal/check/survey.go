@@ -20,7 +20,7 @@ type surveyed struct {
 // References lists the mentions, links and code spans that name a path, or the mentions of the item with a ref.
 func (w *Workspace) References(ctx context.Context, p capabilities.ReferencesParams) ([]capabilities.Location, error) {
 	wanted := w.absolute(p.Path)
-	found, err := survey(ctx, w, p.Open, scope{}, func(doc Document, each surveyed) (locations []capabilities.Location) {
+	found, err := survey(ctx, w, nil, p.Open, scope{}, func(doc Document, each surveyed) (locations []capabilities.Location) {
 		for _, r := range each.references {
 			target, item := r.Target, r.mention.Item
 			if item != nil {
@@ -40,8 +40,9 @@ func (w *Workspace) idOf(abs string, open *int) capabilities.DocumentID {
 }
 
 // survey visits each document of the roots once, however many links lead to it. An open document stands in for its file.
-func survey[T any](ctx context.Context, w *Workspace, open []capabilities.OpenDocument, within scope, visit func(Document, surveyed) T) ([]T, error) {
-	var names []string
+// The documents in also are visited even if they are ignored.
+func survey[T any](ctx context.Context, w *Workspace, also []string, open []capabilities.OpenDocument, within scope, visit func(Document, surveyed) T) ([]T, error) {
+	names := slices.Clone(also)
 	for _, root := range w.roots {
 		found, err := w.documentsBelow(ctx, root)
 		if err != nil {

@@ -49,11 +49,6 @@ func (d Document) pathTo(r Reference, target string, exists func(abs string) boo
 		if !shadowed && (r.Form != FormMention || len(d.grammars) == 0) {
 			folder = base
 		}
-	case kind == fromDocument && r.Form == FormCode && !r.isDotted():
-		// People write a code span from the root before they climb.
-		if _, below := disk.Below(folder, target); !below && inRoot && !exists(filepath.Join(folder, filepath.FromSlash(fromRoot))) {
-			folder = d.Root
-		}
 	}
 	relative := disk.Relative(folder, target)
 	_, below := disk.Below(folder, target)
