@@ -119,11 +119,19 @@ func (c Clone) Files(ctx context.Context) ([]string, error) {
 	return strings.FieldsFunc(listing, func(r rune) bool { return r == 0 }), err
 }
 
+// committer has the settings with which git commits anywhere.
+const committer = "-c user.name=bench -c user.email=bench@example.com -c gc.auto=0 -c commit.gpgSign=false "
+
+// Amend puts the changes of a scratch work tree into its last commit.
+func (c Clone) Amend(ctx context.Context) error {
+	_, err := c.Git(ctx, strings.Fields(committer+"commit --no-verify --quiet --all --amend --no-edit --allow-empty")...)
+	return err
+}
+
 // Import makes a folder a git repository with one commit, and nothing changed.
 func Import(ctx context.Context, dir string) (err error) {
-	settings := strings.Fields("-c user.name=bench -c user.email=bench@example.com -c gc.auto=0 -c commit.gpgSign=false")
 	for _, command := range []string{"init -q", "add -f .", "commit --no-verify -qm Import"} {
-		_, failed := Clone{Dir: dir}.Git(ctx, append(settings, strings.Fields(command)...)...)
+		_, failed := Clone{Dir: dir}.Git(ctx, strings.Fields(committer+command)...)
 		err = errors.Join(err, failed)
 	}
 	return err

@@ -21,16 +21,15 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-// isInstruction tells the files that agents load from the other documents, which `check` also reads.
-var isInstruction = regexp.MustCompile(`(?i)(^|/)((?-i:AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)[.\w]*\.md$|\.(claude|cursor|gemini|roo|windsurf|clinerules|cursorrules|opencode|agents|github/(instructions|prompts|agents))\b)`)
-
-// checking counts a finding in an instruction file as right if a reader who followed the reference would not find what is meant.
+// checking counts a finding as right if a reader who followed the reference would not find what is meant,
+// and an edit as right if the text meant that file of the repository, and still says what it said.
 func checking(t *trial) error {
 	checked, err := t.timeCheck()
 	if err != nil || t.Beside != "" {
 		return err
 	}
-	var errorsFound, warnings []finding
+	var errorsFound, warnings, fixes []finding
+	var moves moveCounts
 	var renames repairs
 	repositories, byAgnix := 0, 0
 	err = t.inEach(t.Instructions, func(tree clones.Clone) error {
@@ -39,8 +38,11 @@ func checking(t *trial) error {
 			return err
 		}
 		for _, p := range problems {
-			switch f := (finding{tree.Name, p.File, p.Mention, fmt.Sprint(p.Line, " ", p.Message, p.Replacements)}); {
-			case !isInstruction.MatchString(p.File):
+			f := finding{tree.Name, p.File, p.Mention, fmt.Sprint(p.Line, " ", p.Message)}
+			if p.Certain {
+				fixes = append(fixes, f)
+			}
+			switch {
 			case p.Broken:
 				errorsFound = append(errorsFound, f)
 			default:
@@ -49,16 +51,22 @@ func checking(t *trial) error {
 		}
 		reported, err := t.agnixReferences(tree)
 		repositories, byAgnix = repositories+1, byAgnix+reported
-		return errors.Join(err, t.replayRenames(tree, &renames))
+		return errors.Join(err, t.tryMoves(tree, &moves), t.replayRenames(tree, &renames))
 	})
 	if err != nil {
 		return err
 	}
 	inErrors, errErrors := t.judge("check", errorsFound)
 	inWarnings, errWarnings := t.judge("check", warnings)
-	t.Say("In %d repositories held out of tuning, [model-labelled](../bench/labels/check.tsv) errors: %s; warnings: %s. agnix reports %d references.", repositories, inErrors, inWarnings, byAgnix)
-	t.Say("After their real renames, %d of %d references are repaired rightly, and %d wrongly. With nothing stored, 5,000 files with 1,550 references take %s.", renames.right, renames.all, renames.wrong, checked.median())
-	return errors.Join(errErrors, errWarnings)
+	inFixes, errFixes := t.judge("edits", fixes)
+	inMoves, errMoves := t.judge("edits", moves.others)
+	t.Say("In all the documents of %d repositories held out of tuning, half of them with a site or a vault, [model-labelled](../bench/labels/check.tsv) errors: %s; warnings: %s. agnix reports %d references.",
+		repositories, inErrors, inWarnings, byAgnix)
+	t.Say("[Model-labelled](../bench/labels/edits.tsv) edits of `--fix`: %s. After the repositories' real renames, it repairs %d of %d references rightly, and %d wrongly.", inFixes, renames.right, renames.all, renames.wrong)
+	t.Say("In %d moves of things that the documents name, `mv` edits %d links that then lead to the same file; its other edits, model-labelled: %s.", moves.moves, moves.links, inMoves)
+	t.Say("It lists %d files as left, and is silent about %d that spell the whole old path. The reverse move restores every byte after %d.", moves.left, moves.silent, moves.restored)
+	t.Say("With nothing stored, 5,000 files with 1,550 references take %s to check.", checked.median())
+	return errors.Join(errErrors, errWarnings, errFixes, errMoves)
 }
 
 // check runs the command with nothing stored.
@@ -99,7 +107,7 @@ func (t *trial) agnixReferences(tree clones.Clone) (found int, err error) {
 // repairs counts references to renamed files, and what was proposed for them.
 type repairs struct{ all, right, wrong int }
 
-// replayRenames checks out up to ten commits with the Markdown files of their parents. Each link or code span that names a
+// replayRenames makes up to ten commits again, with the Markdown files of their parents. Each link or code span that names a
 // renamed file in full should get the new path as its certain repair.
 func (t *trial) replayRenames(tree clones.Clone, counts *repairs) error {
 	commits, err := tree.Commits(t.ctx, 1500)
@@ -175,6 +183,9 @@ func (t *trial) judgeRepairs(tree clones.Clone, commit clones.Commit, stale []st
 		return err
 	}
 	if _, err := tree.Git(t.ctx, append([]string{"--literal-pathspecs", "restore", "--source", commit.ID + "^", "--"}, documents...)...); err != nil {
+		return err
+	}
+	if err := tree.Amend(t.ctx); err != nil {
 		return err
 	}
 	problems, _, err := t.check(t.install("check"), tree.Dir, documents...)

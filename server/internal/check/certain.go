@@ -77,7 +77,8 @@ func (c *checker) named(ctx context.Context, r Reference) (start, bool) {
 // mayFollow reports whether a reference surely means its Target, and will mean the new target just as
 // surely after a repair. Asking both makes the reverse of a move undo each of its edits.
 func (rd reader) mayFollow(ctx context.Context, r Reference, target string, repair Repair) bool {
-	if rd.isSilenced(r) {
+	// A sample's root is not the workspace's.
+	if rd.isSilenced(r) || rd.doc.isSample() && r.Form == FormLink && r.origin.kind != fromDocument {
 		return false
 	}
 	switch r.Form {
@@ -115,8 +116,8 @@ var commonPath = lazy.Pattern(`(?i)^(?:\.\.?/)*(?:\.[^./].*|(?:_*(?:` +
 	`index|main|init|mod|server|client|utils|types|settings|setup|package|pyproject|cargo|tsconfig|readme|changelog|agents|claude|gemini|skill` +
 	`)_*(?:\.[\w.]+)?(?:/|$))+)$`)
 
-// mayMeanWorkspace tells a path of the workspace in a code span from one of the reader's own project. Outside
-// the workspace's instructions, that takes a path that few projects have, among paths that are mostly from here.
+// mayMeanWorkspace tells a path of the workspace in a code span from one of the reader's own project. Outside the
+// workspace's instructions, that takes a path that few projects have, among paths that are mostly from here, on no page of a site.
 func (rd reader) mayMeanWorkspace(ctx context.Context, r Reference) bool {
 	switch {
 	case rd.doc.isRecord(), rd.doc.isSample(), strings.Contains(path.Base(r.path), ".local."):
@@ -126,7 +127,7 @@ func (rd reader) mayMeanWorkspace(ctx context.Context, r Reference) bool {
 		return true
 	}
 	isParticular := strings.Contains(path.Clean(r.path), "/") && r.origin.kind != fromSlash && !commonPath().MatchString(r.path)
-	return isParticular && rd.namesOwnPaths(ctx)
+	return isParticular && !rd.isPublished(ctx) && rd.namesOwnPaths(ctx)
 }
 
 // namesOwnPaths reports whether two in three of the paths in the document's code spans are, were or are about to be in the workspace.

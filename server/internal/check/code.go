@@ -28,16 +28,16 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 	}
 	problem := c.gone(ctx, r, was, capabilities.FindingStalePath)
 	_, wasTrue := c.named(ctx, r)
-	wasTrue = wasTrue || c.history(ctx).predates(ctx, c.doc.From, r.path, was.target)
-	hasMoved := len(problem.Repairs) > 0
 	switch {
 	case r.inMoveCommand:
-		return Problem{}
+		ok = false
 	case r.isBareName():
-		// A name says so little that it takes both.
-		ok = wasTrue && hasMoved && !commonPath().MatchString(r.path) && !c.history(ctx).tracksTail(r.path)
+		ok = (wasTrue || was.kind == fromTail) && len(problem.Repairs) > 0 && !commonPath().MatchString(r.path) && !c.history(ctx).tracksTail(r.path)
+	case c.isAboutWorkspace():
+		// An agent is misled by a path that is gone, whenever it was written.
+		ok = wasTrue || !c.history(ctx).tracksTail(path.Clean(r.path))
 	default:
-		ok = wasTrue || was.kind != fromTail && c.isAboutWorkspace() && !c.history(ctx).tracksTail(path.Clean(r.path))
+		ok = (wasTrue || was.kind == fromTail) && !c.isIllustration(r)
 	}
 	if !ok {
 		return Problem{}
@@ -69,12 +69,8 @@ func (c *checker) removedPath(ctx context.Context, r Reference) (start, bool) {
 
 // bundleProblem finds a file that a skill names among its own, and does not ship.
 func (c *checker) bundleProblem(ctx context.Context, r Reference) Problem {
-	if !c.isBundled(r) || !filetype.HasCommonExtension(r.path) || c.isIllustration(r) || c.notCheckedOut(ctx, r) {
-		return Problem{}
-	}
 	// It may be the file of another skill.
-	tail := "/" + path.Clean(r.path)
-	if slices.ContainsFunc(c.root(c.doc.Root).FilesNamed(path.Base(tail)), func(file string) bool { return strings.HasSuffix(file, tail) }) {
+	if !c.isBundled(r) || c.doc.isRecord() || !filetype.HasCommonExtension(r.path) || c.isIllustration(r) || c.hasFileEndingIn(r.path) || c.notCheckedOut(ctx, r) {
 		return Problem{}
 	}
 	return Problem{Code: capabilities.FindingStalePath, Reason: "is not among the skill's files"}

@@ -17,7 +17,10 @@ var recordPath = lazy.Pattern(`(?i)(?:^|[/._ -])(?:change-?logs?|changes|changes
 	`migration|migrating|upgrad(?:e|ing)|plans?|adrs?|rfcs?|proposals?|decisions|blog|posts|versioned_docs|\d{4}-\d\d-\d\d)(?:[/._ -]|$)`)
 
 // samplePath matches the documents that describe some other tree: test data, templates and other projects' code.
-var samplePath = lazy.Pattern(`(?i)(?:^|/)_*(?:testdata|(?:test[-_]?)?fixtures?|snapshots|templates?|vendor|third[-_]?party|node_modules)_*/|[._-]template\.\w+$`)
+var samplePath = lazy.Pattern(`(?i)(?:^|/)_*(?:testdata|(?:test[-_]?)?fixtures?|snapshots|templates?|assets|vendor|third[-_]?party|node_modules)_*/|[._-]template\.\w+$`)
+
+// testPath matches what lies in a folder of its own among tests, as their input does.
+var testPath = lazy.Pattern(`(?i)(?:^|/)_*(?:tests?|testsuite|spec|e2e)_*/[^/]+/`)
 
 // isInstructions reports whether agents read the file at an absolute path under root unasked, or as a command or a skill.
 func isInstructions(root, file string) bool {
@@ -39,7 +42,8 @@ func (d Document) isRecord() bool {
 // isSample reports whether the document's links and code spans are about some other tree than the workspace.
 func (d Document) isSample() bool {
 	relative, inside := disk.Below(d.Root, d.From)
-	return inside && samplePath().MatchString(relative)
+	isInput := testPath().MatchString(relative) && !d.instructs && !strings.EqualFold(stem(relative), "README")
+	return inside && (samplePath().MatchString(relative) || isInput)
 }
 
 // isReadAsFile reports whether a document is never the page of a site: it instructs an agent, or is a README or its like.

@@ -22,7 +22,7 @@ func (c *checker) linkProblem(ctx context.Context, r Reference) Problem {
 		return Problem{}
 	}
 	was, wasTracked := c.onceTracked(ctx, r)
-	if wasTracked && c.mayBeAddress(ctx, r.leadingTo(was), was.target) {
+	if wasTracked && c.mayBeAddress(ctx, r.leadingTo(was), was.target) || c.vault() != "" && c.mayBeServed(ctx, r) {
 		return Problem{}
 	}
 	if problem, ok := c.moved(ctx, r, capabilities.FindingDeadLink); ok {
@@ -30,7 +30,7 @@ func (c *checker) linkProblem(ctx context.Context, r Reference) Problem {
 	}
 	problem := Problem{Code: capabilities.FindingDeadLink, Reason: "leads to no file"}
 	switch {
-	case wasTracked && (c.vault() == "" || !c.mayBeServed(ctx, r)):
+	case wasTracked:
 		problem = c.gone(ctx, r, was, capabilities.FindingDeadLink)
 	case !c.meansFile(ctx, r), c.mayBeServed(ctx, r), c.isIllustration(r) && !c.history(ctx).tracksTail(path.Base(r.path)):
 		return Problem{}
@@ -70,7 +70,7 @@ func (c *checker) namesakes(ctx context.Context, r Reference) []string {
 	}
 	var targets []string
 	for _, item := range items {
-		if target := c.doc.Abs(item); target != "" && c.exists(ctx, target) {
+		if target := c.doc.Abs(item); target != "" && c.exists(ctx, target) && (c.isFolder(target) || !strings.HasSuffix(r.path, "/")) {
 			targets = append(targets, target)
 		}
 	}

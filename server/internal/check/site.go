@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/lazy"
 )
@@ -66,11 +67,13 @@ func (rd reader) vault() string {
 // mayBeServed reports whether a generator may find a file for a link that leads to none. They look by the
 // name alone, from the top, from a page's address, and in another language, so any file that ends so will do.
 func (rd reader) mayBeServed(ctx context.Context, r Reference) bool {
-	if !rd.isPublished(ctx) {
-		return false
-	}
-	tail := path.Clean("/" + r.path)
-	return slices.ContainsFunc(rd.root(rd.doc.Root).FilesNamed(path.Base(tail)), func(file string) bool {
-		return strings.HasSuffix("/"+file, tail)
+	return rd.isPublished(ctx) && (rd.hasFileEndingIn(r.path) || slices.ContainsFunc(pageSpellings(r.path), rd.hasFileEndingIn))
+}
+
+// hasFileEndingIn reports whether the root has a file whose path ends in the names of a relative one, in any letter case.
+func (rd reader) hasFileEndingIn(name string) bool {
+	tail := strings.ToLower(path.Clean("/" + name))
+	return slices.ContainsFunc(rd.root(rd.doc.Root).Named(path.Base(tail)), func(entry index.Entry) bool {
+		return strings.HasSuffix(strings.ToLower("/"+entry.Path), tail)
 	})
 }
