@@ -174,9 +174,17 @@ func (m *moving) breaks(t trace, s sighting) bool {
 		near := len(filepath.Join(folder, strings.Repeat("../", strings.Count(disk.Relative(folder, abs), "../"))))
 		return []int{exact, foldersIn(s.lead, abs), near}
 	}
-	own := fit(t.from)
-	if slices.ContainsFunc(t.namesakes, func(other string) bool { return slices.Compare(fit(other), own) > 0 }) {
-		return false
+	// A path that fits more than a few things alike, as "src" does at the top of a monorepo, names none of them.
+	const maxRivals = 2
+	own, rivals := fit(t.from), 0
+	for _, other := range t.namesakes {
+		order := slices.Compare(fit(other), own)
+		if order == 0 {
+			rivals++
+		}
+		if order > 0 || rivals > maxRivals {
+			return false
+		}
 	}
 	switch isRelative := strings.HasPrefix(s.lead, "."); {
 	case filepath.Join(folder, lead) == filepath.Dir(t.from) && (isRelative || folder != root || s.lead == ""):
