@@ -18,9 +18,9 @@ var (
 	heading        = lazy.Pattern(`(?m)^[ \t>*-]*#{1,6}[ \t]+(.*)|^(.+)\r?\n[ \t]*(?:=+|-+)[ \t]*\r?$|<[hH][1-6][^>]*>((?s:.*?))</[hH]`)
 	namedAnchor    = lazy.Pattern(`\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{\s*:?\s*#([^\s}]+)|\[#([^\]\s]+)\]`)
 	notInAnchor    = lazy.Pattern(`\]\([^)]*\)|\]\[[^\]]*\]|\{[^}]*\}|</?[a-zA-Z][^>]*>|:[a-z_]+:|&\w+;`)
-	generatedParts = lazy.Pattern(`(?m)^\s*(?::::+ \w+\.|--8<--|\{\{|\{%|<!--\s*@include|import .* from |\(\S+\)=|<script\s+setup|<[A-Z][a-z]+[A-Z]\w*[\s/>]|<[A-Z][a-z]\w*[^>]*/>)`)
-	// madeAnchor matches what a viewer makes: the anchors of lines, tabs, footnotes and blocks.
-	madeAnchor   = lazy.Pattern(`^(?:L\d|__|fn(?:ref)?[:\d-]|\^)`)
+	generatedParts = lazy.Pattern(`(?m)^\s*(?::::+ \w+\.|--8<--|=== "|\{\{|\{%|<!--\s*@include|import .* from |\(\S+\)=|<script\s+setup|<[A-Z][a-z]+[A-Z]\w*[\s/>]|<[A-Z][a-z]\w*[^>]*/>)`)
+	// madeAnchor matches what no heading gives: the anchors of lines, tabs and footnotes, and any with punctuation.
+	madeAnchor   = lazy.Pattern(`^(?:L\d|__|fn(?:ref)?[\d-])|[.:+^/=]`)
 	repeatNumber = lazy.Pattern(`[-_]\d+$`)
 )
 

@@ -22,7 +22,7 @@ func (c *checker) linkProblem(ctx context.Context, r Reference) Problem {
 		return Problem{}
 	}
 	was, wasTracked := c.onceTracked(ctx, r)
-	if wasTracked && c.mayBeAddress(ctx, r.leadingTo(was), was.target) || c.vault() != "" && c.mayBeServed(ctx, r) {
+	if wasTracked && c.mayBeAddress(ctx, r.leadingTo(was), was.target) || c.isInVault(ctx) && c.mayBeServed(ctx, r) {
 		return Problem{}
 	}
 	if problem, ok := c.moved(ctx, r, capabilities.FindingDeadLink); ok {

@@ -46,7 +46,7 @@ func (m mover) plan(ctx context.Context, found surveyed) Plan {
 		repair, writable := m.follow(r, target)
 		if writable && m.isReturn {
 			if spelling, ok := m.committedSpelling(r, found.references, committed(), target); ok {
-				repair.Text, repair.Edits[len(repair.Edits)-1].New = spelling, spelling
+				repair = repair.spelled(spelling)
 			}
 		}
 		switch {

@@ -18,7 +18,7 @@ import (
 var (
 	// placeholder matches what a template fills in, and what a writer puts for "any file".
 	placeholder = lazy.Pattern(`[${}<>…]|\.\.\.|%[s(]|\[[A-Z_ -]+\]|YYYY|XXX|NNN|` +
-		`(?i:(?:^|/)(?:path/to|your[-_]|my[-_]?(?:file|app|project|feature)|xxx|(?:foo|bar|baz|file|filename|filepath|path|url)(?:\.\w+)?$))`)
+		`(?i:(?:^|/)(?:path/to|your[-_]|my[-_]?(?:file|app|project|feature)|xxx|(?:foo|bar|baz|example|file|filename|filepath|path|url)(?:\.\w+)?$))`)
 	// systemFolder matches an absolute path that is one, and not an alias or a route.
 	systemFolder = lazy.Pattern(`^/(?:Users|home|root|etc|tmp|var|opt|usr|mnt|srv|private|Volumes|workspaces?)/`)
 	// wholeScope matches "@scope/*" and the character after it.

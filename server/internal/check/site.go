@@ -18,6 +18,7 @@ import (
 var (
 	// publisher matches what a site's generator, or Obsidian, keeps in the folder that it publishes or above it.
 	publisher = lazy.Pattern(`^(?:\.obsidian|\.vitepress|\.vuepress|(?:mkdocs|_config|hugo|book|mint|docs)\.(?:ya?ml|toml|json)|(?:docusaurus|astro|quartz)\.config\.\w+)$`)
+	wikiLink  = lazy.Pattern(`(?:^|[\s!(])\[\[[^\s\[\]][^\[\]\n]*\]\]`)
 	// ownAddress matches the keys of front matter with which a page keeps its address wherever its file goes.
 	ownAddress = lazy.Pattern(`(?m)^(?:slug|id|permalink|url) *:`)
 )
@@ -51,7 +52,7 @@ func (rd reader) mayBeAddress(ctx context.Context, r Reference, target string) b
 
 // isPublished reports whether the document is read as a page of a site or a vault, rather than as a file.
 func (rd reader) isPublished(ctx context.Context) bool {
-	return rd.vault() != "" || !rd.doc.isReadAsFile() && rd.above(func(folder string) bool {
+	return rd.isInVault(ctx) || !rd.doc.isReadAsFile() && rd.above(func(folder string) bool {
 		found, _ := rd.publishers.get(ctx, folder, func() (bool, error) {
 			return slices.ContainsFunc(rd.namesIn(folder), publisher().MatchString), nil
 		})
@@ -59,9 +60,14 @@ func (rd reader) isPublished(ctx context.Context) bool {
 	}) != ""
 }
 
-// vault returns the top of the Obsidian vault that holds the document, or "".
-func (rd reader) vault() string {
-	return rd.above(func(folder string) bool { return rd.isOnDisk(filepath.Join(folder, ".obsidian")) })
+// isInVault reports whether Obsidian or its like reads the document. Its folder is often not committed, so a wiki link tells too.
+func (rd reader) isInVault(ctx context.Context) bool {
+	inVault, _ := rd.vaults.get(ctx, rd.doc.Text, func() (bool, error) {
+		hasFolder := rd.above(func(folder string) bool { return rd.isOnDisk(filepath.Join(folder, ".obsidian")) }) != ""
+		links := wikiLink().FindAllStringIndex(rd.doc.String(), -1)
+		return hasFolder || !rd.doc.isReadAsFile() && len(links) > 0 && slices.ContainsFunc(links, outsideCode(rd.doc.String())), nil
+	})
+	return inVault
 }
 
 // mayBeServed reports whether a generator may find a file for a link that leads to none. They look by the

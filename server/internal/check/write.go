@@ -24,6 +24,16 @@ func (r Reference) replacedBy(text string) Repair {
 	return Repair{Text: text, Edits: []capabilities.Edit{{Region: r.At.Region(), Old: r.Text, New: text}}}
 }
 
+// spelled returns the repair with another text, in a label that repeats it too.
+func (r Repair) spelled(text string) Repair {
+	for i, edit := range r.Edits {
+		if edit.New == r.Text {
+			r.Edits[i].New = text
+		}
+	}
+	return Repair{text, r.Edits}
+}
+
 // pathTo returns the path with which a reference of the document names an absolute target. It starts
 // where the reference's own path does, unless that would lead elsewhere among the files that exist.
 func (d Document) pathTo(r Reference, target string, exists func(abs string) bool) string {
