@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +23,10 @@ import (
 
 // moved returns the problem of a reference that leads nowhere, if its repair is certain.
 func (c *checker) moved(ctx context.Context, r Reference, code capabilities.Finding) (Problem, bool) {
+	// Only instructions are surely about today. Any other document may tell how things were.
+	if r.Form == FormCode && !c.doc.instructs && c.doc.From != "" {
+		return Problem{}, false
+	}
 	p := c.history(ctx)
 	was, ok := c.named(ctx, r)
 	if !ok {
@@ -40,10 +43,6 @@ func (c *checker) moved(ctx context.Context, r Reference, code capabilities.Find
 	}
 	repairs := c.repairsTo(ctx, r, target)
 	if len(repairs) == 0 || disk.Innermost(c.roots, target) == "" || !c.mayFollow(ctx, r, target, repairs[0]) || p.ignores(ctx, was.target) {
-		return Problem{}, false
-	}
-	// A path that the code still spells is one that the program looks for, wherever this repository keeps its own.
-	if r.Form == FormCode && !c.isAboutWorkspace() && c.codeSpells(ctx, r.path) {
 		return Problem{}, false
 	}
 	if code == capabilities.FindingMissing {
@@ -150,12 +149,6 @@ func (rd reader) namesOwnPaths(ctx context.Context) bool {
 		return len(known) >= 2*len(unknown), ctx.Err()
 	})
 	return own
-}
-
-// codeSpells reports whether a file that is no prose holds a path.
-func (rd reader) codeSpells(ctx context.Context, name string) bool {
-	files, err := filesMatching(ctx, rd.root(rd.doc.Root), `(?:^|[^\w/.-])`+regexp.QuoteMeta(name))
-	return err != nil || slices.ContainsFunc(files, func(file string) bool { return !filetype.IsProse(file) })
 }
 
 // templateName matches the files that people copy before they fill them in.

@@ -23,6 +23,9 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 	if !c.mayMeanWorkspace(ctx, r.leadingTo(was)) || c.notCheckedOut(ctx, r) {
 		return Problem{}
 	}
+	if !c.doc.instructs && c.doc.From != "" && c.history(ctx).isLeftAsItWas(ctx, c.doc.From, was.target) {
+		return Problem{}
+	}
 	if problem, ok := c.moved(ctx, r, capabilities.FindingStalePath); ok {
 		return problem
 	}

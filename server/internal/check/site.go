@@ -62,12 +62,11 @@ func (rd reader) isPublished(ctx context.Context) bool {
 
 // isInVault reports whether Obsidian or its like reads the document. Its folder is often not committed, so a wiki link tells too.
 func (rd reader) isInVault(ctx context.Context) bool {
-	inVault, _ := rd.vaults.get(ctx, rd.doc.Text, func() (bool, error) {
-		hasFolder := rd.above(func(folder string) bool { return rd.isOnDisk(filepath.Join(folder, ".obsidian")) }) != ""
+	hasWikiLink, _ := rd.wikis.get(ctx, rd.doc.Text, func() (bool, error) {
 		links := wikiLink().FindAllStringIndex(rd.doc.String(), -1)
-		return hasFolder || !rd.doc.isReadAsFile() && len(links) > 0 && slices.ContainsFunc(links, outsideCode(rd.doc.String())), nil
+		return len(links) > 0 && slices.ContainsFunc(links, outsideCode(rd.doc.String())), nil
 	})
-	return inVault
+	return hasWikiLink && !rd.doc.isReadAsFile() || rd.above(func(folder string) bool { return rd.isOnDisk(filepath.Join(folder, ".obsidian")) }) != ""
 }
 
 // mayBeServed reports whether a generator may find a file for a link that leads to none. They look by the

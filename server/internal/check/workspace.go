@@ -52,8 +52,8 @@ type Workspace struct {
 	manifests memo[string, []string]
 	anchors   memo[string, map[string]bool]
 	// publishers goes by a folder, and the other two by a document.
-	publishers       memo[string, bool]
-	ownPaths, vaults memo[*text.Text, bool]
+	publishers      memo[string, bool]
+	ownPaths, wikis memo[*text.Text, bool]
 	// lackedHistory is set once a check has gone on without git's history, as its caller does not wait.
 	lackedHistory atomic.Bool
 }

@@ -72,3 +72,14 @@ func (p *past) predates(ctx context.Context, document, text, removed string) boo
 	removal := p.removed[p.gitPath(removed)]
 	return removal.Age < 0 || strings.Contains(p.textAt(ctx, removal.Commit+"^", p.gitPath(document)), text)
 }
+
+// isLeftAsItWas reports whether a path went long ago, and nobody has changed a document since. Such a document is a record of its day.
+func (p *past) isLeftAsItWas(ctx context.Context, document, removed string) bool {
+	const recentCommits = 20
+	removal, name := p.removed[p.gitPath(removed)], p.gitPath(document)
+	if removal.Age < recentCommits {
+		return false
+	}
+	then := p.textAt(ctx, removal.Commit, name)
+	return then == "" || then == p.textAt(ctx, p.tip, name)
+}
