@@ -15,9 +15,10 @@ import (
 )
 
 var (
-	heading        = lazy.Pattern(`(?m)^[ \t>*-]*#{1,6}[ \t]+(.*)|^(.+)\r?\n[ \t]*(?:=+|-+)[ \t]*\r?$|<[hH][1-6][^>]*>((?s:.*?))</[hH]`)
+	heading        = lazy.Pattern(`(?m)^[ \t>*-]*#{1,6}[ \t]+(.*)|^(.+)\r?\n[ \t]*(?:=+|-+)[ \t]*\r?$`)
+	htmlHeading    = lazy.Pattern(`<[hH][1-6][^>]*>((?s:.*?))</[hH]`)
 	namedAnchor    = lazy.Pattern(`\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{\s*:?\s*#([^\s}]+)|\[#([^\]\s]+)\]`)
-	notInAnchor    = lazy.Pattern(`\]\([^)]*\)|\]\[[^\]]*\]|\{[^}]*\}|</?[a-zA-Z][^>]*>|:[a-z_]+:|&\w+;`)
+	notInAnchor    = lazy.Pattern("`[^`]*`|" + `\]\([^)]*\)|\]\[[^\]]*\]|\{[^}]*\}|</?[a-zA-Z][^>]*>|:[a-z_]+:|&\w+;`)
 	generatedParts = lazy.Pattern(`(?m)^\s*(?::::+ \w+\.|--8<--|=== "|\{\{|\{%|<!--\s*@include|import .* from |\(\S+\)=|<script\s+setup|<[A-Z][a-z]+[A-Z]\w*[\s/>]|<[A-Z][a-z]\w*[^>]*/>)`)
 	// madeAnchor matches what no heading gives: the anchors of lines, tabs and footnotes, and any with punctuation.
 	madeAnchor   = lazy.Pattern(`^(?:L\d|__|fn(?:ref)?[\d-])|[.:+^/=]`)
@@ -68,9 +69,11 @@ func anchorsOf(content string) map[string]bool {
 		return anchors
 	}
 	anchors["top"], anchors["readme"] = true, true
-	for _, match := range slices.Concat(heading().FindAllStringSubmatch(content, -1), namedAnchor().FindAllStringSubmatch(content, -1)) {
-		title := match[1] + match[2] + match[3]
-		anchors[lettersOf(title)], anchors[lettersOf(notInAnchor().ReplaceAllString(title, ""))] = true, true
+	for _, match := range slices.Concat(heading().FindAllStringSubmatch(content, -1), htmlHeading().FindAllStringSubmatch(content, -1), namedAnchor().FindAllStringSubmatch(content, -1)) {
+		title := strings.Join(match[1:], "")
+		// A code span is text, whatever it looks like.
+		shown := notInAnchor().ReplaceAllStringFunc(title, func(part string) string { return part[:strings.LastIndexByte(part, '`')+1] })
+		anchors[lettersOf(title)], anchors[lettersOf(shown)] = true, true
 	}
 	return anchors
 }

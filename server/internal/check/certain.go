@@ -82,6 +82,9 @@ func (rd reader) mayFollow(ctx context.Context, r Reference, target string, repa
 	}
 	switch r.Form {
 	case FormMention:
+		if r.origin.kind == fromSlash && rd.isPublished(ctx) {
+			return false
+		}
 		return r.origin.kind != fromTail || rd.isAboutWorkspace() || !commonPath().MatchString(r.path)
 	case FormLink:
 		return !rd.mayBeAddress(ctx, r, target)

@@ -26,6 +26,10 @@ func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 	if !strings.Contains(r.Text, "@") || strings.HasPrefix(r.Text, "@`") {
 		return Problem{}
 	}
+	// On a site's page, "@/" is the generator's name for its own folder.
+	if strings.HasPrefix(r.Text, "@/") && c.isPublished(ctx) {
+		return Problem{}
+	}
 	// "@scope/*" stands for a scope's packages, whatever folder once had that name.
 	if m.Status != capabilities.StatusResolved && wholeScope().MatchString(c.doc.String()[r.span.start:min(r.span.end+1, len(c.doc.String()))]) {
 		return Problem{}
