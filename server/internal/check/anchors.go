@@ -19,7 +19,7 @@ var (
 	htmlHeading    = lazy.Pattern(`<[hH][1-6][^>]*>((?s:.*?))</[hH]`)
 	namedAnchor    = lazy.Pattern(`\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{\s*:?\s*#([^\s}]+)|\[#([^\]\s]+)\]`)
 	notInAnchor    = lazy.Pattern("`[^`]*`|" + `\]\([^)]*\)|\]\[[^\]]*\]|\{[^}]*\}|</?[a-zA-Z][^>]*>|:[a-z_]+:|&\w+;`)
-	generatedParts = lazy.Pattern(`(?m)^\s*(?::::+ \w+\.|--8<--|=== "|\{\{|\{%|<!--\s*@include|import .* from |\(\S+\)=|<script\s+setup|<[A-Z][a-z]+[A-Z]\w*[\s/>]|<[A-Z][a-z]\w*[^>]*/>)`)
+	generatedParts = lazy.Pattern(`(?m)^\s*(?::::+ \w+\.|--8<--|\{\{|\{%|<!--\s*@include|import .* from |<script\s+setup|<[A-Z][a-z]+[A-Z]\w*[\s/>]|<[A-Z][a-z]\w*[^>]*/>)`)
 	// madeAnchor matches what no heading gives: the anchors of lines, tabs and footnotes, and any with punctuation.
 	madeAnchor   = lazy.Pattern(`^(?:L\d|__|fn(?:ref)?[\d-])|[.:+^/=]`)
 	repeatNumber = lazy.Pattern(`[-_]\d+$`)
@@ -56,8 +56,18 @@ func (c *checker) anchorProblem(ctx context.Context, r Reference) Problem {
 	if decoded, err := url.PathUnescape(anchor); err == nil {
 		anchor = strings.TrimPrefix(decoded, "user-content-")
 	}
-	if len(anchors) == 0 || anchors[lettersOf(anchor)] || anchors[lettersOf(repeatNumber().ReplaceAllString(anchor, ""))] {
+	isAmong := func(anchors map[string]bool) bool {
+		return anchors[lettersOf(anchor)] || anchors[lettersOf(repeatNumber().ReplaceAllString(anchor, ""))]
+	}
+	if len(anchors) == 0 || isAmong(anchors) {
 		return Problem{}
+	}
+	// A generator may add any anchor to its page. So a link that has been committed is dead only if its heading has gone since.
+	if p := c.history(ctx); p.tip != "" && c.isOnSite(ctx, target) && strings.Contains(p.textAt(ctx, p.tip, p.gitPath(c.doc.From)), c.lineOf(r)) {
+		commit, _ := p.written(ctx, c.doc.From, c.lineOf(r))
+		if !isAmong(anchorsOf(p.textAt(ctx, commit, p.gitPath(target)))) {
+			return Problem{}
+		}
 	}
 	return Problem{Code: capabilities.FindingDeadLink, Reason: "leads to no heading of " + filepath.Base(target)}
 }

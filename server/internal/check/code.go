@@ -73,7 +73,7 @@ func (c *checker) removedPath(ctx context.Context, r Reference) (start, bool) {
 // bundleProblem finds a file that a skill names among its own, and does not ship.
 func (c *checker) bundleProblem(ctx context.Context, r Reference) Problem {
 	// It may be the file of another skill.
-	if !c.isBundled(r) || c.doc.isRecord() || !filetype.HasCommonExtension(r.path) || c.isIllustration(r) || c.hasFileEndingIn(r.path) || c.notCheckedOut(ctx, r) {
+	if !c.isBundled(r) || c.doc.isRecord() || !filetype.HasCommonExtension(r.path) || c.isIllustration(r) || len(c.filesEndingIn(r.path)) > 0 || c.notCheckedOut(ctx, r) {
 		return Problem{}
 	}
 	return Problem{Code: capabilities.FindingStalePath, Reason: "is not among the skill's files"}

@@ -76,7 +76,7 @@ func (c *checker) includeProblem(ctx context.Context, r Reference) Problem {
 		return c.gone(ctx, r, was, capabilities.FindingMissing)
 	}
 	// Copilot's chat writes a file's name alone.
-	if c.isIllustration(r) || !r.include.fromRoot && r.isBareName() && c.hasFileEndingIn(r.path) {
+	if c.isIllustration(r) || !r.include.fromRoot && r.isBareName() && len(c.filesEndingIn(r.path)) > 0 {
 		return Problem{}
 	}
 	return Problem{Code: capabilities.FindingMissing, Reason: "is missing", Repairs: c.repairsTo(ctx, r, c.namesakes(ctx, r)...)}

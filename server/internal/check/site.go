@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/lazy"
 )
@@ -17,7 +16,7 @@ import (
 
 var (
 	// publisher matches what a site's generator, or Obsidian, keeps in the folder that it publishes or above it.
-	publisher = lazy.Pattern(`^(?:\.obsidian|\.vitepress|\.vuepress|(?:mkdocs|_config|hugo|book|mint|docs)\.(?:ya?ml|toml|json)|(?:docusaurus|astro|quartz)\.config\.\w+)$`)
+	publisher = lazy.Pattern(`^(?:\.obsidian|\.vitepress|\.vuepress|(?:mkdocs[\w-]*|_config|hugo|book|mint|docs)\.(?:ya?ml|toml|json)|(?:docusaurus|astro|quartz)\.config\.\w+)$`)
 	wikiLink  = lazy.Pattern(`(?:^|[\s!(])\[\[[^\s\[\]][^\[\]\n]*\]\]`)
 	// ownAddress matches the keys of front matter with which a page keeps its address wherever its file goes.
 	ownAddress = lazy.Pattern(`(?m)^(?:slug|id|permalink|url) *:`)
@@ -60,6 +59,12 @@ func (rd reader) isPublished(ctx context.Context) bool {
 	}) != ""
 }
 
+// isOnSite is isPublished for another document of the root.
+func (rd reader) isOnSite(ctx context.Context, abs string) bool {
+	rd.doc.From, rd.doc.instructs = abs, false
+	return rd.isPublished(ctx)
+}
+
 // isInVault reports whether Obsidian or its like reads the document. Its folder is often not committed, so a wiki link tells too.
 func (rd reader) isInVault(ctx context.Context) bool {
 	hasWikiLink, _ := rd.wikis.get(ctx, rd.doc.Text, func() (bool, error) {
@@ -69,16 +74,24 @@ func (rd reader) isInVault(ctx context.Context) bool {
 	return hasWikiLink && !rd.doc.isReadAsFile() || rd.above(func(folder string) bool { return rd.isOnDisk(filepath.Join(folder, ".obsidian")) }) != ""
 }
 
-// mayBeServed reports whether a generator may find a file for a link that leads to none. They look by the
-// name alone, from the top, from a page's address, and in another language, so any file that ends so will do.
+// mayBeServed reports whether a generator may find a file for a link that leads to none. They look by the name alone, from the
+// top, from a page's address and in another language, and they include one document in another. So any file that ends so will do.
 func (rd reader) mayBeServed(ctx context.Context, r Reference) bool {
-	return rd.isPublished(ctx) && (rd.hasFileEndingIn(r.path) || slices.ContainsFunc(pageSpellings(r.path), rd.hasFileEndingIn))
+	var files []string
+	for _, name := range append(pageSpellings(r.path), r.path) {
+		files = append(files, rd.filesEndingIn(name)...)
+	}
+	isPage := func(file string) bool { return filetype.IsMarkdown(file) && rd.isOnSite(ctx, file) }
+	return len(files) > 0 && (rd.isPublished(ctx) || !rd.doc.isReadAsFile() && slices.ContainsFunc(files, isPage))
 }
 
-// hasFileEndingIn reports whether the root has a file whose path ends in the names of a relative one, in any letter case.
-func (rd reader) hasFileEndingIn(name string) bool {
+// filesEndingIn returns the root's files whose paths end in the names of a relative one, in any letter case.
+func (rd reader) filesEndingIn(name string) (files []string) {
 	tail := strings.ToLower(path.Clean("/" + name))
-	return slices.ContainsFunc(rd.root(rd.doc.Root).Named(path.Base(tail)), func(entry index.Entry) bool {
-		return strings.HasSuffix(strings.ToLower("/"+entry.Path), tail)
-	})
+	for _, entry := range rd.root(rd.doc.Root).Named(path.Base(tail)) {
+		if strings.HasSuffix(strings.ToLower("/"+entry.Path), tail) {
+			files = append(files, filepath.Join(rd.doc.Root, filepath.FromSlash(entry.Path)))
+		}
+	}
+	return files
 }
