@@ -8,9 +8,9 @@ export async function move(path: string, to: string): Promise<void> {
   const changed = [...rewritten, ...relinked.map(({ file }) => file)];
   const references = changed.length > 0 ? `, and rewrote its references in ${changed.join(", ")}` : "";
   const places = left.map(({ file, lines, text }) => `${file}:${lines.join(",")} (${text})`);
-  const warnings = [...(problems ?? []), ...(left.length > 0 ? [`These may still refer to the old place: ${places.join("; ")}.`] : [])];
+  const warnings = [...(problems ?? []), ...(left.length > 0 ? ["These may still refer to the old place:", ...places] : [])];
   const undo = button("Undo", () => move(to, path));
-  tell([`Moved ${path} to ${to}${references}.`, ...warnings].join(" "), undo, warnings.length > 0);
+  tell([`Moved ${path} to ${to}${references}.`, ...warnings].join("\n"), undo, warnings.length > 0);
 }
 
 /** Asks for a whole path, so that the keyboard can move an entry too. */

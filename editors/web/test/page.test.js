@@ -92,12 +92,15 @@ describe("the page", () => {
   });
 
   it("renames by the keyboard, and rewrites the references", async () => {
+    writeFileSync(at("src/auth/rules.ts"), 'import { MIN_LENGTH } from "./password";\n');
     for (const name of ["src", "auth", "password.ts"]) await row(name).click();
     await page.keyboard.press("F2");
     await inspect(page, "rename");
     await page.keyboard.type("passphrase\n");
     await row("passphrase.ts").waitFor();
     await expect(() => readFileSync(at("AGENTS.md"), "utf8"), "Read @src/auth/passphrase.ts first.\n");
+    await page.locator("#toast", { hasText: "src/auth/rules.ts:1 (./password)" }).waitFor();
+    await inspect(page, "moved");
   });
 
   it("moves by dragging, deletes, and undoes both", async () => {

@@ -82,10 +82,7 @@ func (rd reader) mayFollow(ctx context.Context, r Reference, target string, repa
 	}
 	switch r.Form {
 	case FormMention:
-		if r.origin.kind == fromSlash && rd.isPublished(ctx) {
-			return false
-		}
-		return r.origin.kind != fromTail || rd.isAboutWorkspace() || !commonPath().MatchString(r.path)
+		return rd.mentionMeans(ctx, r)
 	case FormLink:
 		return !rd.mayBeAddress(ctx, r, target)
 	}
@@ -94,6 +91,19 @@ func (rd reader) mayFollow(ctx context.Context, r Reference, target string, repa
 	isFolder := rd.isFolder(r.Target) || rd.isFolder(target)
 	return isPath && !showsMove && isTemplate(r.Target) == isTemplate(target) &&
 		rd.spanMeans(ctx, r, isFolder, r.Target) && rd.spanMeans(ctx, Reference{path: renewed.path, origin: r.origin}, isFolder, r.Target, target)
+}
+
+// mentionMeans tells a mention of its Target from a handle, a package's name or a generator's alias that happens to fit it.
+func (rd reader) mentionMeans(ctx context.Context, r Reference) bool {
+	isWord := !r.isLinkMention() && !r.isDotted() && !strings.HasSuffix(r.path, "/") && (rd.isFolder(r.Target) || path.Ext(r.path) == "")
+	switch {
+	case isWord && strings.HasSuffix(filepath.ToSlash(r.Target), "/"+r.Text):
+		// Its @ is part of a folder's name.
+		return false
+	case rd.doc.instructs, rd.doc.From == "":
+		return true
+	}
+	return !isWord && (r.origin.kind != fromSlash || !rd.isPublished(ctx)) && (r.origin.kind != fromTail || !commonPath().MatchString(r.path))
 }
 
 // spanMeans reports whether a path in a code span can only mean one file of the workspace, which is at some of the given paths.
