@@ -198,7 +198,10 @@ func (t *trial) judgeRepairs(tree clones.Clone, commit clones.Commit, stale []st
 			fmt.Fprintln(t.Log, "not repaired:", tree.Name, commit.ID, s)
 			continue
 		}
-		repair, _, _ := strings.Cut(strings.Trim(problems[at].Replacements[0], "`"), "#")
+		repair, _, _ := strings.Cut(problems[at].Replacements[0], "#")
+		if link := linkTarget.FindStringSubmatch(repair); link != nil {
+			repair = link[1]
+		}
 		if repair == s.renamed || path.Join(path.Dir(s.document), repair) == s.renamed {
 			counts.right++
 		} else {
