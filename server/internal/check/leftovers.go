@@ -14,6 +14,7 @@ import (
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/workspace/view"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // This file finds the text that still seems to refer to an old place after a move, in files of any kind. It is only ever shown.
@@ -219,10 +220,9 @@ func leftover(file, content string, found spans) []capabilities.Leftover {
 	}
 	slices.SortFunc(found, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	left := capabilities.Leftover{File: file, Text: strings.ToValidUTF8(content[found[0].start:found[0].end], "")}
-	line, counted := 1, 0
+	lines := text.New(content)
 	for _, at := range found {
-		line, counted = line+strings.Count(content[counted:at.start], "\n"), at.start
-		left.Lines = append(left.Lines, line)
+		left.Lines = append(left.Lines, lines.RangeOf(at.start, at.start).Region().Line)
 	}
 	left.Lines = slices.Compact(left.Lines)
 	return []capabilities.Leftover{left}

@@ -26,6 +26,10 @@ func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 	if !strings.Contains(r.Text, "@") || strings.HasPrefix(r.Text, "@`") {
 		return Problem{}
 	}
+	// A glob that matches something has no fault. Its Target is only its folder.
+	if m.Status == capabilities.StatusResolved && r.Target != "" && m.Item.Path == "" {
+		return Problem{}
+	}
 	// On a site's page, "@/" is the generator's name for its own folder.
 	if strings.HasPrefix(r.Text, "@/") && c.isPublished(ctx) {
 		return Problem{}

@@ -1,11 +1,6 @@
 package text
 
-import (
-	"fmt"
-	"strconv"
-
-	"github.com/mentionls/mentionls/capabilities"
-)
+import "fmt"
 
 // Count returns a number with its noun, such as "1 file" or "2 files".
 func Count(n int, noun string) string {
@@ -27,13 +22,4 @@ func ByteSize(bytes int64) string {
 		return fmt.Sprintf("%d B", bytes)
 	}
 	return fmt.Sprintf("%.1f %s", size, unit)
-}
-
-// Leftover states a file that a move left as it was, as in "src/cart.ts:1,8 (./tax)".
-func Leftover(left capabilities.Leftover) string {
-	place, separator := left.File, ":"
-	for _, line := range left.Lines {
-		place, separator = place+separator+strconv.Itoa(line), ","
-	}
-	return place + " (" + left.Text + ")"
 }
