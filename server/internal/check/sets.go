@@ -48,8 +48,12 @@ func (m *moving) planSets(ctx context.Context, root string) Plan {
 
 // leavesGlob reports whether something that moves matches a glob from a folder, and then no longer does.
 func (m *moving) leavesGlob(folder, pattern string) bool {
+	matches := func(abs string) bool {
+		rest, inside := disk.Below(folder, abs)
+		return inside && doublestar.MatchUnvalidated(pattern, rest)
+	}
 	for from, to := range m.moves {
-		if doublestar.MatchUnvalidated(pattern, disk.Relative(folder, from)) && !doublestar.MatchUnvalidated(pattern, disk.Relative(folder, to)) {
+		if matches(from) && !matches(to) {
 			return true
 		}
 	}
