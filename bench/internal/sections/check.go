@@ -31,7 +31,7 @@ func checking(t *trial) error {
 	var errorsFound, warnings, fixes []finding
 	var moves moveCounts
 	var renames repairs
-	repositories, byAgnix := 0, 0
+	repositories, byAgnix, mostInOne := 0, 0, 0
 	err = t.inEach(t.Instructions, func(tree clones.Clone) error {
 		problems, _, err := t.check(t.install("check"), tree.Dir)
 		if err != nil {
@@ -49,6 +49,7 @@ func checking(t *trial) error {
 				warnings = append(warnings, f)
 			}
 		}
+		mostInOne = max(mostInOne, len(problems))
 		reported, err := t.agnixReferences(tree)
 		repositories, byAgnix = repositories+1, byAgnix+reported
 		return errors.Join(err, t.tryMoves(tree, &moves), t.replayRenames(tree, &renames))
@@ -60,8 +61,8 @@ func checking(t *trial) error {
 	inWarnings, errWarnings := t.judge("check", warnings)
 	inFixes, errFixes := t.judge("edits", fixes)
 	inMoves, errMoves := t.judge("edits", moves.others)
-	t.Say("In all the documents of %d repositories held out of tuning, half of them with a site or a vault, [model-labelled](../bench/labels/check.tsv) errors: %s; warnings: %s. agnix reports %d references.",
-		repositories, inErrors, inWarnings, byAgnix)
+	t.Say("In all the documents of %d repositories held out of tuning, half of them with a site or a vault, [model-labelled](../bench/labels/check.tsv) errors: %s; warnings: %s. One repository has %d of them. Dead references that agnix reports: %d.",
+		repositories, inErrors, inWarnings, mostInOne, byAgnix)
 	t.Say("[Model-labelled](../bench/labels/edits.tsv) edits of `--fix`: %s. After the repositories' real renames, it repairs %d of %d references rightly, and %d wrongly.", inFixes, renames.right, renames.all, renames.wrong)
 	t.Say("In %d moves of things that the documents name, `mv` edits %d links that then lead to the same file; its other edits, model-labelled: %s.", moves.moves, moves.links, inMoves)
 	t.Say("It lists %d files as left, and is silent about %d that spell the whole old path. The reverse move restores every byte after %d.", moves.left, moves.silent, moves.restored)
