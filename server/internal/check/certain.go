@@ -24,7 +24,7 @@ import (
 // moved returns the problem of a reference that leads nowhere, if its repair is certain.
 func (c *checker) moved(ctx context.Context, r Reference, code capabilities.Finding) (Problem, bool) {
 	// Only instructions are surely about today. Any other document may tell how things were.
-	if r.Form == FormCode && !c.doc.instructs && c.doc.From != "" {
+	if r.Form == FormCode && !c.doc.isForAgent() {
 		return Problem{}, false
 	}
 	p := c.history(ctx)
@@ -100,7 +100,7 @@ func (rd reader) mentionMeans(ctx context.Context, r Reference) bool {
 	case isWord && strings.HasSuffix(filepath.ToSlash(r.Target), "/"+r.Text):
 		// Its @ is part of a folder's name.
 		return false
-	case rd.doc.instructs, rd.doc.From == "":
+	case rd.doc.isForAgent():
 		return true
 	}
 	return !isWord && (r.origin.kind != fromSlash || !rd.isPublished(ctx)) && (r.origin.kind != fromTail || !commonPath().MatchString(r.path))

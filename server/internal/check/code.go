@@ -23,7 +23,7 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 	if !c.mayMeanWorkspace(ctx, r.leadingTo(was)) || c.notCheckedOut(ctx, r) {
 		return Problem{}
 	}
-	if !c.doc.instructs && c.doc.From != "" && c.history(ctx).isLeftAsItWas(ctx, c.doc.From, was.target) {
+	if !c.doc.isForAgent() && c.history(ctx).isLeftAsItWas(ctx, c.doc.From, was.target) {
 		return Problem{}
 	}
 	if problem, ok := c.moved(ctx, r, capabilities.FindingStalePath); ok {
@@ -82,5 +82,5 @@ func (c *checker) bundleProblem(ctx context.Context, r Reference) Problem {
 // isIllustration reports whether a path that leads nowhere stands for any file of its kind.
 func (c *checker) isIllustration(r Reference) bool {
 	before, _, _ := strings.Cut(c.lineOf(r), r.Text)
-	return placeholder().MatchString(r.path) || strings.ContainsAny(r.path, "*|") || exampleLead().MatchString(before)
+	return r.isPattern() || exampleLead().MatchString(before)
 }

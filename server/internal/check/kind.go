@@ -46,10 +46,13 @@ func (d Document) isSample() bool {
 	return inside && (samplePath().MatchString(relative) || isInput)
 }
 
+// isForAgent reports whether the document is instructions or a prompt.
+func (d Document) isForAgent() bool { return d.instructs || d.From == "" }
+
 // isReadAsFile reports whether a document is never the page of a site: it instructs an agent, or is a README or its like.
 func (d Document) isReadAsFile() bool {
 	name := stem(filepath.Base(d.From))
-	return d.instructs || d.From == "" || name == strings.ToUpper(name)
+	return d.isForAgent() || name == strings.ToUpper(name)
 }
 
 // isAboutWorkspace reports whether the document is written for an agent that works here. A skill may be for any project.
@@ -76,15 +79,22 @@ func (rd reader) isBundled(r Reference) bool {
 	return skill != "" && (first == "references" || rd.isFolder(filepath.Join(skill, first)))
 }
 
-// above returns the nearest folder of the root, from the document's own upwards, that passes a test, or "".
+// above returns the nearest folder that passes a test, among those that hold the document, or "". A prompt is in none.
 func (rd reader) above(passes func(folder string) bool) string {
-	for folder := rd.doc.folder(); rd.doc.From != ""; folder = filepath.Dir(folder) {
+	if rd.doc.From == "" {
+		return ""
+	}
+	return rd.doc.nearestFolder(passes)
+}
+
+// nearestFolder returns the first folder that passes a test, from where the document's paths start up to its root, or "".
+func (d Document) nearestFolder(passes func(folder string) bool) string {
+	for folder := d.folder(); ; folder = filepath.Dir(folder) {
 		if passes(folder) {
 			return folder
 		}
-		if folder == rd.doc.Root || folder == filepath.Dir(folder) {
-			break
+		if folder == d.Root || folder == filepath.Dir(folder) {
+			return ""
 		}
 	}
-	return ""
 }

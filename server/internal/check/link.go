@@ -48,7 +48,7 @@ func (c *checker) meansFile(ctx context.Context, r Reference) bool {
 	first, _, nested := strings.Cut(strings.TrimPrefix(name, "/"), "/")
 	isFileName := filetype.HasCommonExtension(name) && path.Ext(name) != ".html" || filetype.IsMarkdown(name)
 	switch {
-	case placeholder().MatchString(r.path), strings.ContainsAny(r.path, "*|"):
+	case r.isPattern():
 		return false
 	case r.origin.kind == fromSlash:
 		return isFileName && nested && c.exists(ctx, filepath.Join(c.doc.Root, first)) && !c.history(ctx).tracksTail(name[1:])

@@ -65,15 +65,14 @@ func (rd reader) pathsIn(ctx context.Context, content span) []Reference {
 		return nil
 	}
 	var references []Reference
-	add := func(at span) bool {
-		r, ok := pathIn(rd.doc.String()[at.start:at.end])
-		if ok {
+	add := func(at span) {
+		if r, ok := pathIn(rd.doc.String()[at.start:at.end]); ok {
 			r.At, r.span, r.enclosed, r.inMoveCommand = rd.doc.rangeOf(at), at, at == content, moveCommand().MatchString(text)
 			references = append(references, rd.resolve(ctx, r))
 		}
-		return ok
 	}
-	if add(content) && references[0].Target != "" || !strings.Contains(text, " ") {
+	add(content)
+	if len(references) > 0 && references[0].Target != "" || !strings.Contains(text, " ") {
 		return references
 	}
 	at := content.start

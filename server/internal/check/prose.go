@@ -59,6 +59,11 @@ func (c *checker) isNoFile(ctx context.Context, r Reference) bool {
 	return c.doc.From != "" && r.mention.Status != capabilities.StatusResolved && exampleLead().MatchString(before) && c.history(ctx).complete
 }
 
+// isPattern reports whether a path is a placeholder, a glob or a choice, and so names no one file.
+func (r Reference) isPattern() bool {
+	return placeholder().MatchString(r.path) || strings.ContainsAny(r.path, "*|")
+}
+
 func isBraceGlob(name string) bool {
 	return strings.Contains(name, "*") && !strings.ContainsAny(name, "$<")
 }
@@ -96,7 +101,7 @@ func (c *checker) manifestsName(ctx context.Context, wanted string) bool {
 	isWanted := func(name string) bool {
 		return name == wanted || strings.HasSuffix(wanted, "/") && strings.HasPrefix(name, wanted)
 	}
-	for folder := c.doc.folder(); ; folder = filepath.Dir(folder) {
+	return c.doc.nearestFolder(func(folder string) bool {
 		names, _ := c.manifests.get(ctx, folder, func() (names []string, _ error) {
 			for _, name := range []string{"package.json", "tsconfig.json", "tsconfig.base.json", "jsconfig.json", "deno.json"} {
 				if content, err := c.read(ctx, filepath.Join(folder, name)); err == nil {
@@ -105,11 +110,6 @@ func (c *checker) manifestsName(ctx context.Context, wanted string) bool {
 			}
 			return names, ctx.Err()
 		})
-		if slices.ContainsFunc(names, isWanted) {
-			return true
-		}
-		if folder == c.doc.Root || folder == filepath.Dir(folder) {
-			return false
-		}
-	}
+		return slices.ContainsFunc(names, isWanted)
+	}) != ""
 }

@@ -276,7 +276,7 @@ func (rd reader) fileStartsOf(r Reference) []start {
 		return []start{from(doc.Root)}
 	case r.prefix == cursorScheme:
 		return []start{from(doc.Root), beside}
-	case r.Form == FormLink && !doc.instructs && doc.From != "", strings.HasPrefix(r.path, "../") && r.Form != FormLink:
+	case r.Form == FormLink && !doc.isForAgent(), strings.HasPrefix(r.path, "../") && r.Form != FormLink:
 		return []start{beside}
 	case r.Form == FormLink, r.isLinkMention(), r.Form == FormMention && (r.isDotted() || len(doc.grammars) > 0):
 		// An agent works in the root, and finds a link from there too.

@@ -67,7 +67,7 @@ func rename(from, to *Entry) error {
 		if !errors.Is(err, fs.ErrExist) || !changesOnlyCase(from, to) {
 			return err
 		}
-	} else if _, err := to.folder.Lstat(to.name); err == nil && !changesOnlyCase(from, to) {
+	} else if isInTheWay(from, to) {
 		// This file system, such as NFS, cannot refuse by itself, so a look beforehand has to do.
 		return fs.ErrExist
 	}
@@ -87,6 +87,12 @@ func changesOnlyCase(from, to *Entry) bool {
 	return errors.Join(errSource, errDestination, err) == nil && os.SameFile(source, destination) && len(spellings) == 1
 }
 
+// isInTheWay reports whether another entry than the one that moves is at the destination.
+func isInTheWay(from, to *Entry) bool {
+	_, err := to.folder.Lstat(to.name)
+	return err == nil && !changesOnlyCase(from, to)
+}
+
 func (e *Entry) path() string { return filepath.Join(e.folder.Name(), e.name) }
 
 // MayMove fails as [Move] would if something is in the way of an entry's new path, which is below the absolute folder top.
@@ -98,7 +104,7 @@ func MayMove(from *Entry, top, path string) error {
 		return err
 	}
 	defer to.Close()
-	if _, err := to.folder.Lstat(to.name); err == nil && !changesOnlyCase(from, to) {
+	if isInTheWay(from, to) {
 		return fs.ErrExist
 	}
 	return nil
