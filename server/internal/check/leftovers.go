@@ -121,8 +121,8 @@ func (m *moving) leftoversIn(file, content string) (found spans) {
 		for _, at := range relativePath().FindAllStringSubmatchIndex(content, -1) {
 			name := filepath.FromSlash(content[at[2]:at[3]])
 			target := filepath.Join(folder, name)
-			isThere := slices.ContainsFunc(m.namesIn(filepath.Dir(target)), func(other string) bool { return firstWord(other) == firstWord(filepath.Base(target)) })
-			if isThere && m.moves.After(target) != filepath.Join(next, name) {
+			isTarget := func(other string) bool { return firstWord(other) == firstWord(filepath.Base(target)) }
+			if m.moves.After(target) != filepath.Join(next, name) && slices.ContainsFunc(m.namesIn(filepath.Dir(target)), isTarget) {
 				found = append(found, span{at[2], at[3]})
 			}
 		}

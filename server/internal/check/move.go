@@ -44,7 +44,7 @@ func (m mover) plan(ctx context.Context, found surveyed) Plan {
 			continue
 		}
 		repair, writable := m.follow(r, target)
-		if writable && m.isReturn {
+		if writable && m.isReturn() {
 			if spelling, ok := m.committedSpelling(r, found.references, committed(), target); ok {
 				repair = repair.spelled(spelling)
 			}

@@ -28,7 +28,9 @@ type past struct {
 	pending bool
 
 	untracked memo[struct{}, []gitrepo.Move]
-	mu        sync.Mutex
+	// formerPaths maps each file that has moved since the last commit to its path there.
+	formerPaths memo[struct{}, map[string]string]
+	mu          sync.Mutex
 	// notes say what git could not tell. They are guarded by mu.
 	notes []string
 }

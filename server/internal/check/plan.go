@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/config"
@@ -42,8 +43,10 @@ type moving struct {
 	// moves has real paths, since a root or a folder may be reached through a link.
 	moves  Moves
 	traces []trace
-	// forEditor says that an editor makes the edits, and isReturn that the last commit has a destination.
-	forEditor, isReturn bool
+	// forEditor says that an editor makes the edits.
+	forEditor bool
+	// isReturn is goesBack, which starts git, and so waits for the first edit.
+	isReturn func() bool
 }
 
 // Plan returns what keeps each reference naming the same file after the moves. Call it before the files move.
@@ -60,7 +63,8 @@ func (w *Workspace) plan(ctx context.Context, moves Moves, open []capabilities.O
 			documents = append(documents, from)
 		}
 	}
-	m.traces, m.isReturn = w.tracesOf(m.moves), m.goesBack(ctx)
+	m.traces = w.tracesOf(m.moves)
+	m.isReturn = sync.OnceValue(func() bool { return m.goesBack(ctx) })
 	type part struct {
 		Plan
 		file string
@@ -73,7 +77,7 @@ func (w *Workspace) plan(ctx context.Context, moves Moves, open []capabilities.O
 	}
 	for _, root := range w.roots {
 		if file := w.realPath(filepath.Join(root, config.RootFile)); w.isOnDisk(file) {
-			parts = append(parts, part{m.planSets(ctx, root), file})
+			parts = append(parts, part{m.planSets(ctx, root, file), file})
 		}
 	}
 	seen := map[string]bool{}

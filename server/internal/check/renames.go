@@ -135,12 +135,11 @@ func destinations(moves []gitrepo.Move, name string) (found []string, certain bo
 
 // moveIndex finds the files of one commit by their content, and the added ones by their name.
 type moveIndex struct {
-	all                        []gitrepo.Move
 	arrived, left, addedByName map[string][]string
 }
 
 func indexMoves(moves []gitrepo.Move) moveIndex {
-	x := moveIndex{moves, map[string][]string{}, map[string][]string{}, map[string][]string{}}
+	x := moveIndex{map[string][]string{}, map[string][]string{}, map[string][]string{}}
 	for _, move := range moves {
 		if move.To != "" {
 			x.arrived[move.ToBlob] = append(x.arrived[move.ToBlob], move.To)

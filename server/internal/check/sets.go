@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -15,9 +14,8 @@ import (
 )
 
 // planSets makes the globs of a root's sets follow the files and folders that they spell out.
-func (m *moving) planSets(ctx context.Context, root string) Plan {
-	file := m.realPath(filepath.Join(root, config.RootFile))
-	// Most roots have no such file.
+func (m *moving) planSets(ctx context.Context, root, file string) Plan {
+	// A config that cannot be read has no sets.
 	content, _ := m.read(ctx, file)
 	lines, rewrite := text.New(content), Rewrite{Path: file}
 	var followed, left spans

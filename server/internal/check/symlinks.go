@@ -12,8 +12,11 @@ import (
 func (m *moving) relinks() (found []capabilities.Relink) {
 	for _, root := range m.view.Roots {
 		for entry := range root.Walk("", false) {
+			if entry.Link == nil || entry.Link.Broken {
+				continue
+			}
 			link := absOf(view.Place{Root: root, Path: entry.Path})
-			if entry.Link == nil || entry.Link.Broken || disk.Innermost(m.roots, link) != filepath.FromSlash(root.Shown) {
+			if disk.Innermost(m.roots, link) != filepath.FromSlash(root.Shown) {
 				continue
 			}
 			if text := m.linkText(root, link, entry.Link.To); text != entry.Link.To {

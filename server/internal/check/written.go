@@ -38,11 +38,18 @@ func (p *past) committedPath(ctx context.Context, abs string) string {
 	if len(p.staged)+len(p.missing) == 0 {
 		return abs
 	}
-	changes := indexMoves(p.movesOf(ctx, stagedRemoval))
-	for _, move := range changes.all {
-		if found, certain := changes.ofFile(move); certain && move.From != "" && found[0] == p.gitPath(abs) {
-			return p.absPath(move.From)
+	former, _ := p.formerPaths.get(ctx, struct{}{}, func() (map[string]string, error) {
+		moves := p.movesOf(ctx, stagedRemoval)
+		changes, former := indexMoves(moves), map[string]string{}
+		for _, move := range moves {
+			if found, certain := changes.ofFile(move); certain && move.From != "" && former[found[0]] == "" {
+				former[found[0]] = move.From
+			}
 		}
+		return former, ctx.Err()
+	})
+	if name, moved := former[p.gitPath(abs)]; moved {
+		return p.absPath(name)
 	}
 	return abs
 }

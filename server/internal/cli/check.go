@@ -125,7 +125,7 @@ func (c *checker) checkPrompt(ctx context.Context, path string) {
 	}
 	for _, p := range result.Problems {
 		p.File, p.Repairs = path, nil
-		c.findings = append(c.findings, finding{p, c.at.fromTop(path)})
+		c.findings = append(c.findings, finding{p, c.at.fromRoot(path)})
 	}
 	c.take(capabilities.CheckResult{Summary: result.Summary})
 }
@@ -135,9 +135,9 @@ func (c *checker) take(result capabilities.CheckResult) {
 		c.failures = append(c.failures, fmt.Errorf("%s was not checked: %s", c.at.shown("", failure.File), failure.Message))
 	}
 	for _, p := range result.Problems {
-		fromTop := c.at.fromTop(p.File)
+		fromRoot := c.at.fromRoot(p.File)
 		p.File = c.at.shown("", p.File)
-		c.findings = append(c.findings, finding{p, fromTop})
+		c.findings = append(c.findings, finding{p, fromRoot})
 	}
 	if s := result.Summary; s != nil {
 		c.summary = capabilities.CheckSummary{

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -11,8 +12,8 @@ import (
 // finding is one problem, whose File is as the user would write it.
 type finding struct {
 	capabilities.Problem
-	// fromTop is the file's path as CI systems want it.
-	fromTop string
+	// fromRoot is the file's path from the root. CI systems want the root's own path in the repository before it.
+	fromRoot string
 }
 
 // reportFormats is the table of the ways to print findings.
@@ -43,10 +44,11 @@ func (c *checker) printText() error {
 
 // printAnnotations prints the workflow commands of GitHub Actions.
 func (c *checker) printAnnotations() error {
+	root := c.at.rootFromTop()
 	data, property := strings.NewReplacer("%", "%25"), strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	for _, f := range c.findings {
 		c.out.line(fmt.Sprintf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s",
-			c.level(f), property.Replace(visible(f.fromTop)), f.Line, f.Column, f.EndColumn, f.Code, data.Replace(visible(f.Message))))
+			c.level(f), property.Replace(visible(path.Join(root, f.fromRoot))), f.Line, f.Column, f.EndColumn, f.Code, data.Replace(visible(f.Message))))
 	}
 	return nil
 }
@@ -56,6 +58,7 @@ func (c *checker) printAnnotations() error {
 func (c *checker) printSARIF() error {
 	type object = map[string]any
 	rules, results := []object{}, []object{}
+	root := c.at.rootFromTop()
 	described := map[capabilities.Finding]bool{}
 	for _, f := range c.findings {
 		if !described[f.Code] {
@@ -67,7 +70,7 @@ func (c *checker) printSARIF() error {
 		results = append(results, object{
 			"ruleId": f.Code, "level": c.level(f), "message": object{"text": message},
 			"locations": []object{{"physicalLocation": object{
-				"artifactLocation": object{"uri": (&url.URL{Path: f.fromTop}).String()},
+				"artifactLocation": object{"uri": (&url.URL{Path: path.Join(root, f.fromRoot)}).String()},
 				"region":           object{"startLine": f.Line, "startColumn": f.Column, "endLine": f.EndLine, "endColumn": f.EndColumn},
 			}}},
 		})

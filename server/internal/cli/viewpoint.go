@@ -151,16 +151,21 @@ func (v viewpoint) absolute(name string) string {
 // holds reports whether an absolute path is in one of the roots.
 func (v viewpoint) holds(abs string) bool { return disk.Innermost(v.roots, filepath.Clean(abs)) != "" }
 
-// fromTop makes any path of a result count from the top of the repository, as CI systems want it, or else from the root.
-func (v viewpoint) fromTop(name string) string {
-	if filepath.IsAbs(name) {
-		name = disk.Relative(v.root, name)
+// fromRoot makes any path of a result count from the root.
+func (v viewpoint) fromRoot(name string) string {
+	if !filepath.IsAbs(name) {
+		return name
 	}
+	return disk.Relative(v.root, name)
+}
+
+// rootFromTop returns the root's path from the top of its repository, or "" if it is in none.
+func (v viewpoint) rootFromTop() string {
 	root := disk.RealPathAsFarAsExists(v.root)
 	if top, ok := disk.TopAround(root); ok {
-		return path.Join(disk.Relative(top, root), name)
+		return disk.Relative(top, root)
 	}
-	return name
+	return ""
 }
 
 // itemAt returns what the workspace has at a path of the protocol, or the zero item.
