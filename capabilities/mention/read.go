@@ -114,6 +114,9 @@ func readQuoted(inside, after string, at bool) Reference {
 		return reference
 	}
 	place := trimAllPunctuation(after)
+	if strings.HasSuffix(place, "(") && strings.HasPrefix(after[len(place):], ")") {
+		place += ")"
+	}
 	if peeled, ok := peelPlace(inside + place); ok && peeled.Path == inside {
 		inside, after = inside+place, after[len(place):]
 	}

@@ -39,6 +39,9 @@ func Select(all []Symbol, name string) []Symbol {
 			return found
 		}
 	}
+	if called, isCall := strings.CutSuffix(name, "()"); isCall {
+		return Select(all, called)
+	}
 	return nil
 }
 

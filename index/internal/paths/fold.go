@@ -5,9 +5,11 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mentionls/mentionls/internal/charset"
 )
 
-// Fold erases letter case, accents and Unicode normal form.
+// Fold erases letter case, accents and Unicode normal form, and what tells a keyboard's characters from their typeset forms.
 func Fold(text string) string {
 	for i := range len(text) {
 		if c := text[i]; c >= utf8.RuneSelf || isUpper(c) {
@@ -54,7 +56,7 @@ func appendBase(out []byte, r rune) []byte {
 	if unicode.Is(unicode.Mn, r) {
 		return out
 	}
-	return utf8.AppendRune(out, r)
+	return utf8.AppendRune(out, charset.AsTyped(r))
 }
 
 func isUpper(c byte) bool { return c-'A' < 26 }

@@ -3,9 +3,9 @@ package resolve
 import (
 	"path"
 	"strings"
-	"unicode"
 
 	"github.com/mentionls/mentionls/internal/agents"
+	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
@@ -15,7 +15,7 @@ type start struct {
 	view.Place
 	// fromRoot says that the path is taken from the origin, though the document is elsewhere.
 	fromRoot bool
-	// respelled says that the name on disk has other spaces than the text, so an agent would not find it.
+	// respelled says that the name on disk has other spaces, quotes or dashes than the text, so an agent would not find it.
 	respelled bool
 }
 
@@ -45,9 +45,9 @@ func (r *Resolver) starts(text string) []start {
 	if expanded := view.ExpandHome(text); expanded != text {
 		add(origin, expanded, false)
 	}
-	if strings.ContainsFunc(text, isSpace) {
+	if mayBeTypeset(text) {
 		for _, each := range starts {
-			if place, ok := withSpacesOnDisk(each.Place); ok {
+			if place, ok := asTypesetOnDisk(each.Place); ok {
 				starts = append(starts, start{Place: place, respelled: true})
 			}
 		}
@@ -58,28 +58,21 @@ func (r *Resolver) starts(text string) []start {
 	return starts
 }
 
-func isSpace(r rune) bool { return unicode.Is(unicode.Zs, r) }
+func asTyped(name string) string { return strings.Map(charset.AsTyped, name) }
 
-func withPlainSpaces(name string) string {
-	return strings.Map(func(r rune) rune {
-		if isSpace(r) {
-			return ' '
-		}
-		return r
-	}, name)
-}
+// mayBeTypeset reports whether a name has a space or a quote, without which a typeset form is too rare to look for.
+func mayBeTypeset(name string) bool { return strings.ContainsAny(asTyped(name), ` '"`) }
 
-// withSpacesOnDisk finds the path that differs from a missing one only in the kind of
-// its spaces. For example, macOS puts U+202F before "PM" in the name of a screenshot.
-func withSpacesOnDisk(place view.Place) (view.Place, bool) {
+// asTypesetOnDisk finds the path that differs from a missing one only in the kind of its spaces, quotes and dashes.
+func asTypesetOnDisk(place view.Place) (view.Place, bool) {
 	root, found := place.Root, ""
 	for segment := range strings.SplitSeq(place.Path, "/") {
 		next := view.Join(found, segment)
-		if strings.ContainsFunc(segment, isSpace) && !root.Has(next) {
+		if mayBeTypeset(segment) && !root.Has(next) {
 			// A folder that cannot be listed has no such name.
 			siblings, _ := root.List(found)
 			for _, sibling := range siblings {
-				if withPlainSpaces(path.Base(sibling.Path)) == withPlainSpaces(segment) {
+				if asTyped(path.Base(sibling.Path)) == asTyped(segment) {
 					next = sibling.Path
 					break
 				}
