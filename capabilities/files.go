@@ -12,7 +12,7 @@ func (c Common) validateWrite() error {
 type MoveParams struct {
 	Common
 	Path string `json:"path"`
-	// To is the entry's new path, not the folder to put it in.
+	// To is the entry's new path. A slash at its end puts a file into that folder.
 	To string `json:"to"`
 	// Rewrite makes the references in documents follow the entry. The default is true.
 	Rewrite *bool `json:"rewrite,omitempty"`
@@ -60,7 +60,7 @@ type Leftover struct {
 type CopyParams struct {
 	Common
 	Path string `json:"path"`
-	// To is the copy's path, not the folder to put it in.
+	// To is the copy's path. A slash at its end puts a file into that folder.
 	To string `json:"to"`
 }
 
@@ -101,6 +101,24 @@ func (p RestoreParams) Validate() error { return p.validateWrite() }
 // RestoreResult holds the entry, back at its path.
 type RestoreResult struct {
 	Item Item `json:"item"`
+}
+
+// TrashParams are the parameters of mention/trash.
+type TrashParams struct{ Common }
+
+// Deletion is an entry that mention/delete took from the current root, and that can still be restored.
+type Deletion struct {
+	Undo string `json:"undo"`
+	Path string `json:"path"`
+	Kind Kind   `json:"kind"`
+	// DeletedAt and ExpiresAt are in Unix milliseconds.
+	DeletedAt int64 `json:"deletedAt"`
+	ExpiresAt int64 `json:"expiresAt"`
+}
+
+// TrashResult lists the deletions, the latest first.
+type TrashResult struct {
+	Deletions []Deletion `json:"deletions"`
 }
 
 // WatchParams are the parameters of mention/watch. Every root is watched, and with Scope, that worktree too.

@@ -80,6 +80,8 @@ type ChildrenParams struct {
 	Ref    *Ref   `json:"ref,omitempty"`
 	Path   string `json:"path,omitempty"`
 	Source string `json:"source,omitempty"`
+	// Query keeps the entries whose labels match it, the best first.
+	Query string `json:"query,omitempty"`
 	// From is the path of the document being written.
 	From string `json:"from,omitempty"`
 }
@@ -90,7 +92,7 @@ func (p ChildrenParams) Validate() error {
 	if named && p.Path != "" || named && p.Source != "" && p.Source != p.Ref.Source || p.Path != "" && p.Source != "" && p.Source != FilesSource {
 		return Errorf(InvalidParams, "give only one of ref, path and source")
 	}
-	return first(p.Common.Validate(), p.validate(), positive("limit", p.Limit))
+	return first(p.Common.Validate(), p.validate(), positive("limit", p.Limit), short("query", p.Query))
 }
 
 // ChildrenResult is a page of direct entries. Total counts all pages.

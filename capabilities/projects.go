@@ -78,7 +78,7 @@ type InstallParams struct {
 
 // Validate reports the first parameter that is out of its range.
 func (p InstallParams) Validate() error {
-	return first(p.validateWrite(), atMost("dirs", len(p.Dirs), maxInstalls, "entries"))
+	return first(p.Common.Validate(), atMost("dirs", len(p.Dirs), maxInstalls, "entries"))
 }
 
 // InstallResult lists the folders in which an install was started.

@@ -13,6 +13,8 @@ import (
 // --writable, and Install one with --allow-install. Otherwise they fail with [ReadOnly].
 type Service interface {
 	Complete(context.Context, CompleteParams) (CompleteResult, error)
+	Offer(context.Context, OfferParams) (OfferResult, error)
+	Place(context.Context, PlaceParams) (PlaceResult, error)
 	Draft(context.Context, DraftParams) (DraftResult, error)
 	Sources(context.Context, SourcesParams) (SourcesResult, error)
 	Shortcuts(context.Context, ShortcutsParams) (ShortcutsResult, error)
@@ -39,6 +41,7 @@ type Service interface {
 	Copy(context.Context, CopyParams) (CopyResult, error)
 	Delete(context.Context, DeleteParams) (DeleteResult, error)
 	Restore(context.Context, RestoreParams) (RestoreResult, error)
+	Trash(context.Context, TrashParams) (TrashResult, error)
 	// Watch has onChange called, one call at a time, until the connection ends.
 	// A connection has one listener, so a later call replaces it. The listener
 	// must return quickly, and must not call the connection's methods.
@@ -71,6 +74,8 @@ const reads, writes = false, true
 
 var methods = []Method{
 	method("complete", reads, Service.Complete),
+	method("offer", reads, Service.Offer),
+	method("place", reads, Service.Place),
 	method("draft", writes, Service.Draft),
 	method("sources", reads, Service.Sources),
 	method("shortcuts", reads, Service.Shortcuts),
@@ -97,6 +102,7 @@ var methods = []Method{
 	method("copy", writes, Service.Copy),
 	method("delete", writes, Service.Delete),
 	method("restore", writes, Service.Restore),
+	method("trash", reads, Service.Trash),
 	method("watch", writes, watch),
 	method("scopes", reads, Service.Scopes),
 	method("classify", reads, Service.Classify),

@@ -38,6 +38,9 @@ func TestRepliesFollowTheSchema(t *testing.T) {
 	// Empty lists are among the answers, since those are what Go would write as null.
 	requests := map[string][]string{
 		"complete":        {`{"query": ""}`, `{"query": "a", "limit": 1}`, `{"query": "zzzz"}`, `{"query": "sym:Retry"}`, `{"query": "git:"}`, `{"query": "set:"}`},
+		"offer":           {`{"text": "@a", "caret": 2}`, `{"text": "@zzzz", "caret": 5}`, `{"text": "@../../", "caret": 7}`, `{"text": "", "caret": 0}`},
+		"place":           {`{"text": "See", "span": {"start": 3, "end": 3}, "insert": "@a.go"}`},
+		"trash":           {`{}`},
 		"draft":           {`{"session": "a", "text": "Retry"}`},
 		"sources":         {`{}`},
 		"shortcuts":       {`{"source": "files"}`, `{"source": "symbols"}`},

@@ -144,3 +144,23 @@ func TestMediaTickets(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyTheServersOwnPageHasADraftWhichOutlastsTheServer(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	paired := func(s served, origin string) *websocket.Conn {
+		socket, _, err := websocket.Dial(t.Context(), s.address+"/rpc", &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}})
+		must(t, err)
+		t.Cleanup(func() { _ = socket.CloseNow() })
+		s.ask(socket, "serve/pair", map[string]any{"token": s.token})
+		return socket
+	}
+	first, second, third := w.startServing(""), w.startServing(""), w.startServing("--origin http://ide.test")
+	first.ask(paired(first, first.address), "serve/draft", map[string]any{"text": "Fix\r\n@a.go 🧪", "scope": "tax"})
+	if kept, _ := second.ask(paired(second, second.address), "serve/draft", map[string]any{}); kept["text"] != "Fix\r\n@a.go 🧪" || kept["scope"] != "tax" {
+		t.Errorf("the next server gave %v", kept)
+	}
+	if kept, _ := third.ask(paired(third, "http://ide.test"), "serve/draft", map[string]any{}); kept != nil {
+		t.Errorf("another page got %v", kept)
+	}
+}

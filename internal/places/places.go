@@ -28,6 +28,8 @@ type Places struct {
 	History string
 	// Trash holds the entries that were deleted through mentionls, until they expire.
 	Trash string
+	// Drafts holds the prompt that the page of "mentionls serve" was left with, for each root.
+	Drafts string
 	// Models holds the models that the user installed for search.
 	Models string
 	// Logs holds the log and its predecessors.
@@ -65,7 +67,7 @@ func (p Places) Log() string { return filepath.Join(p.Logs, product+".log") }
 // Private lists what no workspace may index or read. It names the parts of
 // Home and not Home itself, which may hold a workspace too.
 func (p Places) Private() []string {
-	return []string{p.Config, p.Cache, p.Spool, p.History, p.Trash, p.Models, p.Logs, p.Run}
+	return []string{p.Config, p.Cache, p.Spool, p.History, p.Trash, p.Drafts, p.Models, p.Logs, p.Run}
 }
 
 func usual(system, home string, getenv func(string) string) Places {
@@ -97,6 +99,7 @@ func under(config, cache, state string) Places {
 		Run:     filepath.Join(cache, "run"),
 		History: filepath.Join(state, "history"),
 		Trash:   filepath.Join(state, "trash"),
+		Drafts:  filepath.Join(state, "drafts"),
 		Models:  filepath.Join(state, "models"),
 		Logs:    filepath.Join(state, "logs"),
 	}

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/testmain"
@@ -397,4 +398,28 @@ func TestAFrameMayHaveAStyleBetweenItsPathAndItsLine(t *testing.T) {
 	if frames := New(viewtest.Of(t, shop), nil).Frames(t.Context(), line); len(frames) != 1 {
 		t.Errorf("%q has the frames %+v", line, frames)
 	}
+}
+
+func TestAMentionWithItsGapsIsReadBackBetweenAnyNeighbours(t *testing.T) {
+	paths := []string{"a.go", "src", "src/b.ts", "my docs/c d.md", "設計.md"}
+	v := viewtest.Of(t, emptyFiles("a.go", "src/b.ts", "my docs/c d.md", "設計.md"))
+	pieces := rapid.SampledFrom([]string{"word", " ", "s", ".", ",", ":", "12", "(", ")", "*", `"`, "'", "'s", "/", "-", "#", "\\", "を", "。", "@a.go", `@"my docs/"`, "…", "~", "!"})
+	neighbour := rapid.Map(rapid.SliceOfN(pieces, 0, 3), func(drawn []string) string { return strings.Join(drawn, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		for range 30 {
+			before, path, after := neighbour.Draw(t, "before"), rapid.SampledFrom(paths).Draw(t, "path"), neighbour.Draw(t, "after")
+			entry, err := v.Lookup(view.Place{Root: v.Current(), Path: path})
+			if err != nil {
+				t.Fatal(err)
+			}
+			written := v.Item(entry, nil).InsertText
+			lead, tail := mention.Gaps(before, written, after)
+			text, start := before+lead+written+tail+after, len(utf16.Encode([]rune(before+lead)))
+			if !slices.ContainsFunc(parsed(t, v, text), func(m capabilities.Mention) bool {
+				return m.Span.Start == start && m.Text == written && m.Exact && pathOf(m.Resolution) == path
+			}) {
+				t.Fatalf("%q does not have %s", text, written)
+			}
+		}
+	})
 }

@@ -201,7 +201,10 @@ func endsInWord(before string) bool {
 }
 
 func (rd reader) mentionAt(ctx context.Context, found text.Mention, at span) Reference {
-	m := Mention{found, agents.Dialect(rd.doc.view.Dialect).Escapes}
+	const neighbourBytes = 64
+	content := rd.doc.String()
+	_, gap := mention.Gaps("", found.Text, content[at.end:min(at.end+neighbourBytes, len(content))])
+	m := Mention{Mention: found, escapes: agents.Dialect(rd.doc.view.Dialect).Escapes, followsQuote: strings.HasSuffix(content[:at.start], `"`), touchesWord: gap != ""}
 	doc, written := rd.doc, m.Written()
 	r := Reference{Form: FormMention, At: m.At, Text: m.Text, span: at, path: written.Path, place: written.Place, mention: m}
 	r.origin = rd.startsOf(r)[0].origin

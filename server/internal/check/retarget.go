@@ -15,6 +15,8 @@ type Mention struct {
 	text.Mention
 	// escapes says that its reader takes a backslash, and not quotes, for a space.
 	escapes bool
+	// followsQuote and touchesWord say that a quote stands right before it, and that a word goes on right after it.
+	followsQuote, touchesWord bool
 }
 
 // NamesSource tells a resolved @sym:Name and its kin from a path.
@@ -30,10 +32,10 @@ func (m Mention) Retarget(target, place string) string {
 		return m.relink(target, place)
 	case !strings.HasPrefix(m.Text, "@") && m.Text != "":
 		return mention.Format(capabilities.Codex, mention.File{Path: target + place})
-	case strings.HasPrefix(m.Text, `@"`) && !strings.HasPrefix(mention.Format(capabilities.Claude, mention.File{Path: m.Written().Path + m.Written().Place}), `@"`):
-		// These quotes are the author's choice.
-		return `@"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(target+place) + `"`
-	case !strings.HasPrefix(m.Text, `@"`) && (m.escapes || strings.Contains(m.Text, `\ `)):
+	case strings.HasPrefix(m.Text, `@"`) && (m.touchesWord || !strings.HasPrefix(mention.Format(capabilities.Claude, mention.File{Path: m.Written().Path + m.Written().Place}), `@"`)):
+		// These quotes are the author's choice, or are all that ends the mention.
+		return "@" + dialect.Quote(target+place)
+	case !strings.HasPrefix(m.Text, `@"`) && (m.escapes || m.followsQuote || strings.Contains(m.Text, `\ `)):
 		return mention.Format(capabilities.Gemini, mention.File{Path: target + place})
 	}
 	return mention.Format(capabilities.Claude, mention.File{Path: target + place})

@@ -103,7 +103,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.rpcCommand(), a.mcpCommand(), a.serveCommand(),
 		a.completeCommand(), a.pickCommand(), a.lsCommand(), a.resolveCommand(), a.searchCommand(), a.expandCommand(), a.checkCommand(),
-		a.importsCommand(), a.mvCommand(), a.initCommand(), a.suggestCommand(), a.hookCommand(), a.acpCommand(), a.recordCommand(), a.statusCommand(),
+		a.importsCommand(), a.mvCommand(), a.trashCommand(), a.restoreCommand(),
+		a.initCommand(), a.suggestCommand(), a.hookCommand(), a.acpCommand(), a.recordCommand(), a.statusCommand(),
 		a.modelCommand(), a.stopCommand(), a.daemonCommand(),
 	)
 	return root

@@ -13,20 +13,22 @@ import (
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+
+	"github.com/mentionls/mentionls/capabilities/mention"
 )
 
 // keyBindings holds, for each shell, the script that makes Alt+M pick mentions into the command line.
 var keyBindings = map[string]string{
 	"bash": `__mentionls_pick() {
   local before=${READLINE_LINE:0:READLINE_POINT} picked
-  picked=$(mentionls pick --command-line -- "$before") || return
+  picked=$(mentionls pick --command-line --after "${READLINE_LINE:READLINE_POINT}" -- "$before") || return
   READLINE_LINE=$before$picked${READLINE_LINE:READLINE_POINT}
   READLINE_POINT=$((READLINE_POINT + ${#picked}))
 }
 bind -m emacs-standard -x '"\em": __mentionls_pick'
 bind -m vi-insert -x '"\em": __mentionls_pick'`,
 	"zsh": `mentionls-pick() {
-  LBUFFER+=$(mentionls pick --command-line -- "$LBUFFER" </dev/tty)
+  LBUFFER+=$(mentionls pick --command-line --after "$RBUFFER" -- "$LBUFFER" </dev/tty)
   zle reset-prompt
 }
 zle -N mentionls-pick
@@ -34,7 +36,8 @@ bindkey -M emacs '\em' mentionls-pick
 bindkey -M viins '\em' mentionls-pick`,
 	"fish": `function mentionls-pick
   set -l before (commandline --cut-at-cursor | string collect)
-  set -l picked (mentionls pick --command-line -- "$before")
+  set -l after (string sub --start (math (commandline --cursor) + 1) -- (commandline | string collect) | string collect)
+  set -l picked (mentionls pick --command-line --after "$after" -- "$before")
   and commandline --insert -- $picked
   commandline --function repaint
 end
@@ -44,7 +47,7 @@ bind -M insert \em mentionls-pick`,
 
 func (a *app) pickCommand() *cobra.Command {
 	var (
-		shell         string
+		shell, after  string
 		inCommandLine bool
 	)
 	shells := slices.Sorted(maps.Keys(keyBindings))
@@ -70,7 +73,7 @@ func (a *app) pickCommand() *cobra.Command {
 			}
 			text := strings.Join(mentions, " ")
 			if inCommandLine {
-				text = continueCommandLine(prompt, mentions)
+				text = continueCommandLine(prompt, mentions, after)
 			}
 			a.out.line(text)
 			return nil
@@ -78,6 +81,7 @@ func (a *app) pickCommand() *cobra.Command {
 	}
 	choiceFlag(cmd, &shell, "bind", "print the key binding for a shell", shells...)
 	cmd.Flags().BoolVar(&inCommandLine, "command-line", false, "take PROMPT as the start of a shell command, and print what goes on from it")
+	cmd.Flags().StringVar(&after, "after", "", "with --command-line, the `text` after the cursor")
 	return cmd
 }
 
@@ -108,11 +112,20 @@ func (a *app) pickInFzf(ctx context.Context, prompt string) ([]string, error) {
 
 // continueCommandLine writes mentions so that bash, zsh and fish take them as plain text after the start of a command.
 // One that needs escapes is written outside the open quotes, where all three shells agree on the backslash.
-func continueCommandLine(start string, mentions []string) string {
+func continueCommandLine(start string, mentions []string, end string) string {
 	quote := openQuote(start)
+	before, hasAt := strings.CutSuffix(start, "@")
+	// The shell takes away the quote that the prompt starts with.
+	if opened, found := strings.CutSuffix(before, quote); found && quote != "" && openQuote(opened) == "" && !strings.HasSuffix(opened, quote) {
+		before = ""
+	}
+	lead, tail := mention.Gaps(before, strings.Join(mentions, " "), end)
+	if hasAt {
+		lead = ""
+	}
 	written := make([]string, len(mentions))
 	for i, text := range mentions {
-		if i == 0 && strings.HasSuffix(start, "@") {
+		if i == 0 && hasAt {
 			text = strings.TrimPrefix(text, "@")
 		}
 		var escaped strings.Builder
@@ -126,7 +139,7 @@ func continueCommandLine(start string, mentions []string) string {
 			written[i] = quote + escaped.String() + quote
 		}
 	}
-	return strings.Join(written, " ")
+	return lead + strings.Join(written, " ") + tail
 }
 
 // openQuote returns the quotation mark that is still open at the end of a shell command, if any.

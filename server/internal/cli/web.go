@@ -35,7 +35,7 @@ your IDE, or open it in a browser for a prompt composer with the workspace's fil
 					}
 					options.Roots = []string{at.root}
 				}
-				config.Open, config.Session, config.Log = open, options, a.log
+				config.Open, config.Session, config.Drafts, config.Log = open, options, a.places.Drafts, a.log
 				server, err := web.Listen(cmd.Context(), config)
 				if err != nil {
 					return err

@@ -49,11 +49,18 @@ func (v view) codeActions(ctx context.Context, params *protocol.CodeActionParams
 				return nil, err
 			}
 			if inlined != "" {
-				actions = append(actions, action(b, protocol.CodeActionKindRefactorInline, title, capabilities.Edit{Region: m.At.Region(), New: inlined}))
+				actions = append(actions, action(b, protocol.CodeActionKindRefactorInline, title, inPlaceOf(doc, m, inlined)))
 			}
 		}
 	}
 	return actions, nil
+}
+
+// inPlaceOf returns the edit that writes other mentions where one stands, and keeps them off the word that may follow it.
+func inPlaceOf(doc text.Document, m text.Mention, mentions string) capabilities.Edit {
+	before, after := doc.Beside(m.At)
+	_, tail := mention.Gaps(before, mentions, after)
+	return capabilities.Edit{Region: m.At.Region(), New: mentions + tail}
 }
 
 // wants reports whether a kind is, or is below, one that the client asked for.

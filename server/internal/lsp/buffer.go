@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
+	"path/filepath"
 	"sync/atomic"
 
 	"go.lsp.dev/protocol"
@@ -21,6 +23,10 @@ type buffer struct {
 	uri uri.URI
 	// path is "" for a document that is no file.
 	path string
+	// wasOnDisk says that its file was there when it was opened.
+	wasOnDisk bool
+	// checkout is the git work tree that it is written for, if any.
+	checkout checkout
 	// agent is the dialect of an agent's prompt buffer, and "" for any other document.
 	agent capabilities.Dialect
 	// isHooked says that the agent runs our prompt hook, which attaches every mention at Enter.
@@ -34,6 +40,16 @@ type buffer struct {
 	// current ends when this version is replaced, or the document closed.
 	current context.Context
 	outdate context.CancelFunc
+}
+
+// isGone reports whether the editor keeps the document open though its file has been moved or deleted. A file that is yet to be saved is not gone.
+func (b *buffer) isGone() bool {
+	return b.path != "" && !isOnDisk(b.path) && (b.wasOnDisk || !isOnDisk(filepath.Dir(b.path)))
+}
+
+func isOnDisk(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // fenceState says whether a line lies in a fenced code block.
@@ -83,6 +99,7 @@ func (s *server) didOpen(ctx context.Context, params syncParams) error {
 	s.opened++
 	b := &buffer{uri: uri.URI(opened.URI), path: filePath(opened.URI), number: s.opened, version: opened.Version, text: text.New(opened.Text)}
 	b.fence = new(atomic.Pointer[fenceState])
+	b.wasOnDisk, b.checkout = isOnDisk(b.path), findCheckout(opened.URI)
 	var err error
 	b.agent = agents.OfPrompt(b.path)
 	if b.agent != "" {

@@ -16,6 +16,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/text"
+	"github.com/mentionls/mentionls/server/internal/typing"
 )
 
 const (
@@ -37,18 +38,17 @@ func (v view) completion(ctx context.Context, params *protocol.CompletionParams)
 		return nil, nil
 	}
 	doc := v.document(b)
-	query := capabilities.CompleteParams{
-		Common: doc.Common(), Query: partial.Query, From: doc.From, Context: b.text.Around(partial.Range), Open: v.openBeside(b),
-	}
-	result, err := v.matches(ctx, query)
-	// Half a query may well lead outside or to no source. That is no reason for an error to pop up.
+	spot := typing.Spot{Service: patient{v.service}, Doc: doc, Partial: partial}
+	result, popup, err := spot.Offer(ctx, capabilities.CompleteParams{Common: doc.Common(), Open: v.openBeside(b)})
 	if err != nil && (!isRefusal(err) || capabilities.CodeOf(err) == capabilities.SourceFailed) {
 		return nil, err
 	}
 	v.notices.reportSources(ctx, result)
-	// Only an editor whose popup opens by itself says how the request was triggered.
-	opensItself := params.Context.TriggerKind != 0
-	items := v.offered(ctx, doc, partial, v.withSymbols(ctx, query, result.Items), opensItself)
+	items := result.Items
+	// Only a request from a popup that opens by itself says how it was triggered.
+	if params.Context.TriggerKind != 0 && !v.mayOpen(popup, partial) {
+		items = nil
+	}
 	if b.isHooked {
 		items = forHook(b.agent, items)
 	}
@@ -62,7 +62,30 @@ func (v view) completion(ctx context.Context, params *protocol.CompletionParams)
 	if b.agent != "" && !b.isHooked {
 		list.Items = v.embedAll(ctx, b, items, list.Items)
 	}
+	if len(list.Items) > 0 {
+		fitAll(list.Items, spot.Accepting(ctx))
+	}
 	return list, nil
+}
+
+// mayOpen reports whether a popup may open by itself. LSP cannot say that no row is selected, so such a list goes only to an editor
+// that never selects one. The exception is a folder that has been entered, whose first row is the folder itself.
+func (v view) mayOpen(popup capabilities.Popup, partial text.Partial) bool {
+	return popup == capabilities.PopupSelected ||
+		popup == capabilities.PopupUnselected && (v.client.selectsNoRow || strings.HasSuffix(partial.Query, "/"))
+}
+
+// fitAll fits each row's edit to the text around the mention.
+func fitAll(rows []protocol.CompletionItem, accepting func(chosen string) typing.Edit) {
+	for i, row := range rows {
+		chosen := row.TextEdit.(*protocol.TextEdit).NewText
+		edit := accepting(chosen)
+		rows[i].TextEdit = &protocol.TextEdit{Range: toProtocol(edit.Range), NewText: edit.Text}
+		// A folder that a space ends cannot be typed on.
+		if row.Command.Command == suggestCommand && strings.HasSuffix(edit.Text, " ") {
+			rows[i].Command = protocol.Command{}
+		}
+	}
 }
 
 // openBeside returns the files that are open besides b: a plugin's list if it sent one, else the other documents, the latest opened first.
@@ -78,21 +101,20 @@ func (v view) openBeside(b *buffer) []string {
 	return paths[:min(len(paths), maxOpenFiles)]
 }
 
-func (v view) matches(ctx context.Context, params capabilities.CompleteParams) (capabilities.CompleteResult, error) {
-	result, err := v.service.Complete(ctx, params)
-	if rest, ok := strings.CutPrefix(params.Query, "/"); ok && capabilities.CodeOf(err) == capabilities.OutsideWorkspace {
-		params.Query = rest // In a mention, a leading slash may mean the root.
-		return v.matches(ctx, params)
-	}
+// patient is a service whose completions wait a little for the first walk.
+type patient struct{ capabilities.Service }
+
+func (p patient) Complete(ctx context.Context, params capabilities.CompleteParams) (capabilities.CompleteResult, error) {
+	result, err := p.Service.Complete(ctx, params)
 	if err != nil || len(result.Items) > 0 || result.Freshness.State != capabilities.Building {
 		return result, err
 	}
 	limited, cancel := context.WithTimeout(ctx, firstWalkTimeout)
 	defer cancel()
 	params.Wait = new(true)
-	if result, err = v.service.Complete(limited, params); err != nil && limited.Err() != nil {
+	if result, err = p.Service.Complete(limited, params); err != nil && limited.Err() != nil {
 		params.Wait = new(false)
-		result, err = v.service.Complete(ctx, params)
+		result, err = p.Service.Complete(ctx, params)
 	}
 	return result, err
 }

@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // initializeParams is the part of initialize that matters here. It is read
@@ -47,7 +48,9 @@ type initializeParams struct {
 type clientFeatures struct {
 	progress, indexChanges, hintRefresh, labelDetails, configuration bool
 	// lateEdits says that an item's further edits may wait until the item is resolved.
-	lateEdits                        bool
+	lateEdits bool
+	// selectsNoRow says that the editor's popup opens with no row selected, so that Enter alone takes none.
+	selectsNoRow                     bool
 	hoverFormat, documentationFormat protocol.MarkupKind
 }
 
@@ -60,6 +63,7 @@ func (p initializeParams) features() clientFeatures {
 		hintRefresh:         c.Workspace.InlayHint.RefreshSupport,
 		labelDetails:        c.TextDocument.Completion.CompletionItem.LabelDetailsSupport,
 		lateEdits:           slices.Contains(c.TextDocument.Completion.CompletionItem.ResolveSupport.Properties, "additionalTextEdits"),
+		selectsNoRow:        p.ClientInfo.Name == "helix",
 		hoverFormat:         markupAmong(c.TextDocument.Hover.ContentFormat),
 		documentationFormat: markupAmong(c.TextDocument.Completion.CompletionItem.DocumentationFormat),
 	}
@@ -135,7 +139,7 @@ func serverCapabilities(options settings) protocol.ServerCapabilities {
 		PositionEncoding: protocol.PositionEncodingKindUTF16,
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental)},
 		CompletionProvider: &protocol.CompletionOptions{
-			TriggerCharacters: []string{"@", "/", ".", "-", `"`, " ", "#", ":"},
+			TriggerCharacters: []string{"@", text.FullWidthAt, "/", ".", "-", `"`, " ", "#", ":"},
 			ResolveProvider:   new(true),
 		},
 		HoverProvider:        yes,

@@ -29,6 +29,10 @@ func (completer) Record(context.Context, capabilities.RecordParams) (capabilitie
 	return capabilities.RecordResult{}, nil
 }
 
+func (completer) Resolve(context.Context, capabilities.ResolveParams) (capabilities.Resolution, error) {
+	return capabilities.Resolution{Status: capabilities.StatusMissing}, nil
+}
+
 func (c completer) Complete(_ context.Context, p capabilities.CompleteParams) (capabilities.CompleteResult, error) {
 	return c.complete(p), nil
 }

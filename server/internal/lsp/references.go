@@ -24,9 +24,14 @@ type openDocuments struct {
 func (v view) openDocuments() openDocuments {
 	open := openDocuments{root: v.options.Roots[0]}
 	for _, key := range slices.Sorted(maps.Keys(v.buffers)) {
-		doc := v.document(v.buffers[key])
+		b := v.buffers[key]
+		doc := v.document(b)
+		// Saving an edit to a file that has gone would bring it back. No root's rename concerns a worktree.
+		if b.isGone() || doc.Scope != "" {
+			continue
+		}
 		open.documents = append(open.documents, capabilities.OpenDocument{Text: doc.String(), From: doc.From, Root: doc.Root, Base: doc.Base, Dialect: doc.Dialect})
-		open.uris = append(open.uris, v.buffers[key].uri)
+		open.uris = append(open.uris, b.uri)
 	}
 	return open
 }

@@ -53,6 +53,10 @@ func (*scripted) Complete(_ context.Context, p capabilities.CompleteParams) (cap
 	return capabilities.CompleteResult{Items: []capabilities.Item{{Kind: capabilities.KindFile, Label: p.Query}}}, nil
 }
 
+func (*scripted) Resolve(context.Context, capabilities.ResolveParams) (capabilities.Resolution, error) {
+	return capabilities.Resolution{Status: capabilities.StatusMissing}, nil
+}
+
 func (s *scripted) Check(ctx context.Context, p capabilities.CheckParams) (capabilities.CheckResult, error) {
 	if !strings.Contains(*p.Text, "@") {
 		return capabilities.CheckResult{}, nil

@@ -173,6 +173,9 @@ func (v view) document(b *buffer) text.Document {
 	if _, inside := disk.Below(doc.Root, v.workDir); b.agent != "" && inside && v.workDir != doc.Root {
 		doc.Base = v.workDir
 	}
+	if b.agent == "" {
+		b.checkout.settle(&doc, v.options.Roots)
+	}
 	return doc
 }
 

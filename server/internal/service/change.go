@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
+	"strings"
 	"syscall"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -11,7 +13,6 @@ import (
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 	"github.com/mentionls/mentionls/server/internal/fileops"
-	"github.com/mentionls/mentionls/server/internal/trash"
 )
 
 // write runs a change, if the connection may make one. No other connection's change runs meanwhile.
@@ -93,9 +94,12 @@ type transfer struct {
 }
 
 // beginTransfer judges a move or a copy. The caller closes the result's source.
-func (h *Host) beginTransfer(v *view.View, path, newPath string) (t transfer, err error) {
-	if t.from, err = h.locate(v, "path", path); err != nil {
+func (h *Host) beginTransfer(v *view.View, oldPath, newPath string) (t transfer, err error) {
+	if t.from, err = h.locate(v, "path", oldPath); err != nil {
 		return t, err
+	}
+	if entry, err := v.Lookup(t.from.Place); err == nil && strings.HasSuffix(view.Slashed(newPath), "/") && (!entry.Folder || entry.Link != nil) {
+		newPath = view.Slashed(newPath) + path.Base(t.from.spelled)
 	}
 	if t.to, err = h.locate(v, "to", newPath); err != nil {
 		return t, err
@@ -153,88 +157,4 @@ func (s *Service) Copy(ctx context.Context, p capabilities.CopyParams) (result c
 		return err
 	})
 	return result, err
-}
-
-// Delete implements [capabilities.Service].
-func (s *Service) Delete(ctx context.Context, p capabilities.DeleteParams) (result capabilities.DeleteResult, err error) {
-	err = s.write(ctx, p, p.Common, func(v *view.View) error {
-		t, err := s.config.Host.locate(v, "path", p.Path)
-		if err == nil {
-			err = t.mayRemove()
-		}
-		if err != nil {
-			return err
-		}
-		source, err := openAdmitted(t, nil)
-		if err != nil {
-			return err
-		}
-		defer source.Close()
-		record := trash.Record{Root: t.Root.Root(), Path: t.Path}
-		if holdsRestricted(t, source) {
-			record.Rules = t.ruleFiles()
-		}
-		s.config.Host.trash.Sweep(ctx)
-		result.Undo, err = s.config.Host.trash.Put(ctx, source, record)
-		if errors.Is(err, fileops.ErrLeftBehind) {
-			return capabilities.Errorf(capabilities.SourceFailed, "%q was only partly deleted: %v; a whole copy is at %s", t.spelled, err, s.config.Host.trash.Path(result.Undo))
-		}
-		return refusal(t, "deleted", err)
-	})
-	return result, err
-}
-
-func holdsRestricted(t target, entry *fileops.Entry) bool {
-	return nil != entry.Walk(func(below string, info fs.FileInfo) error {
-		if !info.IsDir() && t.Root.Disk.Restricted(t.Path+below) {
-			return fs.SkipAll
-		}
-		return nil
-	})
-}
-
-// Restore implements [capabilities.Service].
-func (s *Service) Restore(ctx context.Context, p capabilities.RestoreParams) (result capabilities.RestoreResult, err error) {
-	err = s.write(ctx, p, p.Common, func(v *view.View) error {
-		t, err := s.config.Host.restoreTarget(v, p.Undo)
-		if err == nil {
-			err = put(t, func(to *fileops.Entry) error { return s.config.Host.trash.Restore(ctx, p.Undo, to) })
-		}
-		if err == nil {
-			result.Item, err = s.itemAt(ctx, p.Common, t)
-		}
-		return err
-	})
-	return result, err
-}
-
-// restoreTarget returns where a deleted entry was, if it may go back there.
-func (h *Host) restoreTarget(v *view.View, undo string) (target, error) {
-	record, err := h.trash.Find(undo)
-	if errors.Is(err, fs.ErrNotExist) {
-		return target{}, capabilities.Errorf(capabilities.NotFound, "nothing is kept for %.80q: it is unknown, was restored, or is over seven days old", undo)
-	} else if err != nil {
-		return target{}, capabilities.Errorf(capabilities.SourceFailed, "the record of that deletion cannot be read (%v); the entry is at %s", err, h.trash.Path(undo))
-	}
-	for _, root := range v.Roots {
-		if root.Root() != record.Root {
-			continue
-		}
-		t, err := h.locate(v, "undo", view.Join(root.Shown, record.Path))
-		if err != nil {
-			return target{}, err
-		}
-		// At another path, or without the rules that it was deleted under, restricted content could become readable.
-		if t.abs() != root.Disk.Abs(record.Path) {
-			return target{}, capabilities.Errorf(capabilities.InvalidParams, "a folder above %q is now a symlink; the entry is at %s", record.Path, h.trash.Path(undo))
-		}
-		for _, file := range record.Rules {
-			if _, _, err := root.Disk.Stat(file); err != nil {
-				return target{}, capabilities.Errorf(capabilities.Restricted,
-					"%q holds restricted content, and %q is gone; bring that back first, or take the entry from %s", record.Path, file, h.trash.Path(undo))
-			}
-		}
-		return t, nil
-	}
-	return target{}, capabilities.Errorf(capabilities.OutsideWorkspace, "that entry was deleted from a root that this connection does not have")
 }

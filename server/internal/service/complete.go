@@ -54,9 +54,9 @@ func (s *Service) completionBasis(p capabilities.CompleteParams) basis {
 	case p.Query == "" && p.Sources == nil && p.Types == nil && p.Provenance == nil && p.Within == "":
 		return listing
 	case last != nil && last.text == p.Query[:len(p.Query)-keySize] && time.Since(last.at) < time.Second:
-		return typingOn
+		return nextKey
 	}
-	return typing
+	return firstKey
 }
 
 // timeout gives a source that is asked alone the time to start. One among others gets little, so as not to hold them up.

@@ -2,8 +2,10 @@ package service
 
 import (
 	"context"
+	"slices"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
@@ -22,10 +24,43 @@ func (s *Service) Children(ctx context.Context, p capabilities.ChildrenParams) (
 			if err != nil {
 				return aggregate.Page[capabilities.ChildrenResult]{}, err
 			}
+			if p.Query != "" {
+				return itemPage(matchingChildren(ctx, source, id, p.Query, providers.List{Filter: p.Filter, Limit: limit}))
+			}
 			return itemPage(source.Children(ctx, id, providers.List{Filter: p.Filter, Limit: limit}))
 		})
 		return capabilities.ChildrenResult{Items: found.Items, Total: found.Total, Cursor: cursor, Shared: r.fellBack}, err
 	})
+}
+
+// matchingChildren ranks an item's children by their paths, or their labels where they have none.
+func matchingChildren(ctx context.Context, source providers.Source, id, query string, list providers.List) (providers.Page, error) {
+	const maxChildren = 20 * maxPageSize
+	page, err := source.Children(ctx, id, providers.List{Filter: list.Filter, Limit: maxPageSize})
+	items := slices.Clone(page.Items)
+	for err == nil && page.Next != nil {
+		if len(items) >= maxChildren {
+			return providers.Page{}, capabilities.Errorf(capabilities.TooLarge, "there are over %d entries to look through; use mention/complete", maxChildren)
+		}
+		page, err = page.Next(ctx, maxPageSize)
+		items = append(items, page.Items...)
+	}
+	if err != nil {
+		return providers.Page{}, err
+	}
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = item.Label
+		if item.Path != "" && item.Range == nil {
+			names[i] = item.Path
+		}
+	}
+	order, err := index.MatchNames(ctx, names, query)
+	ranked := make([]capabilities.Item, len(order))
+	for i, at := range order {
+		ranked[i] = items[at]
+	}
+	return providers.Paginate(ranked, list.Limit), err
 }
 
 // Shortcuts implements [capabilities.Service].

@@ -32,6 +32,7 @@ func (s *Service) Install(ctx context.Context, p capabilities.InstallParams) (ca
 		return result, capabilities.Errorf(capabilities.ReadOnly,
 			"installing runs a repository's code, and this connection does not allow it; start the server with --allow-install")
 	}
+	p.StrictScope = true // The root must never stand in for a worktree that has gone.
 	v, err := s.currentView(ctx, p.Common)
 	if err != nil {
 		return result, err

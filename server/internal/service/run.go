@@ -27,11 +27,11 @@ const (
 	paths basis = iota
 	// allPaths is the paths too, where one that the first walk has not reached would pass for missing.
 	allPaths
-	// typing is the paths too, for somebody who may be typing the name of a file that is a moment old.
-	typing
-	// typingOn is like typing, for a key that follows another. The look at every folder that the first key had still serves.
-	typingOn
-	// listing is like typing, but takes no more than a folder's entries, which the disk can give before the first walk has ended.
+	// firstKey is the paths too, for somebody who may be typing the name of a file that is a moment old.
+	firstKey
+	// nextKey is like firstKey, for a key that follows another. The look at every folder that the first key had still serves.
+	nextKey
+	// listing is like firstKey, but takes no more than a folder's entries, which the disk can give before the first walk has ended.
 	listing
 	// content is what the files hold.
 	content
@@ -42,13 +42,13 @@ func (c call) need(wait bool, state index.State) index.Need {
 	switch {
 	case wait && c.restsOn == content:
 		return index.CurrentContent
-	case c.restsOn == typingOn && state.Polling && !state.Building:
+	case c.restsOn == nextKey && state.Polling && !state.Building:
 		return index.QuickScan
 	case wait, c.restsOn == allPaths && state.Building:
 		return index.CurrentPaths
 	case c.restsOn == listing && state.Building && c.common.Scope == "":
 		return index.NoWait
-	case c.restsOn == listing, c.restsOn == typing:
+	case c.restsOn == listing, c.restsOn == firstKey:
 		return index.QuickScan
 	}
 	return index.FirstResults

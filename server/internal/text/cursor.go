@@ -15,42 +15,63 @@ const (
 	contextAfter  = 1024
 )
 
+// FullWidthAt is the @ of a CJK keyboard. It opens the list too, though no agent reads it.
+const FullWidthAt = "＠"
+
 // Partial is a mention that is being typed.
 type Partial struct {
 	// Typed runs from the @ to the cursor.
 	Typed string
 	// Query is Typed without its @, quotes and escapes.
 	Query string
-	// Range is what a completion replaces: Typed, and a closing quote that the editor paired.
+	// Range is what a completion replaces at the least: Typed, and a closing quote that the editor paired.
 	Range Range
 	// Quoted says that the cursor is inside quotes, where punctuation cannot end the mention.
 	Quoted bool
+	// Before and After are the line's text on each side of Range.
+	Before, After string
+}
+
+// Beside returns the text of a range's first line before it, and that of its last line after it.
+func (t *Text) Beside(r Range) (before, after string) {
+	start, end := t.Offset(r.Start), t.Offset(r.End)
+	lineEnd := t.LineStart(int(r.End.Line)) + len(t.Line(int(r.End.Line)))
+	before, after = t.content[max(start-reach, t.LineStart(int(r.Start.Line))):start], t.content[end:min(end+reach, lineEnd)]
+	for before != "" && !utf8.RuneStart(before[0]) {
+		before = before[1:]
+	}
+	return before, after
 }
 
 // PartialAt returns the mention that is being typed at the cursor, if there is one.
 // It reads only the cursor's line, so the caller must also ask [Text.InFence].
 func (t *Text) PartialAt(cursor Position) (Partial, bool) {
-	line := t.Line(int(cursor.Line))
-	column := t.Offset(cursor) - t.LineStart(int(cursor.Line))
-	from := max(0, column-reach)
-	for from < column && !utf8.RuneStart(line[from]) {
-		from++
-	}
-	before, after := line[from:column], line[column:min(len(line), column+reach)]
-	if !strings.Contains(before, "@") {
-		return Partial{}, false
-	}
+	before, after := t.Beside(Range{cursor, cursor})
 	typed, ok := typedBefore(before, after)
+	plain := typed
+	if outer, inner, found := cutLast(before, FullWidthAt); found && !ok {
+		plain, ok = typedBefore(outer+"@"+inner, after)
+		ok, typed = ok && plain == "@"+inner, FullWidthAt+inner
+	}
 	if !ok {
 		return Partial{}, false
 	}
-	end := Position{cursor.Line, uint32(UTF16Len(line[:column]))}
-	partial := Partial{Typed: typed, Range: Range{Position{end.Line, end.Character - uint32(UTF16Len(typed))}, end}}
-	partial.Query, partial.Quoted = queryOf(typed)
+	end := t.Offset(cursor)
+	partial := Partial{Typed: typed, Range: t.RangeOf(end-len(typed), end), Before: before[:len(before)-len(typed)], After: after}
+	partial.Query, partial.Quoted = queryOf(plain)
 	if partial.Quoted && strings.HasPrefix(after, `"`) {
 		partial.Range.End.Character++
+		partial.After = after[1:]
 	}
 	return partial, true
+}
+
+func cutLast(text, separator string) (before, after string, found bool) {
+	at := strings.LastIndex(text, separator)
+	if at < 0 {
+		return text, "", false
+	}
+	return text[:at], text[at+len(separator):], true
 }
 
 // InFence reports whether a line lies in a fenced code block. It reads all the text above the line.
@@ -61,20 +82,25 @@ func (t *Text) InFence(line uint32) bool {
 	return len(tokens) == 0 || tokens[len(tokens)-1].End != len(text)
 }
 
-// Around returns the text around a range, without the range's own. The text just before it comes last, since that says most about it.
+// Around returns the text around a range, without the range's own, as a prompt. A prompt's first line and its end say most
+// about it, so what follows the range goes after the first line.
 func (t *Text) Around(r Range) string {
 	start, end := t.Offset(r.Start), t.Offset(r.End)
-	before, after := t.content[max(0, start-contextBefore):start], t.content[end:min(len(t.content), end+contextAfter)]
-	if after = strings.TrimSpace(after); after != "" {
-		after += "\n\n"
+	before, after := t.content[max(0, start-contextBefore):start], strings.TrimSpace(t.content[end:min(len(t.content), end+contextAfter)])
+	if after != "" {
+		first := strings.IndexByte(before, '\n') + 1
+		before = before[:first] + after + "\n\n" + before[first:]
 	}
-	return strings.ToValidUTF8(after+before, "") // The limits may cut a character in two.
+	return strings.ToValidUTF8(before, "") // The limits may cut a character in two.
 }
 
 // typedBefore adds an ending to whatever is at the cursor, bare or quoted, and asks the
 // scanner whether that makes a mention. Completion and parsing therefore never disagree.
 func typedBefore(before, after string) (string, bool) {
 	const finish = `x"`
+	if !strings.Contains(before, "@") {
+		return "", false
+	}
 	text := before + finish + " " + after
 	for _, token := range mention.Scan(text) {
 		if token.Start >= len(before) || text[token.Start] != '@' {

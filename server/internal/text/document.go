@@ -21,6 +21,8 @@ type Document struct {
 	*Text
 	// Root is the absolute root that its mentions resolve in.
 	Root string
+	// Scope is the linked worktree of Root that it belongs to, if any: its branch, or its absolute path.
+	Scope string
 	// From is its absolute path, or "" if its folder means nothing, as for an agent's prompt.
 	From string
 	// Base is the absolute folder that an agent was started in, for its prompt. It is "" for the root.
@@ -39,7 +41,7 @@ type Mention struct {
 
 // Common returns the parameters of a request about the document.
 func (d Document) Common() capabilities.Common {
-	return capabilities.Common{Root: d.Root, Base: d.Base, Dialect: d.Dialect, Wait: &d.Wait}
+	return capabilities.Common{Root: d.Root, Scope: d.Scope, Base: d.Base, Dialect: d.Dialect, Wait: &d.Wait}
 }
 
 // Abs returns the absolute path of an item of the document's answers, or "" if it has no path.
@@ -50,6 +52,8 @@ func (d Document) Abs(item capabilities.Item) string {
 	root := d.Root
 	if item.Root != "" {
 		root = item.Root
+	} else if filepath.IsAbs(d.Scope) {
+		root = d.Scope
 	}
 	return filepath.Join(root, filepath.FromSlash(item.Path))
 }

@@ -126,6 +126,17 @@ func (t *Text) position(offset int) Position {
 // RangeOf converts a stretch of bytes to a range.
 func (t *Text) RangeOf(start, end int) Range { return Range{t.position(start), t.position(end)} }
 
+// RangeOfSpan converts a span of the protocol.
+func (t *Text) RangeOfSpan(span capabilities.Span) Range {
+	w := walker{rest: t.content}
+	return Range{w.advanceTo(span.Start), w.advanceTo(span.End)}
+}
+
+// Span converts a range for the protocol.
+func (t *Text) Span(r Range) capabilities.Span {
+	return capabilities.Span{Start: UTF16Len(t.content[:t.Offset(r.Start)]), End: UTF16Len(t.content[:t.Offset(r.End)])}
+}
+
 // LineCount counts the lines, without the empty one after a final line end.
 func (t *Text) LineCount() int {
 	if t.starts[len(t.starts)-1] == len(t.content) {

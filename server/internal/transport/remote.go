@@ -39,6 +39,14 @@ func (r remote) Complete(ctx context.Context, p capabilities.CompleteParams) (ca
 	return forward[capabilities.CompleteResult](ctx, r, p)
 }
 
+func (r remote) Offer(ctx context.Context, p capabilities.OfferParams) (capabilities.OfferResult, error) {
+	return forward[capabilities.OfferResult](ctx, r, p)
+}
+
+func (r remote) Place(ctx context.Context, p capabilities.PlaceParams) (capabilities.PlaceResult, error) {
+	return forward[capabilities.PlaceResult](ctx, r, p)
+}
+
 func (r remote) Draft(ctx context.Context, p capabilities.DraftParams) (capabilities.DraftResult, error) {
 	return forward[capabilities.DraftResult](ctx, r, p)
 }
@@ -138,6 +146,10 @@ func (r remote) Delete(ctx context.Context, p capabilities.DeleteParams) (capabi
 
 func (r remote) Restore(ctx context.Context, p capabilities.RestoreParams) (capabilities.RestoreResult, error) {
 	return forward[capabilities.RestoreResult](ctx, r, p)
+}
+
+func (r remote) Trash(ctx context.Context, p capabilities.TrashParams) (capabilities.TrashResult, error) {
+	return forward[capabilities.TrashResult](ctx, r, p)
 }
 
 func (r remote) Scopes(ctx context.Context, p capabilities.ScopesParams) (capabilities.ScopesResult, error) {

@@ -6,6 +6,7 @@
 package trash
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -14,6 +15,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -90,6 +92,43 @@ func (t Trash) Find(token string) (Record, error) {
 		err = json.Unmarshal(data, &record)
 	}
 	return record, err
+}
+
+// Deletion is an entry that can be restored.
+type Deletion struct {
+	Record
+	Token    string
+	At       time.Time
+	IsFolder bool
+}
+
+// List returns the deletions from a root, the latest first. One whose record cannot be read belongs to no root.
+func (t Trash) List(root string) ([]Deletion, error) {
+	entries, err := os.ReadDir(string(t))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var deletions []Deletion
+	written := map[string]time.Time{}
+	for _, entry := range entries {
+		token := entry.Name()
+		record, err := t.Find(token)
+		if err != nil || record.Root != root {
+			continue
+		}
+		kept, err := os.Lstat(t.Path(token))
+		if err != nil {
+			continue // It has just been restored.
+		}
+		at, _ := deletedAt(token)
+		deletions = append(deletions, Deletion{record, token, at, kept.IsDir()})
+		// A token has whole seconds, and the record's time orders the deletions within one.
+		if info, err := os.Stat(filepath.Join(string(t), token, recordName)); err == nil {
+			written[token] = info.ModTime()
+		}
+	}
+	slices.SortFunc(deletions, func(a, b Deletion) int { return cmp.Or(b.At.Compare(a.At), written[b.Token].Compare(written[a.Token])) })
+	return deletions, nil
 }
 
 // Path returns where the entry of a token is kept.

@@ -56,11 +56,11 @@ func (s *secrets) newToken() string {
 func (s *secrets) admit(token, credential string) (string, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	expires, known := s.tokens[digestOf(token)]
+	delete(s.tokens, digestOf(token))
 	if s.credentials[digestOf(credential)] {
 		return credential, true
 	}
-	expires, known := s.tokens[digestOf(token)]
-	delete(s.tokens, digestOf(token))
 	if !known || !s.now().Before(expires) {
 		return "", false
 	}

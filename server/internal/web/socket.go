@@ -35,6 +35,7 @@ type pairRequest struct {
 // pairResult tells a page how to come back, and what it may do.
 type pairResult struct {
 	Credential   string `json:"credential"`
+	Instance     string `json:"instance"`
 	Writable     bool   `json:"writable"`
 	AllowInstall bool   `json:"allowInstall"`
 }
@@ -63,8 +64,12 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	stream := &lines{ctx: ctx, socket: socket}
 	server := transport.NewServer(stream, stream, transport.Options{Framing: transport.Lines, HangUp: true, Log: s.config.Log})
 	err = server.Serve(ctx, func(ctx context.Context, request *transport.Request) (any, error) {
-		if request.Method == "mention/mediaTicket" {
+		switch {
+		case request.Method == "mention/mediaTicket":
 			return transport.Dispatch(ctx, ticketing{opened, s.secrets}, request)
+		case request.Method == draftMethod && r.Header.Get("Origin") == "http://"+r.Host:
+			request.Release() // The page sends one at a time, and a slow disk must not hold up its keys.
+			return s.keepDraft(request.Params)
 		}
 		return transport.Dispatch(ctx, opened, request)
 	})
@@ -89,7 +94,7 @@ func (s *Server) pair(ctx context.Context, socket *websocket.Conn) bool {
 	}
 	reply := map[string]any{"jsonrpc": "2.0", "id": request.ID}
 	if admitted {
-		reply["result"] = pairResult{credential, s.config.Session.Writable, s.config.Session.AllowInstall}
+		reply["result"] = pairResult{credential, s.instance, s.config.Session.Writable, s.config.Session.AllowInstall}
 	} else {
 		reply["error"] = transport.ErrorObject(capabilities.Errorf(capabilities.AuthorizationRequired, "%s", refusal))
 	}

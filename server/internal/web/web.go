@@ -9,6 +9,7 @@ package web
 
 import (
 	"context"
+	"crypto/rand"
 	"embed"
 	"errors"
 	"fmt"
@@ -41,7 +42,9 @@ type Config struct {
 	Open    session.Opener
 	// Session holds the options of every connection.
 	Session session.Options
-	Log     *zap.Logger
+	// Drafts is the folder in which the page's prompt is kept.
+	Drafts string
+	Log    *zap.Logger
 }
 
 // Server is a listening server.
@@ -53,6 +56,9 @@ type Server struct {
 	secrets  *secrets
 	// files reads the files of tickets, and keeps the workspace loaded between two pages.
 	files session.Session
+	// instance is told only to a paired page, which knows by it that a later connection has reached this same server.
+	instance string
+	drafting sync.Mutex
 
 	// handlers counts the requests under way, as net/http does not wait for WebSockets.
 	handlers sync.WaitGroup
@@ -62,7 +68,7 @@ type Server struct {
 
 // Listen opens the roots and the port. Call [Server.Serve] next.
 func Listen(ctx context.Context, config Config) (*Server, error) {
-	s := &Server{config: config, secrets: newSecrets()}
+	s := &Server{config: config, secrets: newSecrets(), instance: rand.Text()}
 	for _, given := range config.Origins {
 		origin, err := parseOrigin(given)
 		if err != nil {

@@ -1,4 +1,4 @@
-package lsp
+package typing
 
 import (
 	"context"
@@ -17,7 +17,7 @@ const maxSymbolRows = 10
 //
 // Text that can only be code, such as "createTh", may be the start of a symbol. A
 // plain word may be a person, so it must be the exact name of a function or a type.
-func (v view) withSymbols(ctx context.Context, params capabilities.CompleteParams, items []capabilities.Item) []capabilities.Item {
+func (s Spot) withSymbols(ctx context.Context, params capabilities.CompleteParams, items []capabilities.Item) []capabilities.Item {
 	query := params.Query
 	isDefiner := func(item capabilities.Item) bool { return item.Via == capabilities.ViaSymbol }
 	plain, at := isPlainWord(query), slices.IndexFunc(items, isDefiner)
@@ -28,7 +28,7 @@ func (v view) withSymbols(ctx context.Context, params capabilities.CompleteParam
 		at = 0
 	}
 	params.Sources, params.Limit = []string{capabilities.SymbolsSource}, new(maxSymbolRows)
-	found, err := v.service.Complete(ctx, params)
+	found, err := s.Service.Complete(ctx, params)
 	if err != nil {
 		// The connection may have no symbols. The defining file is then the best there is.
 		return slices.DeleteFunc(items, func(item capabilities.Item) bool { return plain && isDefiner(item) })

@@ -1,0 +1,106 @@
+package lsp
+
+// A document's mentions count from the checkout that it is written for, which its path does not always tell.
+
+import (
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/server/internal/text"
+)
+
+// checkoutOf returns the top of the work tree that the document at a URI is written for, or "".
+func checkoutOf(address string) string {
+	path := filePath(address)
+	if path == "" {
+		return repositoryOfCommitBox(address)
+	}
+	// The message of a linked worktree's commit lies in the main repository, beside a file that leads back.
+	if folder := filepath.Dir(path); filepath.Base(filepath.Dir(folder)) == "worktrees" {
+		if dotGit := pathIn(filepath.Join(folder, "gitdir"), ""); dotGit != "" {
+			return filepath.Dir(dotGit)
+		}
+	}
+	top, _ := disk.TopAround(filepath.Dir(path))
+	return top
+}
+
+// repositoryOfCommitBox reads the URI of VS Code's commit box, such as vscode-scm:git/scm1/input?rootUri=file:///work/shop.
+// In a remote window the inner URI has another scheme, and its path is still one of this machine.
+func repositoryOfCommitBox(address string) string {
+	_, query, _ := strings.Cut(address, "?")
+	query, err := url.PathUnescape(query)
+	inner, found := strings.CutPrefix(query, "rootUri=")
+	if err != nil || !found || !strings.HasPrefix(address, "vscode-scm:") {
+		return ""
+	}
+	if !strings.Contains(inner, "://") {
+		inner, _ = url.PathUnescape(inner) // VS Code escapes it twice. What cannot be read is no repository.
+	}
+	if scheme, rest, _ := strings.Cut(inner, "://"); scheme != "file" {
+		_, path, _ := strings.Cut(rest, "/")
+		inner = "file:///" + path
+	}
+	return filePath(inner)
+}
+
+// pathIn returns the absolute form of the path that one of git's own small files holds after a prefix, or "".
+func pathIn(file, prefix string) string {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > disk.MaxPathBytes {
+		return ""
+	}
+	content, _ := os.ReadFile(file) // A file that cannot be read holds no path.
+	path, found := strings.CutPrefix(strings.TrimSpace(string(content)), prefix)
+	switch {
+	case !found || path == "":
+		return ""
+	case filepath.IsAbs(path):
+		return filepath.Clean(path)
+	}
+	return filepath.Join(filepath.Dir(file), path)
+}
+
+// mainCheckoutOf returns the checkout whose linked worktree has that top, or "".
+func mainCheckoutOf(top string) string {
+	worktrees := filepath.Dir(pathIn(filepath.Join(top, ".git"), "gitdir: "))
+	if dotGit := filepath.Dir(worktrees); filepath.Base(worktrees) == "worktrees" && filepath.Base(dotGit) == ".git" {
+		return disk.RealPathAsFarAsExists(filepath.Dir(dotGit))
+	}
+	return ""
+}
+
+// checkout is a git work tree, and the main one if it is a linked worktree.
+type checkout struct{ top, main string }
+
+func findCheckout(address string) checkout {
+	top := checkoutOf(address)
+	if top == "" {
+		return checkout{}
+	}
+	return checkout{top, mainCheckoutOf(top)}
+}
+
+// settle moves a document to its checkout's root, unless it has a root in that checkout already.
+func (c checkout) settle(doc *text.Document, roots []string) {
+	holds := func(root string) bool {
+		_, below := disk.Below(c.top, root)
+		return below
+	}
+	if c.top == "" || holds(doc.Root) {
+		return
+	}
+	isMain := func(root string) bool { return c.main != "" && disk.RealPathAsFarAsExists(root) == c.main }
+	own, main, around := slices.IndexFunc(roots, holds), slices.IndexFunc(roots, isMain), disk.Innermost(roots, c.top)
+	switch {
+	case own >= 0 && (c.main != "" || doc.From == ""):
+		doc.Root = roots[own]
+	case main >= 0:
+		doc.Root, doc.Scope = roots[main], c.top
+	case around != "" && doc.From == "":
+		doc.Root, doc.Base = around, c.top
+	}
+}
