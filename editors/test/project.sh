@@ -37,6 +37,7 @@ END
 put src/users/userService.ts <<<'export function findUser(email: string) {}'
 put test/auth/session.test.ts <<<'import "../../src/auth/session";'
 put db/0007_add_sessions.sql <<<'create table sessions (token text primary key);'
+put db/.gitkeep </dev/null
 put docs/session-lifetime.md <<<'# How long a session lasts'
 put 'docs/Release Plan.md' <<<'# Release plan'
 put 'team notes/on call.md' <<<'# On call'

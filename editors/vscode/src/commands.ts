@@ -1,29 +1,32 @@
 // The commands that insert or copy mentions.
 import * as vscode from "vscode";
 import { copyMentions } from "./clipboard";
-import { type Origin, activeEditor, originOf, promptOf, rootOf } from "./documents";
+import { type Origin, isCommitBox, promptOf } from "./documents";
+import { type Focus, findFocus, requireFocus } from "./focus";
 import { Listings } from "./listings";
-import { type Place, prepare, recordUse, resolvePlace, showWarnings, textOf } from "./mentions";
+import { type Place, editFor, placeOf, prepare, recordUse, resolvePlace, showWarnings, textOf } from "./mentions";
 import { pick } from "./picker";
 import type { Item } from "./protocol";
 import { searchListing } from "./search";
 import type { Server } from "./server";
 
 export async function insertMention(server: Server): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  const origin = originOf(editor?.document);
-  const items = await pick(new Listings(server, origin, promptOf(editor)).everything());
+  const focus = await findFocus();
+  const origin = await server.originOf(focus?.document.uri);
+  const prompt = focus?.selections[0] && promptOf(focus.document, focus.selections[0].end);
+  const items = await pick(new Listings(server, origin, prompt).everything());
   if (items.length > 0) {
-    await deliver(server, editor, origin, await prepare(server, origin, items));
+    const references = await prepare(server, origin, items);
+    await deliver(server, focus, origin, references, references.map(placeOf));
   }
 }
 
 export async function searchAndMention(server: Server): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  const origin = originOf(editor?.document);
+  const focus = await findFocus();
+  const origin = await server.originOf(focus?.document.uri);
   const places = await pick(searchListing(server, origin));
   if (places.length > 0) {
-    await deliver(server, editor, origin, await resolveAll(server, origin, places));
+    await deliver(server, focus, origin, await resolveAll(server, origin, places), places);
   }
 }
 
@@ -31,39 +34,37 @@ function resolveAll(server: Server, origin: Origin, places: Place[]): Promise<It
   return Promise.all(places.map((place) => resolvePlace(server, origin, place)));
 }
 
-/** Writes mentions at the editor's cursors, or to the clipboard if no editor takes them. */
+/** Writes mentions at the cursors, or to the clipboard if no document takes them. */
 async function deliver(
   server: Server,
-  editor: vscode.TextEditor | undefined,
+  focus: Focus | undefined,
   origin: Origin,
   items: Item[],
+  places: (Place | undefined)[],
 ): Promise<void> {
-  if (editor && vscode.window.visibleTextEditors.includes(editor) && (await insert(editor, textOf(items)))) {
+  if (focus && (await insert(server, focus, textOf(items)))) {
     showWarnings(items);
   } else {
-    await copyMentions(items);
+    await copyMentions(items, places);
   }
   await recordUse(server, origin, items);
 }
 
-function insert(editor: vscode.TextEditor, text: string): Thenable<boolean> {
-  return editor.edit((edit) => {
-    for (const selection of editor.selections) {
-      edit.delete(selection);
-      edit.insert(selection.end, spaced(text, editor.document, selection));
-    }
-  });
-}
-
-/** Sets a mention off from the words around it, which would otherwise become part of it. */
-export function spaced(text: string, document: vscode.TextDocument, { start, end }: vscode.Range): string {
-  const before = document.lineAt(start).text.slice(0, start.character);
-  const after = document.lineAt(end).text.slice(end.character);
-  return (/[^\s([{]$/.test(before) ? " " : "") + text + (/^[.,;:!?)\]}]*(\s|$)/.test(after) ? "" : " ");
+async function insert(server: Server, { document, selections }: Focus, text: string): Promise<boolean> {
+  const editor = vscode.window.visibleTextEditors.find((each) => each.document === document);
+  if (!editor && !isCommitBox(document)) return false;
+  const { version } = document;
+  const edits = await Promise.all(selections.map((selection) => editFor(server, document, selection, text)));
+  if (document.version !== version) return false;
+  // A cursor moves past what is inserted, and would keep a replacement selected.
+  const steps = edits.flatMap(({ range, newText }) => [vscode.TextEdit.delete(range), vscode.TextEdit.insert(range.end, newText)]);
+  const change = new vscode.WorkspaceEdit();
+  change.set(document.uri, steps);
+  return vscode.workspace.applyEdit(change);
 }
 
 export async function copySelection(server: Server): Promise<void> {
-  const editor = activeEditor();
+  const editor = await requireFocus();
   const { document } = editor;
   if (document.uri.scheme !== "file") {
     throw new Error("Only a file on disk can be mentioned. Save it first.");
@@ -73,7 +74,7 @@ export async function copySelection(server: Server): Promise<void> {
   // Saving may format the file, which moves the selection, so its lines are read only now.
   const ranges = selected().length > 0 ? selected().map(linesOf) : [undefined];
   const places = ranges.map((lines) => ({ path: document.uri.fsPath, lines }));
-  await copyMentions(await resolveAll(server, { root: rootOf(document.uri) }, places), places);
+  await copyFrom(server, document.uri, places);
 }
 
 /** An agent reads the file on disk, where the selected lines may have other numbers and other text. */
@@ -94,5 +95,11 @@ function linesOf({ start, end }: vscode.Range): Place["lines"] {
 
 export async function copyFiles(server: Server, uris: vscode.Uri[]): Promise<void> {
   const places = uris.map((uri) => ({ path: uri.fsPath }));
-  await copyMentions(await resolveAll(server, { root: uris[0] && rootOf(uris[0]) }, places), places);
+  await copyFrom(server, uris[0], places);
+}
+
+/** Copies mentions that count from the top of a file's checkout, since nobody knows yet where they will be pasted. */
+async function copyFrom(server: Server, file: vscode.Uri | undefined, places: Place[]): Promise<void> {
+  const { root, scope } = await server.originOf(file);
+  await copyMentions(await resolveAll(server, { root, scope }, places), places);
 }

@@ -2,8 +2,8 @@
 import * as vscode from "vscode";
 import type { CompleteParams } from "./protocol";
 
-/** Where a mention is being written. Both paths are absolute. */
-export type Origin = Pick<CompleteParams, "root" | "from">;
+/** Where a mention is being written, as the server's requests take it. */
+export type Origin = Pick<CompleteParams, "root" | "scope" | "base" | "dialect" | "from">;
 
 export const languagesSetting = "mentionls.additionalLanguages";
 
@@ -19,35 +19,24 @@ export function documentSelector(): { scheme: string; language?: string }[] {
   ];
 }
 
-export function rootOf(uri: vscode.Uri): string | undefined {
-  return vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
-}
-
-export function originOf(document: vscode.TextDocument | undefined): Origin {
-  return document?.uri.scheme === "file" ? { root: rootOf(document.uri), from: document.uri.fsPath } : {};
+export function isCommitBox(document: vscode.TextDocument): boolean {
+  return document.uri.scheme === "vscode-scm";
 }
 
 export function holdsMentions(document: vscode.TextDocument): boolean {
   return vscode.languages.match(documentSelector(), document) > 0;
 }
 
-export function activeEditor(): vscode.TextEditor {
-  const editor = vscode.window.activeTextEditor;
-  if (!editor) {
-    throw new Error("Open a text file first.");
-  }
-  return editor;
-}
-
-/** The text around the cursor, by which the server orders a picker's rows. What comes just before the cursor is last. */
-export function promptOf(editor: vscode.TextEditor | undefined): string | undefined {
-  if (!editor || !holdsMentions(editor.document)) return undefined;
-  const { document, selection } = editor;
-  const cursor = document.offsetAt(selection.end);
+/** The text around the cursor, by which the server orders a picker's rows. Its first line and its end count most. */
+export function promptOf(document: vscode.TextDocument, position: vscode.Position): string | undefined {
+  if (!holdsMentions(document)) return undefined;
+  const cursor = document.offsetAt(position);
   const text = (from: number, to: number) =>
     document.getText(new vscode.Range(document.positionAt(Math.max(0, from)), document.positionAt(to)));
+  const before = text(cursor - 4096, cursor);
+  const second = before.indexOf("\n") + 1;
   // The limits may cut a character in two, which would not be valid text.
-  return `${text(cursor, cursor + 1024)}\n\n${text(cursor - 4096, cursor)}`.replace(/\p{Surrogate}/gu, "");
+  return `${before.slice(0, second)}${text(cursor, cursor + 1024)}\n\n${before.slice(second)}`.replace(/\p{Surrogate}/gu, "");
 }
 
 /** The files that have been shown in an editor, the latest first. */

@@ -1,8 +1,7 @@
 // Turns files that are dropped into a document into mentions.
 import * as vscode from "vscode";
-import { spaced } from "./commands";
-import { documentSelector, originOf } from "./documents";
-import { resolvePlace, textOf } from "./mentions";
+import { documentSelector } from "./documents";
+import { editFor, resolvePlace, textOf } from "./mentions";
 import type { Server } from "./server";
 import { messageOf } from "./text";
 
@@ -17,11 +16,15 @@ export function registerDrop(server: Server, log: vscode.LogOutputChannel): vsco
       const uris = parseUriList((await data.get(uriList)?.asString()) ?? "");
       if (uris.length === 0 || uris.some((uri) => uri.scheme !== "file")) return undefined;
       try {
-        const items = await Promise.all(
-          uris.map((uri) => resolvePlace(server, originOf(document), { path: uri.fsPath })),
-        );
-        const text = spaced(textOf(items), document, new vscode.Range(position, position));
-        const edit = new vscode.DocumentDropEdit(text, "Insert Mention", kind);
+        const origin = await server.originOf(document.uri);
+        const items = await Promise.all(uris.map((uri) => resolvePlace(server, origin, { path: uri.fsPath })));
+        const placed = await editFor(server, document, new vscode.Range(position, position), textOf(items));
+        const isInPlace = placed.range.isEmpty && placed.range.start.isEqual(position);
+        const edit = new vscode.DocumentDropEdit(isInPlace ? placed.newText : "", "Insert Mention", kind);
+        if (!isInPlace) {
+          edit.additionalEdit = new vscode.WorkspaceEdit();
+          edit.additionalEdit.set(document.uri, [placed]);
+        }
         // A picture dropped into Markdown is more likely meant to be shown. The mention stays in the drop's menu.
         edit.yieldTo = [Empty.append("markdown", "link", "image")];
         return edit;

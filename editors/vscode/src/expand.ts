@@ -1,6 +1,6 @@
 // Copy Expanded Prompt.
 import * as vscode from "vscode";
-import { activeEditor, originOf } from "./documents";
+import { requireFocus } from "./focus";
 import type { Attachment } from "./protocol";
 import type { Server } from "./server";
 import { counted, plain } from "./text";
@@ -13,10 +13,10 @@ const attachedStatuses = ["full", "listing", "outline", "truncated"];
 
 /** Copies the selection, or else the whole document, with what it mentions. */
 export async function copyExpanded(server: Server): Promise<void> {
-  const { document, selection } = activeEditor();
+  const { document, selections } = await requireFocus();
   const params = {
-    ...originOf(document),
-    text: document.getText(selection.isEmpty ? undefined : selection),
+    ...(await server.originOf(document.uri)),
+    text: document.getText(selections[0]?.isEmpty ? undefined : selections[0]),
     wait: true,
   };
   const result = await cancellable("Expanding the prompt", (token) => server.request("expand", params, token));

@@ -2,7 +2,7 @@
 import type * as vscode from "vscode";
 import { type Origin, openFiles } from "./documents";
 import type { Entry, Listing, Page } from "./picker";
-import type { CompleteResult, Freshness, Item, SourceInfo } from "./protocol";
+import type { ChildrenParams, CompleteResult, Freshness, Item, SourceInfo } from "./protocol";
 import type { Server } from "./server";
 
 type Token = vscode.CancellationToken;
@@ -12,8 +12,8 @@ type ItemPage = Pick<CompleteResult, "items"> & Partial<CompleteResult>;
 
 export const keys = "Shift+Enter marks several";
 
-/** How many of the prompt's likeliest files come before the shortcuts. */
-const maxLifted = 5;
+/** How many suggested files are listed before anything is typed. */
+const maxSuggested = 5;
 
 const icons: Record<string, string> = {
   file: "file",
@@ -31,26 +31,33 @@ export class Listings {
     private readonly context: string | undefined,
   ) {}
 
-  /** All that can be mentioned. Until something is typed, the shortcuts and the other sources are listed too. */
+  /** All that can be mentioned. Until something is typed, that is the shortcuts, a few suggested files and the root's entries. */
   everything(): Listing<Item> {
     return {
       title: "Insert Mention",
       placeholder: `Type a name, or sym: for a symbol. ${keys}`,
       load: async (query, token) => {
-        const [page, shortcuts] = await Promise.all([this.matches(query, token), query ? [] : this.shortcuts(token)]);
+        if (query) return this.matches(query, token);
+        const [suggested, shortcuts, top] = await Promise.all([
+          this.matches("", token),
+          this.shortcuts(token),
+          this.children({ source: "files" }, token),
+        ]);
+        const likeliest = suggested.entries.slice(0, maxSuggested);
+        const others = top.entries.filter(({ key }) => !likeliest.some((entry) => entry.key === key));
         // What the prompt points at comes before the shortcuts, so that Enter takes it.
-        const isLifted = (entry: Entry<Item>) => entry.value?.reason !== undefined;
-        const lifted = page.entries.slice(0, maxLifted).some(isLifted) ? maxLifted : 0;
-        return { ...page, entries: [...page.entries.slice(0, lifted), ...shortcuts, ...page.entries.slice(lifted)] };
+        const isLifted = likeliest.some((entry) => entry.value?.reason !== undefined);
+        const first = isLifted ? [...likeliest, ...shortcuts] : [...shortcuts, ...likeliest];
+        return { ...top, notes: suggested.notes, entries: [...first, ...others] };
       },
     };
   }
 
   private async shortcuts(token: Token): Promise<Entry<Item>[]> {
-    const { root } = this.origin;
+    const { root, scope } = this.origin;
     const [{ items }, { sources }] = await Promise.all([
-      this.server.request("shortcuts", { root, source: "files" }, token),
-      this.server.request("sources", { root }, token),
+      this.server.request("shortcuts", { root, scope, source: "files" }, token),
+      this.server.request("sources", { root, scope }, token),
     ]);
     const others = sources.filter((source) => source.id !== "files" && source.capabilities.browse);
     return [...items.map((item) => this.entry(item)), ...others.map((source) => this.sourceEntry(source))];
@@ -62,7 +69,7 @@ export class Listings {
     return this.page((after, token) => this.server.request("complete", { ...params, after }, token), token);
   }
 
-  private children(parent: { source: string } | Pick<Item, "ref">, token: Token): Promise<Page<Item>> {
+  private children(parent: Pick<ChildrenParams, "source" | "ref" | "query">, token: Token): Promise<Page<Item>> {
     return this.page(
       (after, token) => this.server.request("children", { ...this.origin, ...parent, after }, token),
       token,
@@ -104,7 +111,8 @@ export class Listings {
       title: folder || item.label,
       placeholder: `Type a name. ${keys}`,
       load: async (query, token) => {
-        if (query) return this.matches(folder + query, token, [item.ref.source]);
+        if (query && folder) return this.matches(folder + query, token, [item.ref.source]);
+        if (query) return this.children({ ref: item.ref, query }, token);
         const page = await this.children({ ref: item.ref }, token);
         const itself = { ...this.entry(item), description: "mention it as a whole", listing: undefined };
         return { ...page, entries: [itself, ...page.entries] };

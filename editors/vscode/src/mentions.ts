@@ -1,7 +1,7 @@
 // Asks the server for the text of mentions. The extension never writes one itself.
 import * as vscode from "vscode";
 import type { Origin } from "./documents";
-import type { Item } from "./protocol";
+import type { Item, Reference } from "./protocol";
 import type { Server } from "./server";
 import { plain } from "./text";
 
@@ -24,9 +24,15 @@ export async function resolvePlace(server: Server, origin: Origin, { path, lines
 }
 
 /** Checks the items against their sources now. It fails if any one is gone. */
-export async function prepare(server: Server, origin: Origin, items: Item[]): Promise<Item[]> {
+export async function prepare(server: Server, origin: Origin, items: Item[]): Promise<Reference[]> {
   const { references } = await server.request("prepare", { ...origin, refs: items.map((item) => item.ref) });
   return references;
+}
+
+/** An item that is no file or folder has no place. */
+export function placeOf({ path, uri, range }: Reference): Place | undefined {
+  if (path === undefined || !uri.startsWith("file:")) return undefined;
+  return { path: vscode.Uri.parse(uri).fsPath, lines: range && [range.startLine, range.endLine] };
 }
 
 /** Lifts the items' files in later lists. */
@@ -44,6 +50,21 @@ export function showWarnings(items: Item[]): void {
   for (const warning of new Set(items.flatMap((item) => item.warning ?? []))) {
     void vscode.window.showWarningMessage(`mentionls: ${plain(warning)}`);
   }
+}
+
+/** Asks the server how mentions fit in at a selection. */
+export async function editFor(
+  server: Server,
+  document: vscode.TextDocument,
+  { start, end }: vscode.Range,
+  insert: string,
+): Promise<vscode.TextEdit> {
+  const lines = new vscode.Range(start.with(undefined, 0), document.lineAt(end).range.end);
+  const offset = document.offsetAt(lines.start);
+  const span = { start: document.offsetAt(start) - offset, end: document.offsetAt(end) - offset };
+  const placed = await server.request("place", { text: document.getText(lines), span, insert });
+  const at = (units: number) => document.positionAt(offset + units);
+  return new vscode.TextEdit(new vscode.Range(at(placed.span.start), at(placed.span.end)), placed.text);
 }
 
 export function textOf(items: Item[]): string {

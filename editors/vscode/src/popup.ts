@@ -4,24 +4,41 @@
 // the popup with words and snippets, and would not ask the server again until the next trigger character.
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
-import { holdsMentions } from "./documents";
+import { attachOnAccept } from "./attach";
+import { holdsMentions, isCommitBox } from "./documents";
 import { plain } from "./text";
 
 /** VS Code gets this long to ask for a list by itself. */
 const reopenDelayMs = 50;
 
-/** Asks the server whether it has anything to offer at a position. */
-export type HasOffers = (document: vscode.TextDocument, position: vscode.Position) => Promise<boolean>;
+/** Asks the server for its list at a position. One that the user asked for has the guesses too. */
+export type ListAt = (
+  document: vscode.TextDocument,
+  position: vscode.Position,
+  isAskedFor: boolean,
+) => Promise<vscode.CompletionList | undefined>;
 
 export class Popup implements vscode.Disposable {
-  private readonly subscription = vscode.workspace.onDidChangeTextDocument((change) => {
-    this.onChange(change);
-  });
+  private readonly subscription = vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument((change) => {
+      this.onChange(change);
+    }),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor: { document, selection } }) => {
+      this.noteCursor(document, selection.active);
+    }),
+    // VS Code does not tell a list that the user asked for from one that opens by itself, so its key is bound to this.
+    vscode.commands.registerCommand("mentionls.suggest", () => {
+      this.isAskedFor = true;
+      return vscode.commands.executeCommand("editor.action.triggerSuggest");
+    }),
+  );
+  private isAskedFor = false;
+  private isInMention = false;
   private timer: NodeJS.Timeout | undefined;
   /** The text for which VS Code last got a list. */
   private listed: { document: vscode.TextDocument; version: number } | undefined;
 
-  constructor(private readonly hasOffers: HasOffers) {}
+  constructor(private readonly listAt: ListAt) {}
 
   dispose(): void {
     clearTimeout(this.timer);
@@ -36,11 +53,14 @@ export class Popup implements vscode.Disposable {
     next,
   ) => {
     const { version } = document;
-    const list = await next(document, position, context, token);
+    const list = await (this.isAskedFor ? this.listAt(document, position, true) : next(document, position, context, token));
     if (!list || Array.isArray(list) || token.isCancellationRequested) return list;
     if (list.items.length > 0) {
       this.listed = { document, version };
-      for (const item of list.items) item.label = withoutIcons(item.label);
+      for (const item of list.items) {
+        item.label = withoutIcons(item.label);
+        attachOnAccept(document, item);
+      }
       return list;
     }
     await vscode.commands.executeCommand("hideSuggestWidget");
@@ -51,19 +71,29 @@ export class Popup implements vscode.Disposable {
     const [change] = contentChanges;
     if (!change || !holdsMentions(document)) return;
     clearTimeout(this.timer);
+    this.isAskedFor = false;
     if (reason !== undefined || !isKeystroke(change) || !hasFocus(document)) return;
     const cursor = change.range.start.translate(0, change.text.length);
     const enabled = vscode.workspace.getConfiguration("editor", document).get("suggestOnTriggerCharacters");
-    if (enabled && /@("[^"]*"?)?\S*$/.test(document.lineAt(cursor).text.slice(0, cursor.character).slice(-4096))) {
+    if (this.noteCursor(document, cursor) && enabled) {
       const { version } = document;
       this.timer = setTimeout(() => void this.reopen(document, version, cursor), reopenDelayMs);
     }
   }
 
+  /** Reports whether the cursor may be in a mention, and tells the key binding so. */
+  private noteCursor(document: vscode.TextDocument, cursor: vscode.Position): boolean {
+    const before = () => document.getText(new vscode.Range(cursor.with(undefined, Math.max(0, cursor.character - 4096)), cursor));
+    const isInMention = holdsMentions(document) && /[@＠]("[^"]*"?)?\S*$/.test(before());
+    if (isInMention !== this.isInMention) void vscode.commands.executeCommand("setContext", "mentionls.inMention", isInMention);
+    this.isInMention = isInMention;
+    return isInMention;
+  }
+
   private async reopen(document: vscode.TextDocument, version: number, cursor: vscode.Position): Promise<void> {
     const isDue = () =>
       document.version === version && !(this.listed?.document === document && this.listed.version === version);
-    if (isDue() && (await this.hasOffers(document, cursor)) && isDue()) {
+    if (isDue() && (await this.listAt(document, cursor, false))?.items.length && isDue()) {
       await vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
     }
   }
@@ -87,5 +117,5 @@ function isKeystroke({ text, rangeLength, range }: vscode.TextDocumentContentCha
 }
 
 function hasFocus(document: vscode.TextDocument): boolean {
-  return vscode.window.activeTextEditor?.document === document || document.uri.scheme === "vscode-scm";
+  return vscode.window.activeTextEditor?.document === document || isCommitBox(document);
 }

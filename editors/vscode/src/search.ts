@@ -14,6 +14,8 @@ const minQueryLength = 2;
 /** A folder to search, and where its last page ended. */
 interface Folder {
   root: string;
+  /** The worktree to search in its place. */
+  scope?: string;
   /** Its name, if the workspace has several. */
   name?: string;
   after?: string;
@@ -29,7 +31,10 @@ export function searchListing(server: Server, origin: Origin): Listing<Place> {
       }
       const roots = (await server.request("status", {}, token)).roots.map(({ root }) => path.normalize(root));
       roots.sort((a, b) => Number(b === origin.root) - Number(a === origin.root));
-      const folders = roots.map((root) => ({ root, name: roots.length > 1 ? path.basename(root) : undefined }));
+      const folders = roots.map((root) => {
+        const scope = root === origin.root ? origin.scope : undefined;
+        return { root, scope, name: roots.length > 1 ? path.basename(scope ?? root) : undefined };
+      });
       return searchPage(server, query, folders, token);
     },
   };
@@ -45,7 +50,7 @@ async function searchPage(
   const pages = await Promise.all(
     folders.map(async (folder) => ({
       folder,
-      ...(await server.request("search", { root: folder.root, query, after: folder.after }, token)),
+      ...(await server.request("search", { root: folder.root, scope: folder.scope, query, after: folder.after }, token)),
     })),
   );
   const files = pages
@@ -61,7 +66,7 @@ async function searchPage(
 
 /** A matching file, then its matching lines. */
 function groupEntries(folder: Folder, group: Group): Entry<Place>[] {
-  const file = path.join(folder.root, group.path);
+  const file = path.join(folder.scope ?? folder.root, group.path);
   const lines = group.hits.map(({ line, text, context }): Entry<Place> => ({
     key: `${line}:${file}`,
     icon: "blank",

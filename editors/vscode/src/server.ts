@@ -12,8 +12,9 @@ import {
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
+import { registerAttach, resolveCompletionItem } from "./attach";
 import { findBinary } from "./binary";
-import { documentSelector, openFiles } from "./documents";
+import { type Origin, documentSelector, openFiles } from "./documents";
 import { Popup } from "./popup";
 import { Problems } from "./problems";
 import type { Protocol } from "./protocol";
@@ -62,7 +63,8 @@ export class Server implements vscode.Disposable {
   private startError: string | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly problems = new Problems();
-  private readonly popup = new Popup((document, position) => this.hasOffers(document, position));
+  private readonly attaching = registerAttach(() => this.started());
+  private readonly popup = new Popup((...place) => this.listAt(...place));
 
   /** Fires when the server starts or stops, and when its files or indexes change. */
   readonly onDidChange = this.changed.event;
@@ -74,6 +76,7 @@ export class Server implements vscode.Disposable {
 
   dispose(): void {
     this.popup.dispose();
+    this.attaching.dispose();
     this.changed.dispose();
   }
 
@@ -114,11 +117,20 @@ export class Server implements vscode.Disposable {
     params: Part<M, "params">,
     token = new vscode.CancellationTokenSource().token, // The client would send an undefined one as a parameter.
   ): Promise<Part<M, "result">> {
+    return (await this.started()).sendRequest(`mention/${method}`, params, token);
+  }
+
+  /** Asks which root and worktree a document is written for. With no document, it is the first root. */
+  async originOf(uri: vscode.Uri | undefined): Promise<Origin> {
+    return (await this.started()).sendRequest("mentionls/origin", { uri: uri?.toString() ?? "" });
+  }
+
+  private async started(): Promise<Client> {
     await (this.turn ?? this.restart());
     if (!this.client) {
       throw new Error(this.failure ?? "The server is not running.");
     }
-    return this.client.sendRequest(`mention/${method}`, params, token);
+    return this.client;
   }
 
   /** Settings go as a change even at start-up, so that clearing one returns to the default and not to its first value. */
@@ -139,14 +151,19 @@ export class Server implements vscode.Disposable {
     this.client?.sendNotification("mentionls/didChangeOpenFiles", { uris }).catch(this.warn);
   }
 
-  private async hasOffers(document: vscode.TextDocument, position: vscode.Position): Promise<boolean> {
-    if (!this.client || !this.running) return false;
+  private async listAt(
+    document: vscode.TextDocument,
+    position: vscode.Position,
+    isAskedFor: boolean,
+  ): Promise<vscode.CompletionList | undefined> {
+    const { client } = this;
+    if (!client || !this.running) return undefined;
     const params = {
-      ...this.client.code2ProtocolConverter.asTextDocumentPositionParams(document, position),
-      context: { triggerKind: CompletionTriggerKind.Invoked },
+      ...client.code2ProtocolConverter.asTextDocumentPositionParams(document, position),
+      context: isAskedFor ? undefined : { triggerKind: CompletionTriggerKind.Invoked },
     };
-    const list = await this.client.sendRequest(CompletionRequest.type, params).catch(this.warn);
-    return !!list && "items" in list && list.items.length > 0;
+    const list = await client.sendRequest(CompletionRequest.type, params).catch(this.warn);
+    return list && "items" in list ? client.protocol2CodeConverter.asCompletionResult(list) : undefined;
   }
 
   private readonly warn = (error: unknown): void => {
@@ -192,6 +209,7 @@ export class Server implements vscode.Disposable {
         initializationOptions: { triggerSuggest: true },
         middleware: {
           provideCompletionItem: this.popup.provideCompletionItem,
+          resolveCompletionItem,
           handleDiagnostics: this.problems.handleDiagnostics,
         },
       },

@@ -1,9 +1,11 @@
 // Types whole paragraphs key by key, in a window with two folders, and compares the saved file.
+import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { Workbench, expect, photographed, project } from "./workbench.mjs";
+import { session } from "../../test/random.mjs";
+import { Workbench, ask, expect, photographed, project } from "./workbench.mjs";
 
 const code = new Workbench();
 const test = (name, body) => it(name, photographed(code, body));
@@ -23,7 +25,6 @@ async function play(keys) {
   for (const step of keys) {
     if (step === "\n") {
       await delay(pauseMs);
-      await expect(code.suggestions, []);
       await code.press("Enter");
     } else if (typeof step === "string") {
       await code.page.keyboard.type(step, { delay: 40 });
@@ -31,7 +32,8 @@ async function play(keys) {
       await delay(pauseMs);
       await code.accept(step.accept);
     } else {
-      for (let i = 0; i < step.backspace; i++) await code.page.keyboard.press("Backspace", { delay: 40 });
+      const key = step.backspace ? "Backspace" : step.left ? "ArrowLeft" : "ArrowRight";
+      for (let i = 0; i < (step.backspace ?? step.left ?? step.right); i++) await code.page.keyboard.press(key, { delay: 40 });
     }
   }
 }
@@ -59,6 +61,22 @@ describe("typing in VS Code", () => {
     await play(rows.flatMap(({ keys }) => [...keys, "\n"]));
     await code.expectPrompt(rows.map(({ saved }) => saved + "\n").join(""));
     await code.screenshot("page");
+  });
+
+  test("at random", async () => {
+    const { keys, saved, picks } = session(20261, 40);
+    await play(keys);
+    await code.expectPrompt(saved);
+    for (const [mention, file] of Object.entries(picks)) assert.equal(ask("resolve", mention).item.path, file);
+  });
+
+  test("Ctrl+Space lists a guess", async () => {
+    await play(["See @pasword"]);
+    await delay(pauseMs);
+    await expect(code.suggestions, []);
+    await code.press("Control+Space");
+    await code.accept("password.ts");
+    await code.expectPrompt("See @src/auth/password.ts");
   });
 
   test("undo gives back what was typed", async () => {

@@ -195,7 +195,7 @@ export class Workbench {
 
   /** Runs a command from the palette. */
   async run(title) {
-    const command = this.page.locator(".quick-input-list .label-name").getByText(title, { exact: true });
+    const command = this.page.locator(".quick-input-list .label-name").getByText(title, { exact: true }).first();
     const input = this.page.locator(".quick-input-box input:focus");
     await eventually(async () => {
       // A view that opens late closes the palette, so each try opens it.

@@ -3,12 +3,15 @@ package lsp
 // A document's mentions count from the checkout that it is written for, which its path does not always tell.
 
 import (
+	"context"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/text"
 )
@@ -103,4 +106,24 @@ func (c checkout) settle(doc *text.Document, roots []string) {
 	case around != "" && doc.From == "":
 		doc.Root, doc.Base = around, c.top
 	}
+}
+
+type originParams struct {
+	URI string `json:"uri"`
+}
+
+// origin is the parameters with which a plugin's mention requests act on a document.
+type origin struct {
+	Root    string               `json:"root"`
+	Scope   string               `json:"scope,omitempty"`
+	Base    string               `json:"base,omitempty"`
+	Dialect capabilities.Dialect `json:"dialect,omitempty"`
+	From    string               `json:"from,omitempty"`
+}
+
+// origin answers for any document, open or not.
+func (v view) origin(_ context.Context, params *originParams) (origin, error) {
+	path := filePath(params.URI)
+	doc := v.document(&buffer{path: path, agent: agents.OfPrompt(path), checkout: findCheckout(params.URI)})
+	return origin{doc.Root, doc.Scope, doc.Base, doc.Dialect, doc.From}, nil
 }

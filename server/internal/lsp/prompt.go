@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"path/filepath"
 	"slices"
-
-	"go.lsp.dev/uri"
 
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/disk"
@@ -40,13 +37,13 @@ func (s *server) ensurePromptRoot(ctx context.Context, path string) error {
 func (s *server) serveMention(ctx context.Context, request *transport.Request) (any, error) {
 	v := s.view()
 	defer v.release()
-	request.Params = v.forDocument(request.Params)
+	request.Params = v.forPrompt(request.Params)
 	return transport.Dispatch(ctx, v.service, request)
 }
 
-// forDocument gives a request the root, worktree, base and dialect of its from, where a plugin cannot know them: for an agent's
-// prompt, a worktree's file, and an open document that is no file, which from names by its URI. Other params, bad ones too, stay as they are.
-func (v view) forDocument(params []byte) []byte {
+// forPrompt gives a request whose from is a prompt buffer that buffer's dialect,
+// root and base, which a plugin cannot know. Other params, bad ones too, stay as they are.
+func (v view) forPrompt(params []byte) []byte {
 	var (
 		members map[string]json.RawMessage
 		from    string
@@ -54,20 +51,14 @@ func (v view) forDocument(params []byte) []byte {
 	if !bytes.Contains(params, []byte(`"from"`)) || json.Unmarshal(params, &members) != nil || json.Unmarshal(members["from"], &from) != nil {
 		return params
 	}
-	b := v.buffers[bufferKey(from)]
-	if b == nil {
-		if !filepath.IsAbs(from) {
-			return params
-		}
-		b = &buffer{path: from, agent: agents.OfPrompt(from), checkout: findCheckout(string(uri.File(from)))}
-	}
-	doc := v.document(b)
-	if doc.From == from && doc.Scope == "" && b.checkout.main == "" {
+	agent := agents.OfPrompt(from)
+	if agent == "" {
 		return params
 	}
+	doc := v.document(&buffer{path: from, agent: agent})
 	// An empty from, not none: a method that takes no from must still refuse it.
-	members["from"] = json.RawMessage(anyJSON(doc.From))
-	for name, value := range map[string]string{"dialect": string(doc.Dialect), "root": doc.Root, "scope": doc.Scope, "base": doc.Base} {
+	members["from"] = json.RawMessage(`""`)
+	for name, value := range map[string]string{"dialect": string(doc.Dialect), "root": doc.Root, "base": doc.Base} {
 		if given := string(members[name]); given == "" || given == "null" || given == `""` {
 			members[name] = json.RawMessage(anyJSON(value))
 		}

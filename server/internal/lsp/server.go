@@ -169,6 +169,8 @@ func (s *server) serveCall(ctx context.Context, request *transport.Request) (any
 		return answer(ctx, s, request, view.willRename)
 	case "workspace/symbol":
 		return answer(ctx, s, request, view.symbols)
+	case "mentionls/origin":
+		return answer(ctx, s, request, view.origin)
 	case "workspace/executeCommand":
 		return answerInTurn(ctx, s.view(), request.Params, view.executeCommand)
 	}
