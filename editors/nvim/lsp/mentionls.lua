@@ -10,7 +10,7 @@ return {
   init_options = { triggerSuggest = true },
   commands = {
     ['editor.action.triggerSuggest'] = function()
-      require('mentionls.popup').reopen()
+      require('mentionls.popup').open('folder')
     end,
   },
   on_exit = function(code, signal, client_id)

@@ -28,6 +28,26 @@ return function(test)
     editor:expect('vim.fn.getline(1, "$")', { '@sess', 'x' })
   end)
 
+  local own_omnifunc = { config = [[Own = function(start) return start == 1 and vim.fn.col('.') - 1 or { 'own' } end
+    vim.api.nvim_create_autocmd('BufWinEnter', { command = 'setlocal omnifunc=v:lua.Own' })]] }
+  test('CTRL-X CTRL-O lists a guess, and completes as before outside a mention', own_omnifunc, function(editor)
+    editor:keys('i@pasword<C-x><C-o>')
+    editor:accept_first('password.ts')
+    editor:expect_line('@src/auth/password.ts')
+    editor:keys(' <C-x><C-o>')
+    editor:expect_line('@src/auth/password.ts own')
+  end)
+
+  test("a diff is added to an agent's prompt", { file = vim.env.SCRATCH .. '/claude-prompt-2.md' }, function(editor)
+    vim.fn.writefile({ '# Storefront', 'A new line.' }, Editor.project .. '/README.md')
+    Editor.ask('status', '--wait')
+    editor:keys('iReview @git:chang')
+    editor:accept_first('changes')
+    editor:keys(' today')
+    editor:expect_line('Review git:changes today')
+    editor:expect('{ vim.fn.getline(2), vim.fn.search("^+A new line", "n") > 2 }', { '', true })
+  end)
+
   test('Backspace keeps the list open', {}, function(editor)
     editor:keys('i@sessionStore')
     editor:expect_first('sessionStore.ts')

@@ -14,7 +14,6 @@ local function play(editor, first, keys, saved)
   for _, step in ipairs(keys) do
     if step == '\n' then
       vim.wait(PAUSE_MS)
-      editor:expect(first, '')
       editor:keys('<CR>')
     elseif type(step) == 'string' then
       for _, character in ipairs(vim.fn.split(step, '\\zs')) do
@@ -27,8 +26,8 @@ local function play(editor, first, keys, saved)
       editor:keys('<CR>')
       vim.wait(PAUSE_MS)
     else
-      for _ = 1, step.backspace do
-        editor:keys('<BS>')
+      for _ = 1, step.backspace or step.left or step.right do
+        editor:keys(step.backspace and '<BS>' or step.left and '<Left>' or '<Right>')
         vim.wait(40)
       end
     end
@@ -55,6 +54,15 @@ return function(test, engine)
   end
   for _, row in ipairs(shared('typing.json')) do
     typing(row.name, '', row.keys, row.saved)
+  end
+  for seed = 1, 2 do
+    local made = vim.system({ 'node', Editor.plugin .. '/../test/random.mjs', tostring(seed * 7919), '25' }):wait()
+    local session = vim.json.decode(made.stdout)
+    typing('at random, seed ' .. seed, '', session.keys, session.saved, function()
+      for mention, path in pairs(session.picks) do
+        assert(Editor.ask('resolve', mention).item.path == path, mention)
+      end
+    end)
   end
   for dialect, mention in vim.spairs(shared('dialects.json')) do
     local config = ('vim.lsp.config("mentionls", { init_options = { dialect = %q } })'):format(dialect)

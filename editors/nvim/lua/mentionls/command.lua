@@ -50,14 +50,20 @@ local function yank(text)
   end
 end
 
---- Puts text after the cursor, set off from the words around it, which would otherwise become part of a mention.
----@param text string
-local function put(text)
-  local line, column = api.nvim_get_current_line(), api.nvim_win_get_cursor(0)[2]
-  local split = line == '' and 0 or column + 1 + vim.str_utf_end(line, column + 1)
-  local lead = line:sub(1, split):find('[^%s(%[{]$') and ' ' or ''
-  local tail = (line:sub(split + 1) .. ' '):find('^[.,;:!?)%]}]*%s') and '' or ' '
-  api.nvim_put(vim.split(lead .. text .. tail, '\n'), 'c', true, false)
+--- Puts mentions after the cursor, where the server says that they fit.
+---@param client vim.lsp.Client
+---@param mentions string
+local function put(client, mentions)
+  local line, row, column = api.nvim_get_current_line(), unpack(api.nvim_win_get_cursor(0))
+  local split = line == '' and 0 or math.min(#line, column + 1 + vim.str_utf_end(line, math.min(#line, column + 1)))
+  local caret = vim.str_utfindex(line, 'utf-16', split)
+  local span = { start = caret, ['end'] = caret }
+  local edit = server.call(client, 'place', { text = line, span = span, insert = mentions })
+  local from = vim.str_byteindex(line, 'utf-16', edit.span.start)
+  local to = vim.str_byteindex(line, 'utf-16', edit.span['end'])
+  local lines = vim.split(edit.text, '\n')
+  api.nvim_buf_set_text(0, row - 1, from, row - 1, to, lines)
+  api.nvim_win_set_cursor(0, { row + #lines - 1, math.max(0, (#lines == 1 and from or 0) + #lines[#lines] - 1) })
 end
 
 --- Opens the picker, and puts the mentions of what is chosen.
@@ -75,7 +81,7 @@ local function choose(context, listing, query, to_items, open)
     reporting(function()
       context.client = server.connect(context.bufnr) -- The server may have started again meanwhile.
       local items = to_items(context, values)
-      put(vim.iter(items):map(function(item)
+      put(context.client, vim.iter(items):map(function(item)
         return item.insertText
       end):join(' '))
       for _, item in ipairs(items) do

@@ -1,7 +1,7 @@
 -- What the picker lists: matches by name, the children of a folder, group or source, and search hits.
 
 local PREVIEW_BYTES, PREVIEW_LINES = 8192, 40
---- How many of the files that the prompt suggests go before the shortcuts.
+--- How many suggested files are listed before anything is typed.
 local LIKELIEST = 5
 
 ---@class mentionls.Item An item of the mention protocol (docs/protocol.md).
@@ -164,8 +164,8 @@ function Listings:matches(query, source, done)
   self:fetch('complete', params, self.item_entries, done)
 end
 
---- All that can be mentioned. Until something is typed, the shortcuts and the other sources come first,
---- or, after a prompt, its likeliest files and then those.
+--- All that can be mentioned. Until something is typed, that is the shortcuts, the other sources, a few suggested files
+--- and the root's entries. Files that the prompt points at come first.
 ---@return mentionls.Listing
 function Listings:everything()
   local function load(query, done)
@@ -174,12 +174,21 @@ function Listings:everything()
     end
     self:fetch('shortcuts', { source = 'files' }, self.item_entries, function(shortcuts)
       self:fetch('sources', vim.empty_dict(), self.source_entries, function(sources)
-        self:matches('', nil, function(page)
-          local likeliest = {}
-          while #likeliest < LIKELIEST and page.entries[1] and page.entries[1].value.reason do
-            table.insert(likeliest, table.remove(page.entries, 1))
+        self:matches('', nil, function(suggested)
+          local likeliest, listed = vim.list_slice(suggested.entries, 1, LIKELIEST), {}
+          local places = vim.list_extend(shortcuts.entries, sources.entries)
+          for _, entry in ipairs(likeliest) do
+            listed[entry.key] = true
           end
-          after(vim.list_extend(vim.list_extend(likeliest, shortcuts.entries), sources.entries), done)(page)
+          local is_lifted = likeliest[1] and likeliest[1].value.reason
+          local first = is_lifted and vim.list_extend(likeliest, places) or vim.list_extend(places, likeliest)
+          self:fetch('children', { from = self.from }, self.item_entries, function(top)
+            top.entries = vim.tbl_filter(function(entry)
+              return not listed[entry.key]
+            end, top.entries)
+            top.note = top.note or suggested.note
+            after(first, done)(top)
+          end)
         end)
       end)
     end)
@@ -209,8 +218,10 @@ end
 function Listings:inside(item)
   local folder = item.kind == 'directory' and item.path and (item.root and item.root .. '/' or '') .. item.path .. '/'
   local function load(query, done)
-    if query ~= '' then
-      return self:matches((folder or '') .. query, item.ref.source, done)
+    if query ~= '' and folder then
+      return self:matches(folder .. query, item.ref.source, done)
+    elseif query ~= '' then
+      return self:fetch('children', { ref = item.ref, query = query, from = self.from }, self.item_entries, done)
     end
     local itself = vim.tbl_extend('force', entry_of(item), { detail = 'mention it as a whole' })
     self:fetch('children', { ref = item.ref, from = self.from }, self.item_entries, after({ itself }, done))

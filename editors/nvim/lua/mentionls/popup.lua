@@ -10,7 +10,8 @@ local M = {}
 ---@class mentionls.Offer The server's latest list.
 ---@field row integer
 ---@field start integer The byte index of the @.
----@field trailing integer The bytes after the cursor that accepting replaces: a closing quote.
+---@field trailing integer[] For each item, the bytes after the cursor that accepting it replaces.
+---@field selectable boolean Whether the first item may be selected unasked.
 ---@field items lsp.CompletionItem[]
 
 local offer ---@type mentionls.Offer?
@@ -51,13 +52,11 @@ local function item_of(completed)
 end
 
 --- Sets 'completeopt' so that nothing is inserted or reordered, until the popup closes.
-local function borrow_completeopt()
-  if saved_completeopt then
-    return
-  end
-  saved_completeopt = api.nvim_get_option_value('completeopt', { scope = 'local' })
-  local own = vim.split(vim.o.completeopt, ',')
-  local selects_first = vim.list_contains(own, 'noinsert') and not vim.list_contains(own, 'noselect')
+---@param selectable boolean
+local function borrow_completeopt(selectable)
+  saved_completeopt = saved_completeopt or api.nvim_get_option_value('completeopt', { scope = 'local' })
+  local own = vim.split(saved_completeopt ~= '' and saved_completeopt or vim.go.completeopt, ',')
+  local selects_first = selectable and vim.list_contains(own, 'noinsert') and not vim.list_contains(own, 'noselect')
   local flags = 'menuone,' .. (selects_first and 'noinsert' or 'noselect')
   vim.bo.completeopt = flags .. (vim.list_contains(own, 'popup') and ',popup' or '')
 end
@@ -83,7 +82,7 @@ local function show(shown)
     }
   end
   offer = shown
-  borrow_completeopt()
+  borrow_completeopt(shown.selectable)
   replacing = true
   vim.fn.complete(shown.start + 1, matches)
   replacing = false
@@ -97,15 +96,22 @@ local function close()
   end
 end
 
+---@param text string
+---@return boolean
+local function has_at(text)
+  return text:find('@', 1, true) ~= nil or text:find('＠', 1, true) ~= nil
+end
+
 ---@param client vim.lsp.Client
-local function request(client)
+---@param cause 'typing'|'folder'|'asking'
+local function request(client, cause)
   local bufnr, line = api.nvim_get_current_buf(), api.nvim_get_current_line()
   local before, row = before_cursor()
   local encoding = client.offset_encoding
   generation = generation + 1
   local mine = generation
   -- The context tells the server that this popup opens by itself, so it must stay closed when Enter means a new line.
-  local context = { triggerKind = vim.lsp.protocol.CompletionTriggerKind.Invoked }
+  local context = cause ~= 'asking' and { triggerKind = vim.lsp.protocol.CompletionTriggerKind.Invoked } or nil
   local params = vim.tbl_extend('error', vim.lsp.util.make_position_params(0, encoding), { context = context })
   client:request('textDocument/completion', params, function(err, list)
     local now, now_row = before_cursor()
@@ -122,7 +128,11 @@ local function request(client)
     show({
       row = row,
       start = vim.str_byteindex(line, encoding, range.start.character, false),
-      trailing = vim.str_byteindex(line, encoding, range['end'].character, false) - #before,
+      trailing = vim.tbl_map(function(item)
+        return vim.str_byteindex(line, encoding, item.textEdit.range['end'].character, false) - #before
+      end, list.items),
+      -- A folder that was typed out is a whole mention, so Enter after it is a new line.
+      selectable = cause ~= 'typing' or not vim.endswith(before, '/'),
       items = list.items,
     })
   end, bufnr)
@@ -147,7 +157,8 @@ end
 local function keep_open(before, row)
   if not offer or vim.fn.pumvisible() == 1 then
     return
-  elseif offer.row == row and before:sub(offer.start + 1):find('^@') and not before:find('%s$') then
+  elseif offer.row == row and has_at(before:sub(offer.start + 1)) and not before:find('%s$') then
+    offer.selectable = false -- Only the server knows whether Enter may still take a row.
     show(offer)
   end
 end
@@ -161,11 +172,33 @@ local function on_text_changed(event)
     return
   end
   settled = nil
-  if not before:find('@', 1, true) then
+  if not has_at(before) then
     return close()
   end
   keep_open(before, row)
-  request(client)
+  request(client, 'typing')
+end
+
+--- Adds what an item stands for to the end of an agent's prompt, which is where the server puts any further edit.
+--- It waits, since the user may quit with the next key.
+---@param client vim.lsp.Client
+---@param item lsp.CompletionItem
+---@param bufnr integer
+local function add_attachment(client, item, bufnr)
+  local edits = item.additionalTextEdits
+  if not edits and type(item.data) == 'table' then
+    local response, failure = client:request_sync('completionItem/resolve', item, server.TIMEOUT_MS, bufnr)
+    if not response or response.err then
+      local cause = response and response.err.message or failure or 'the server has stopped'
+      return vim.notify(('mentionls: %s was not attached: %s'):format(item.label, cause), vim.log.levels.ERROR)
+    end
+    edits = response.result.additionalTextEdits
+  end
+  for _, edit in ipairs(edits or {}) do
+    local lines = vim.split(edit.newText:gsub('\n$', ''), '\r?\n')
+    -- The server counts the buffer's last line end, which Neovim does not show as a line.
+    api.nvim_buf_set_lines(bufnr, -1, -1, true, edit.range.start.character > 0 and vim.list_slice(lines, 2) or lines)
+  end
 end
 
 ---@param event vim.api.keyset.create_autocmd.callback_args
@@ -180,8 +213,12 @@ local function on_complete_done(event)
   if accepted then
     ---@cast offer -?
     ---@cast item -?
-    api.nvim_buf_set_text(event.buf, row - 1, #before, row - 1, #before + offer.trailing, {})
+    local trailing = offer.trailing[vim.v.completed_item.user_data.mentionls]
+    api.nvim_buf_set_text(event.buf, row - 1, #before, row - 1, #before + trailing, {})
     local client = server.attached(event.buf)
+    if client then
+      add_attachment(client, item, event.buf)
+    end
     if client and item.command then
       client:exec_cmd(item.command, { bufnr = event.buf })
     end
@@ -215,7 +252,7 @@ end
 ---@param event vim.api.keyset.create_autocmd.callback_args
 local function on_insert_char(event)
   typed = true
-  local client = vim.v.char == '@' and M.enabled() and server.attached(event.buf)
+  local client = has_at(vim.v.char) and M.enabled() and server.attached(event.buf)
   if client then
     -- Many configs turn this on for every server, and it would add each item a second time.
     vim.lsp.completion.enable(false, client.id, event.buf)
@@ -256,20 +293,42 @@ local function clear_stale_rows(client)
   end
 end
 
---- Opens the list again, after a folder was accepted.
-function M.reopen()
+--- Opens the list, as after a folder was accepted.
+---@param cause 'typing'|'folder'|'asking'
+function M.open(cause)
   vim.schedule(function()
     local client = server.attached(0)
     if client and M.enabled() then
-      request(client)
+      request(client, cause)
     end
   end)
+end
+
+--- In a mention, CTRL-X CTRL-O lists every match, guesses too. Elsewhere it does what it did before.
+---@param findstart integer
+---@param base string
+---@return any
+function M.omnifunc(findstart, base)
+  local LEAVE_SILENTLY = -3
+  local previous = vim.b.mentionls_omnifunc
+  if findstart == 1 and M.enabled() and has_at(before_cursor():match('%S*$')) then
+    typed, settled = false, (before_cursor()) -- Keys that came just before must not ask for a list of their own.
+    M.open('asking')
+    return LEAVE_SILENTLY
+  elseif previous == '' then
+    return LEAVE_SILENTLY
+  end
+  return vim.fn.eval(('%s(%d, %s)'):format(previous, findstart, vim.fn.string(base)))
 end
 
 ---@param bufnr integer
 ---@param client vim.lsp.Client
 function M.attach(bufnr, client)
   clear_stale_rows(client)
+  local omnifunc = "v:lua.require'mentionls.popup'.omnifunc"
+  if M.enabled() and vim.bo[bufnr].omnifunc ~= omnifunc then
+    vim.b[bufnr].mentionls_omnifunc, vim.bo[bufnr].omnifunc = vim.bo[bufnr].omnifunc, omnifunc
+  end
   local group = api.nvim_create_augroup('mentionls.popup', { clear = false })
   api.nvim_clear_autocmds({ group = group, buffer = bufnr })
   for events, callback in pairs({
@@ -283,7 +342,7 @@ function M.attach(bufnr, client)
   end
   -- In a prompt buffer, the user may well be typing before the server is up.
   if bufnr == api.nvim_get_current_buf() and api.nvim_get_mode().mode == 'i' then
-    M.reopen()
+    M.open('typing')
   end
 end
 
