@@ -12,6 +12,7 @@ export default typescript.config(
     languageOptions: { globals: globals.node, parserOptions: { projectService: true } },
     rules: {
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "A file's name or content is only ever text." }))],
+      "no-restricted-syntax": ["error", { selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']", message: "A file's name or content is only ever text." }],
     },
   },
   // The tests and scripts have no types, and parts of them run in the browser.

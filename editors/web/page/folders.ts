@@ -2,7 +2,8 @@
 import { Pages } from "../src/pages.js";
 import { messageOf } from "../src/picker.js";
 import type { FileChanges, Item } from "../src/protocol.js";
-import { client, common } from "./shared.js";
+import { client, common } from "./connection.js";
+import { type Folder, type State, state, update } from "./store.js";
 
 /** A row is an entry, or says why a folder has none. */
 export interface Row {
@@ -13,79 +14,80 @@ export interface Row {
   siblings: number;
 }
 
-interface Folder {
-  items: Item[];
-  total: number;
-  failure?: string;
-  /** Whether it has changed since the reading that is under way began. */
-  isOutdated?: boolean;
-  isReading?: boolean;
-}
+/** The readings that are under way, and whether each folder has changed since its reading began. */
+const readings = new Map<string, { isOutdated: boolean }>();
 
 export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
-export class Folders {
-  #open = new Map<string, Folder>();
+export const isWithin = (path: string, folder: string) => `${path}/`.startsWith(`${folder}/`);
 
-  constructor(private readonly onChange: () => void) {}
+export function rowsOf(folders: State["folders"], path = "", depth = 0, rows: Row[] = []): Row[] {
+  const { items = [], total = 0, failure } = folders.get(path) ?? {};
+  items.forEach((item, i) => {
+    rows.push({ depth, item, position: i + 1, siblings: total });
+    if (item.kind === "directory" && item.path && folders.has(item.path)) rowsOf(folders, item.path, depth + 1, rows);
+  });
+  if (failure) rows.push({ depth, failure, position: 1, siblings: 1 });
+  return rows;
+}
 
-  isOpen = (path: string) => this.#open.has(path);
+const set = (path: string, folder: Folder) => update({ folders: new Map(state.folders).set(path, folder) });
 
-  /** Forgets all, and opens the root. */
-  reset(): void {
-    this.#open = new Map();
-    this.toggle("");
-  }
+/** Opens a folder, and those above it. */
+export function openFolder(path: string): void {
+  if (path) openFolder(parentOf(path));
+  if (state.folders.has(path)) return;
+  set(path, { items: [], total: 0 });
+  void read(path);
+}
 
-  toggle(path: string): void {
-    if (!this.#open.delete(path)) {
-      this.#open.set(path, { items: [], total: 0 });
-      void this.#read(path);
-    }
-    this.onChange();
-  }
+export function closeFolder(path: string): void {
+  const folders = new Map(state.folders);
+  readings.delete(path);
+  if (folders.delete(path)) update({ folders });
+}
 
-  /** Reads the open folders again that the changes bear on. */
-  follow({ changes, overflow, git }: FileChanges): void {
-    const touched = new Set(changes.flatMap(({ path }) => [path, parentOf(path), parentOf(parentOf(path))]));
-    for (const { path, type } of changes) if (type === "deleted") this.#open.delete(path);
-    for (const path of this.#open.keys()) if (overflow || git || touched.has(path)) void this.#read(path);
-  }
+/** Forgets all, and opens the root. */
+export function resetFolders(): void {
+  readings.clear();
+  update({ folders: new Map() });
+  openFolder("");
+}
 
-  rows(path = "", depth = 0, rows: Row[] = []): Row[] {
-    const { items = [], total = 0, failure } = this.#open.get(path) ?? {};
-    items.forEach((item, i) => {
-      rows.push({ depth, item, position: i + 1, siblings: total });
-      if (item.kind === "directory" && item.path && this.#open.has(item.path)) this.rows(item.path, depth + 1, rows);
-    });
-    if (failure) rows.push({ depth, failure, position: 1, siblings: 1 });
-    return rows;
-  }
+/** Reads the open folders again that the changes bear on. */
+export function followChanges({ changes, overflow, git }: FileChanges): void {
+  const touched = new Set(changes.flatMap(({ path }) => [path, parentOf(path), parentOf(parentOf(path))]));
+  for (const { path, type } of changes) if (type === "deleted") closeFolder(path);
+  for (const path of state.folders.keys()) if (overflow || git || touched.has(path)) void read(path);
+}
 
-  /** One reading of a folder runs at a time, so that a folder which keeps changing is still shown. */
-  async #read(path: string): Promise<void> {
-    const folder = this.#open.get(path);
-    if (!folder) return;
-    folder.isOutdated = true;
-    if (folder.isReading) return;
-    folder.isReading = true;
-    const isWanted = () => this.#open.get(path) === folder;
-    while (folder.isOutdated && isWanted()) {
-      folder.isOutdated = false;
-      const pages = new Pages((after) => client.call("children", { ...common(), path, limit: 1000, after }));
-      try {
-        while (pages.hasMore && isWanted()) {
-          await pages.next();
-          // The old entries stay until the new ones reach as far, so the view does not jump.
-          const rest = pages.hasMore ? folder.items.slice(pages.items.length) : [];
-          Object.assign(folder, { items: pages.items.concat(rest), total: pages.last?.total ?? 0, failure: undefined });
-          this.onChange();
-        }
-      } catch (error) {
-        folder.failure = messageOf(error);
-        this.onChange();
+/** Reads the open folders again whose changes the server does not report: those that are ignored, or behind a link. */
+export function refreshUnwatched(): void {
+  const unwatched = rowsOf(state.folders).flatMap(({ item }) => (item?.path && state.folders.has(item.path) && (item.ignored ?? item.link) ? item.path : []));
+  for (const path of state.folders.keys()) if (unwatched.some((folder) => isWithin(path, folder))) void read(path);
+}
+
+/** One reading of a folder runs at a time, so that a folder which keeps changing is still shown. */
+async function read(path: string): Promise<void> {
+  const running = readings.get(path);
+  if (running) return void (running.isOutdated = true);
+  const reading = { isOutdated: true };
+  readings.set(path, reading);
+  const isWanted = () => readings.get(path) === reading;
+  const shown = () => state.folders.get(path) ?? { items: [], total: 0 };
+  while (reading.isOutdated && isWanted()) {
+    reading.isOutdated = false;
+    const pages = new Pages((after) => client.call("children", { ...common(), path, limit: 1000, after }));
+    try {
+      while (pages.hasMore && isWanted()) {
+        await pages.next();
+        // The old entries stay until the new ones reach as far, so the view does not jump.
+        const rest = pages.hasMore ? shown().items.slice(pages.items.length) : [];
+        if (isWanted()) set(path, { items: pages.items.concat(rest), total: pages.last?.total ?? 0 });
       }
+    } catch (error) {
+      if (isWanted() && !state.trouble) set(path, { ...shown(), failure: messageOf(error) });
     }
-    folder.isReading = false;
   }
+  if (isWanted()) readings.delete(path);
 }

@@ -4,8 +4,10 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 
 const outdir = "../../server/internal/web/page";
-const entryPoints = ["page/page.ts", "page/page.css", "page/index.html"];
-const { outputFiles } = await build({ entryPoints, outdir, bundle: true, minify: true, format: "esm", loader: { ".html": "copy" }, write: false });
+const entryPoints = ["page/page.tsx", "page/page.css", "page/index.html"];
+// Preact is in the bundle, and its licence asks to be passed on.
+const banner = { js: `/*! Preact\n${await readFile("node_modules/preact/LICENSE", "utf8")}*/` };
+const { outputFiles } = await build({ entryPoints, outdir, banner, bundle: true, minify: true, format: "esm", loader: { ".html": "copy" }, write: false });
 
 await mkdir(outdir, { recursive: true });
 for (const file of outputFiles) {

@@ -41,8 +41,10 @@ export interface Reply {
 
 export const errorOf = ({ message, data }: NonNullable<Reply["error"]>) => new MentionError(data?.code ?? "internal", message);
 
-/** The pauses before each new try. After the last, the waiting calls fail, and the next call starts over. */
-const retryDelaysMs = [100, 300, 1000, 3000, 5000];
+/** The pauses before each new try. After the last, the waiting calls fail. The next call starts over, as does a watch. */
+const retryDelaysMs = [100, 300, 1000, 2000, 2000, 2000, 2000];
+
+const unreachable = new MentionError("disconnected", "mentionls cannot be reached. Is it still running?");
 
 export class Client implements Caller {
   #channel: Promise<Channel> | undefined;
@@ -50,13 +52,17 @@ export class Client implements Caller {
   #lastId = 0;
   readonly #pending = new Map<number, { resolve(result: unknown): void; reject(error: unknown): void }>();
   readonly #watchers = new Map<(changes: FileChanges) => void, Params<"watch">>();
-  /** Told whenever the connection is made or lost. */
-  onConnection: (connected: boolean) => void = () => undefined;
+  /** Told whenever the connection is made or lost, and why if the server refuses a new one. */
+  onConnection: (connected: boolean, refusal?: MentionError) => void = () => undefined;
 
   constructor(private readonly dial: Dial) {}
 
   /** A call that is cut off by a lost connection fails and is not repeated, since it may have changed files. */
   call<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
+    return this.request(`mention/${method}`, params, signal);
+  }
+
+  protected request<T>(method: string, params: object, signal?: AbortSignal): Promise<T> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const id = ++this.#lastId;
@@ -73,7 +79,7 @@ export class Client implements Caller {
       const call = { resolve: ending(resolve), reject: ending(reject) };
       this.#pending.set(id, call);
       signal?.addEventListener("abort", cancel);
-      send({ id, method: `mention/${method}`, params }).catch(call.reject);
+      send({ id, method, params }).catch(call.reject);
     });
   }
 
@@ -103,10 +109,14 @@ export class Client implements Caller {
       try {
         const channel = await this.dial(this.#receive, this.#lose);
         this.onConnection(true);
+        this.#watchAgain();
         return channel;
       } catch (error) {
-        if (error instanceof MentionError) throw error;
-        if (tries === retryDelaysMs.length) throw new MentionError("disconnected", "mentionls cannot be reached. Is it still running?");
+        if (error instanceof MentionError) {
+          this.onConnection(false, error);
+          throw error;
+        }
+        if (tries === retryDelaysMs.length) throw unreachable;
         await new Promise((resume) => setTimeout(resume, retryDelaysMs[tries]));
       }
     }
@@ -128,11 +138,19 @@ export class Client implements Caller {
     for (const call of this.#pending.values()) call.reject(new MentionError("disconnected", "The connection to mentionls was lost."));
     if (this.#closed) return;
     this.onConnection(false);
+    this.#reconnectForWatchers();
+  };
+
+  #reconnectForWatchers(): void {
+    if (this.#watchers.size > 0) this.#connect().catch((error: unknown) => error === unreachable && this.#reconnectForWatchers());
+  }
+
+  #watchAgain(): void {
     for (const [listener, params] of this.#watchers) {
       this.call("watch", params).then(
         () => listener({ root: params.root ?? "", scope: params.scope, changes: [], overflow: true }),
         () => undefined, // onConnection has told of it.
       );
     }
-  };
+  }
 }

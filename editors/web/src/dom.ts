@@ -20,14 +20,14 @@ export function setAttributes(target: Element, attributes: Attributes): void {
   }
 }
 
-/** Returns a text with its spans marked. The spans count from `offset` units before the text. */
-export function highlighted(text: string, spans: { start: number; end: number }[] = [], offset = 0): (Node | string)[] {
-  const parts: (Node | string)[] = [];
+/** Returns a text in parts, with `mark` applied to its spans. The spans count from `offset` units before the text. */
+export function highlighted<T>(text: string, mark: (part: string) => T, spans: { start: number; end: number }[] = [], offset = 0): (T | string)[] {
+  const parts: (T | string)[] = [];
   let at = 0;
   for (const span of spans) {
     const [start, end] = [Math.max(span.start - offset, at), span.end - offset];
     if (end <= start) continue;
-    parts.push(text.slice(at, start), element("mark", {}, text.slice(start, end)));
+    parts.push(text.slice(at, start), mark(text.slice(start, end)));
     at = end;
   }
   return [...parts, text.slice(at)];

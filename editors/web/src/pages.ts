@@ -1,8 +1,8 @@
 // Reads a list a page at a time.
 import { MentionError } from "./client.js";
-import type { Item, SourceError } from "./protocol.js";
+import type { Item, OfferResult, SourceError } from "./protocol.js";
 
-export interface Page {
+export interface Page extends Partial<Pick<OfferResult, "popup" | "typed" | "query">> {
   items: Item[];
   cursor?: string;
   total?: number;
@@ -14,6 +14,7 @@ export const keyOf = ({ ref }: Item) => `${ref.source}:${ref.id}`;
 /** The pages so far, in the server's order and without repeats. */
 export class Pages {
   items: Item[] = [];
+  first: Page | undefined;
   last: Page | undefined;
   #keys = new Set<string>();
   #cursors = new Set<string>();
@@ -35,6 +36,7 @@ export class Pages {
       page = await this.fetch(undefined);
       [this.items, this.#keys, this.#cursors] = [[], new Set(), new Set()];
     }
+    this.first ??= page;
     this.items = this.items.concat(page.items.filter((item) => !this.#keys.has(keyOf(item)) && this.#keys.add(keyOf(item))));
     const repeats = page.cursor !== undefined && this.#cursors.has(page.cursor);
     this.last = repeats ? { ...page, cursor: undefined } : page;

@@ -1,7 +1,7 @@
 // The rules of the picker, with no user interface. A view draws its state and calls its methods.
 import type { Caller, Params } from "./client.js";
 import { Pages, keyOf } from "./pages.js";
-import type { Item, Reference } from "./protocol.js";
+import type { Item, OfferResult, Reference } from "./protocol.js";
 
 type Provenance = Params<"complete">["provenance"];
 
@@ -24,7 +24,10 @@ export interface PickerState {
   items: Item[];
   /** The server's count of a folder's entries. */
   total?: number;
+  /** It is -1 while no row is selected, so that Enter is a new line. */
   active: number;
+  /** The server's answer to `searchAt`: where the mention is in the text, and how its list is shown. */
+  offer?: Partial<Pick<OfferResult, "typed" | "popup">>;
   marked: Item[];
   loading: boolean;
   /** Why the list is missing or partial, or why confirming failed. */
@@ -40,7 +43,7 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 
 export class Picker {
   state: PickerState;
-  #context = "";
+  #asked: { query: string; context: string } | { text: string; caret: number } = { query: "", context: "" };
   /** The list that is on show. A reply for any other is late. */
   #pages: Pages | undefined;
   #loading: Promise<void> = Promise.resolve();
@@ -65,15 +68,22 @@ export class Picker {
   /** Opens the picker on its last list if it is closed, leaves any folder, and asks for the matches. */
   search(query: string, context = ""): void {
     this.#turn++;
-    this.#context = context;
-    this.#show({ open: true, query, trail: [] });
+    this.#asked = { query, context };
+    this.#show({ open: true, query, trail: [], offer: undefined });
+  }
+
+  /** Like `search`, for whatever is being typed at a caret. The server finds the mention, and says whether Enter may take a row. */
+  searchAt(text: string, caret: number): void {
+    this.#turn++;
+    this.#asked = { text, caret };
+    this.#show({ open: true, trail: [] });
   }
 
   close(): void {
     this.#turn++;
     this.#pages = undefined;
     for (const request of Object.values(this.#requests)) request.abort();
-    this.#update({ open: false, marked: [], loading: false, error: undefined });
+    this.#update({ open: false, marked: [], loading: false, error: undefined, offer: undefined });
   }
 
   /** Goes into the active folder or group, and reports whether there was one. */
@@ -124,16 +134,17 @@ export class Picker {
    * Checks the marked items, or else the active one, with their sources, and closes the picker.
    * It gives undefined and stays open if any fails, and an empty list if there was nothing to choose.
    *
-   * @param isWanted Has the last word, once the rows have come.
+   * @param orFirst Takes the first row if none is active, as Tab does and Enter does not.
    */
-  async confirm(isWanted: (state: PickerState) => boolean = () => true): Promise<Reference[] | undefined> {
+  async confirm(orFirst = true): Promise<Reference[] | undefined> {
     const turn = this.#turn;
     // A key that comes before the rows for what was typed is meant for those.
     await this.#loading;
     if (turn !== this.#turn) return undefined;
     const { items, active, marked } = this.state;
-    const refs = (marked.length > 0 ? marked : items.slice(active, active + 1)).map((item) => item.ref);
-    if (refs.length === 0 || !isWanted(this.state)) return [];
+    const row = items[orFirst ? Math.max(active, 0) : active];
+    const refs = (marked.length > 0 ? marked : row ? [row] : []).map((item) => item.ref);
+    if (refs.length === 0) return [];
     const prepared = await this.#attempt(this.client.call("prepare", { ...this.options.common?.(), refs }));
     if (!prepared || turn !== this.#turn) return undefined;
     this.close();
@@ -164,30 +175,33 @@ export class Picker {
   }
 
   #show(change: Partial<PickerState>): void {
-    const { query, tab, trail } = { ...this.state, ...change };
+    const { tab, trail } = { ...this.state, ...change };
     const folder = trail.at(-1);
     const kind = folder ? "folder" : "search";
     this.#requests[kind].abort();
     const { signal } = (this.#requests[kind] = new AbortController());
     const shared = { ...this.options.common?.(), wait: false, kinds: this.options.folderOnly ? ["directory" as const] : undefined };
-    const ranked = { query, context: this.#context, sources: tab ? [tab] : undefined, provenance: this.#provenance.get(tab) };
-    this.#pages = new Pages((after) =>
-      folder
-        ? this.client.call("children", { ...shared, ref: folder.ref, after }, signal)
-        : this.client.call("complete", { ...shared, ...ranked, after }, signal),
-    );
-    this.state = { ...this.state, ...change, active: 0, total: undefined };
+    const ranked = { ...shared, sources: tab ? [tab] : undefined, provenance: this.#provenance.get(tab) };
+    const asked = this.#asked;
+    this.#pages = new Pages((after) => {
+      if (folder) return this.client.call("children", { ...shared, ref: folder.ref, after }, signal);
+      if ("caret" in asked) return this.client.call("offer", { ...ranked, ...asked, after }, signal);
+      return this.client.call("complete", { ...ranked, ...asked, after }, signal);
+    });
+    this.state = { ...this.state, ...change, active: Math.min(this.state.active, 0), total: undefined };
     this.#load(this.#pages);
   }
 
-  /** Loads a page. Without a row to stay on, the first becomes active. */
+  /** Loads a page. Without a row to stay on, the first becomes active, unless the server says that none may be. */
   #load(pages: Pages, staying?: number): void {
     const finish = (failure?: string) => {
       if (pages !== this.#pages) return;
-      const { items, last } = pages;
+      const { items, first, last } = pages;
       const error = failure ?? last?.errors?.map(({ source, message }) => `${source}: ${message}`).join(" ");
-      const active = staying === undefined ? 0 : Math.max(0, Math.min(this.state.active, items.length - 1));
-      this.#update({ items, total: last?.total, active, loading: false, error: error || undefined });
+      const offered = first?.popup ? { query: first.query, offer: { typed: first.typed, popup: first.popup } } : {};
+      const firstActive = items.length > 0 && (first?.popup ?? "selected") === "selected" ? 0 : -1;
+      const active = staying === undefined ? firstActive : Math.min(this.state.active, items.length - 1);
+      this.#update({ ...offered, items, total: last?.total, active, loading: false, error: error || undefined });
     };
     this.#loading = pages.next().then(
       () => finish(),

@@ -6,6 +6,10 @@ import type { Caller } from "./client.js";
 import type { PickerOptions } from "./picker.js";
 import { Popup } from "./popup.js";
 
+// getText() cannot wait for the server, so these two are a stricter form of its rule for a mention's edges.
+const opensMention = /(^|\s)[([{*]*$/;
+const endsMention = /^(?:[.,;:!?)\]}]|['’]s)*(\s|$)/;
+
 /** Returns the extension to add to an editor. */
 export function mentions(client: Caller, options: PickerOptions = {}) {
   return Node.create({
@@ -25,7 +29,13 @@ export function mentions(client: Caller, options: PickerOptions = {}) {
       const { text, label } = node.attrs as { text: string; label: string };
       return ["span", { class: "mentionls-chip", "data-mention": text, title: text }, label];
     },
-    renderText: ({ node }) => node.attrs.text as string,
+    // A chip looks apart from whatever is typed against it, so its text must be apart too.
+    renderText({ node, parent, index }) {
+      const [previous, next] = [parent.maybeChild(index - 1), parent.maybeChild(index + 1)];
+      const lead = previous?.isText && !opensMention.test(previous.text ?? "") ? " " : "";
+      const tail = next && (next.type === node.type || !endsMention.test(next.text ?? "")) ? " " : "";
+      return lead + (node.attrs.text as string) + tail;
+    },
 
     addProseMirrorPlugins() {
       const { editor, name } = this;
@@ -35,9 +45,19 @@ export function mentions(client: Caller, options: PickerOptions = {}) {
         const { doc, schema } = editor.state;
         const end = doc.resolve(Math.min(position, doc.content.size));
         const text = getTextBetween(doc, { from: 0, to: end.pos }, { blockSeparator: "\n", textSerializers: getTextSerializersFromSchema(schema) });
-        // A chip is a finished mention. The zero-width space, which is white space to typed.ts, ends it.
+        // A chip is a finished mention, so it is set off even from punctuation.
         const typed = end.nodeBefore?.isText ? (end.nodeBefore.text ?? "") : "";
-        return end.parentOffset > typed.length ? `${text.slice(0, text.length - typed.length)}\ufeff${typed}` : text;
+        return end.parentOffset > typed.length ? `${text.slice(0, text.length - typed.length)} ${typed}` : text;
+      };
+      const after = (position: number) => {
+        const { doc } = editor.state;
+        const start = doc.resolve(Math.min(position, doc.content.size));
+        return doc.textBetween(start.pos, start.end(), undefined, (leaf) => (leaf.type.name === name ? "\ufffc" : "\n"));
+      };
+      /** There is none in code, whose text has no backticks to tell the server so. */
+      const caret = () => {
+        const { empty, from, $from } = editor.state.selection;
+        return empty && ![$from.parent, ...$from.marks()].some(({ type }) => type.spec.code) ? from : undefined;
       };
       /** Makes an edit one step of the history, and moves the selection with the text around it. */
       const edit = (change: (chain: ChainedCommands) => ChainedCommands) => {
@@ -53,15 +73,17 @@ export function mentions(client: Caller, options: PickerOptions = {}) {
               client,
               {
                 element: view.dom,
-                caret: () => (editor.state.selection.empty ? editor.state.selection.from : undefined),
+                caret,
                 before,
+                after,
                 place: (position) => view.coordsAtPos(position),
-                insert(from, to, references) {
+                insert(references, { from, to, lead, tail }) {
                   const chips = references.flatMap(({ insertText, label, kind }) => [
                     { type: "text", text: " " },
                     { type: name, attrs: { text: insertText, label: `@${label}${kind === "directory" ? "/" : ""}` } },
                   ]);
-                  edit((chain) => chain.insertContentAt({ from, to }, chips.slice(1)));
+                  const gap = (text: string) => (text ? [{ type: "text", text }] : []);
+                  edit((chain) => chain.insertContentAt({ from, to }, [...gap(lead), ...chips.slice(1), ...gap(tail)]));
                 },
                 newLine: (position) => edit((chain) => chain.setTextSelection(position).splitBlock()),
               },

@@ -1,31 +1,21 @@
-// Both bindings in Chromium. The textarea's page is the one in docs/embedding.md, built from the packed package in a new project.
+// Both bindings in Chromium. Their pages are those of docs/embedding.md, and the textarea's is built from the packed package in a new project.
 import { build } from "esbuild";
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
+import { session } from "../../test/random.mjs";
 import { SCRATCH, browse, expect, inspect, project, serve, site } from "./harness.js";
 
 const folder = path.join(SCRATCH, "new-project");
 const manual = readFileSync("../../docs/embedding.md", "utf8");
-const example = (language) => new RegExp("```" + language + "\n(.*?)```", "s").exec(manual.slice(manual.indexOf("## In a web page")))[1];
+const example = (language, heading = "## In a web page") => new RegExp("```" + language + "\n(.*?)```", "s").exec(manual.slice(manual.indexOf(heading)))[1];
 
 const tiptapPage = `
-  import { Editor } from "@tiptap/core";
-  import Document from "@tiptap/extension-document";
-  import Paragraph from "@tiptap/extension-paragraph";
-  import Text from "@tiptap/extension-text";
-  import { UndoRedo } from "@tiptap/extensions";
-  import { PageClient } from "./dist/index.js";
-  import { mentions } from "./dist/tiptap.js";
-  import "./dist/picker.css";
-  document.querySelector("textarea").remove();
-  window.editor = new Editor({
-    element: document.body.appendChild(document.createElement("div")),
-    editorProps: { attributes: { "aria-label": "Prompt" } },
-    extensions: [Document, Paragraph, Text, UndoRedo, mentions(new PageClient(decodeURIComponent(location.hash.slice(1))))],
-  });`;
+  document.querySelector("textarea").replaceWith(Object.assign(document.createElement("div"), { id: "prompt" }));
+  ${example("js", "### With Tiptap")}
+  window.editor = editor;`;
 
 const bindings = {
   textarea: {
@@ -85,6 +75,67 @@ for (const [name, binding] of Object.entries(bindings)) {
       await expect(text, "A declined card needs a longer backoff in @src/billing/retry.ts");
       assert.equal(await page.getByRole("combobox").count(), 0);
     });
+
+    /** Plays the steps of typing.json. After an Enter that comes before the rows, an arrow key would find the text still to change. */
+    const play = async (keys) => {
+      await write("");
+      for (const step of keys) {
+        if (typeof step === "string") await page.keyboard.type(step);
+        else if (step.accept) {
+          await expect(first, step.accept);
+          const before = await text();
+          await press("Enter");
+          await expect(async () => (await text()) !== before || (await first()) === undefined, true);
+          await page.waitForTimeout(100);
+        } else {
+          await page.waitForTimeout(100);
+          for (let i = 0; i < (step.backspace ?? step.left ?? step.right); i++) await press(step.backspace ? "Backspace" : step.left ? "ArrowLeft" : "ArrowRight");
+        }
+      }
+    };
+
+    for (const { name: title, keys, saved } of JSON.parse(readFileSync("../test/typing.json", "utf8"))) {
+      // A chip's text is set off even from CJK letters and from emphasis.
+      const apart = (text) => (name === "tiptap" ? text.replace(/ (?=[@を*])/g, "") : text);
+      it(title, async () => {
+        await play(keys);
+        await expect(async () => apart(await text()), apart(saved));
+      });
+    }
+
+    for (const seed of [104729, 1299709]) {
+      it(`types at random, seed ${seed}`, async () => {
+        const { keys, saved, picks } = session(seed, 40);
+        await play(keys);
+        await expect(text, saved);
+        const { mentions } = JSON.parse(
+          execFileSync("mentionls", ["rpc"], { cwd: project, input: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "mention/parse", params: { text: saved } }) }),
+        ).result;
+        for (const [mention, file] of Object.entries(picks)) assert.equal(mentions.find(({ text }) => text === mention)?.item.path, file);
+      });
+    }
+
+    it("lists a guess with no row selected, and takes it by Tab", async () => {
+      await write("See @pasword");
+      await expect(first, "password.ts");
+      assert.equal(await page.locator('[aria-selected="true"]').count(), 0);
+      await inspect(page, `${name}-guess`);
+      await press("Tab");
+      await expect(text, "See @src/auth/password.ts");
+    });
+
+    it("offers nothing in a code block", async () => {
+      await write("```java\n@session\n```\n@session\n");
+      await expect(text, "```java\n@session\n```\n@src/auth/session.ts");
+    });
+
+    if (name === "tiptap") {
+      it("sets a chip off from a word or a chip that touches it", async () => {
+        await play(["see @passw", { accept: "password.ts" }, "@retry", { accept: "retry.ts" }, "now", { left: 7 }, { backspace: 1 }]);
+        await expect(text, "see @src/auth/password.ts @src/billing/retry.ts now");
+        assert.equal(await page.locator(binding.field).innerText(), "see@password.ts@retry.tsnow");
+      });
+    }
 
     it("takes an Enter that comes before the rows", async () => {
       await write("@usrsvc\n");
@@ -194,3 +245,13 @@ for (const [name, binding] of Object.entries(bindings)) {
     });
   });
 }
+
+it("a page whose origin was not allowed is told so", async (context) => {
+  await build({ stdin: { contents: 'export * from "./dist/index.js";', resolveDir: "." }, bundle: true, format: "esm", outfile: path.join(folder, "library.js") });
+  writeFileSync(path.join(folder, "empty.html"), "");
+  const [host, server, browser] = await Promise.all([site(folder), serve(project, ["--origin", "http://localhost:5173"]), browse()]);
+  context.after(() => Promise.all([browser.stop(), server.stop(), host.stop()]));
+  await browser.page.goto(`${host.origin}/empty.html`);
+  const ask = async (code) => new (await import("./library.js")).PageClient(code).call("status", {}).catch(({ message }) => message);
+  assert.equal(await browser.page.evaluate(ask, server.code), `mentionls does not allow this page. Start it with: mentionls serve --origin ${host.origin}`);
+});

@@ -30,7 +30,7 @@ export async function serve(root, flags = [], program = "mentionls") {
   const child = spawn(program, ["serve", "--root", root, ...flags], { stdio: ["ignore", "pipe", "ignore"] });
   const [code] = await once(createInterface({ input: child.stdout }), "line", { signal: AbortSignal.timeout(60_000) });
   const paused = (work) => (child.kill("SIGSTOP"), work().finally(() => child.kill("SIGCONT")));
-  return { code, paused, stop: () => (child.kill(), once(child, "exit")) };
+  return { code, paused, stop: () => child.exitCode ?? (child.kill(), once(child, "exit")) };
 }
 
 /** Serves a folder's files on loopback, as an IDE's own site. */
@@ -50,12 +50,24 @@ export async function site(folder) {
 /** Opens a browser. Whatever a page throws, and any alert, ends up in `faults`. */
 export async function browse() {
   const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu"] });
-  const page = await browser.newPage({ viewport: { width: 1180, height: 720 }, permissions: ["clipboard-read", "clipboard-write"] });
+  const tabs = await browser.newContext({ viewport: { width: 1180, height: 720 }, permissions: ["clipboard-read", "clipboard-write"] });
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("dialog", (dialog) => (faults.push(dialog.message()), dialog.dismiss()));
+  tabs.on("weberror", (event) => faults.push(event.error().stack));
+  tabs.on("dialog", (dialog) => (faults.push(dialog.message()), dialog.dismiss()));
+  const page = await tabs.newPage();
   const options = () => page.locator(".mentionls-popup:popover-open .mentionls-label").allTextContents();
-  return { page, faults, options, stop: () => browser.close() };
+  return { page, tabs, faults, options, stop: () => browser.close() };
+}
+
+/** Ways to read and press the parts of the page of mentionls serve. */
+export function partsOf(page) {
+  return {
+    row: (name) => page.getByRole("treeitem").filter({ has: page.getByText(name, { exact: true }) }),
+    textOf: (selector) => () => page.locator(selector).innerText(),
+    press: (name) => page.getByRole("button", { name, exact: true }).last().click(),
+    draft: () => page.locator("#prompt").inputValue(),
+    highlighted: () => page.locator('#tree [aria-selected="true"] .mentionls-label').allTextContents(),
+  };
 }
 
 /** Checks the page against WCAG 2.1 AA in light and in dark, and leaves a screenshot of each. */

@@ -4,16 +4,13 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
-import { SCRATCH, browse, expect, inspect, project, serve } from "./harness.js";
+import { SCRATCH, browse, expect, inspect, partsOf, project, serve } from "./harness.js";
 
 const at = (name) => path.join(project, name);
 const markup = "<img src=x onerror=alert(1)>.html";
 
 describe("the page", () => {
-  let server, browser, page;
-  const row = (name) => page.getByRole("treeitem").filter({ has: page.getByText(name, { exact: true }) });
-  const textOf = (id) => () => page.locator(id).innerText();
-  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  let server, browser, page, row, textOf, press;
 
   before(async () => {
     execFileSync("git", ["worktree", "add", "--quiet", "-b", "agent-1", path.join(SCRATCH, "agent-1")], { cwd: project });
@@ -27,6 +24,7 @@ describe("the page", () => {
     writeFileSync(at(".npmrc"), "offline=true\naudit=false\n");
     server = await serve(project, ["--writable", "--allow-install"]);
     ({ page } = browser = await browse());
+    ({ row, textOf, press } = partsOf(page));
     await page.goto(server.code);
   });
   after(async () => {
@@ -53,7 +51,7 @@ describe("the page", () => {
   it("keeps its pairing and its prompt when it is loaded again", async () => {
     await page.reload();
     await row("src").waitFor();
-    assert.match(await page.locator("#prompt").inputValue(), /^Users are/);
+    await expect(() => page.locator("#prompt").inputValue(), /^Users are/);
   });
 
   it("shows a new file, and keeps names, HTML and SVG from running", async () => {
@@ -112,6 +110,7 @@ describe("the page", () => {
     await row("passphrase.ts").click();
     await page.keyboard.press("Delete");
     await row("passphrase.ts").waitFor({ state: "detached" });
+    await expect(textOf("#toast"), /Deleted/);
     await press("Undo");
     await row("passphrase.ts").waitFor();
   });
@@ -135,14 +134,19 @@ describe("the page", () => {
     await row("from-the-agent.md").click();
     await expect(textOf("#content"), "Only here.");
     assert.equal(await page.locator("#actions").innerText(), "Mention");
+    for (const key of ["F2", "Delete"]) {
+      await page.locator("#tree").press(key);
+      await expect(textOf("#toast"), /worktree's files are not changed/);
+      await press("Dismiss");
+    }
     writeFileSync(path.join(SCRATCH, "agent-1/later.md"), "");
     await row("later.md").waitFor();
   });
 
   it("says that a used code is used", async () => {
-    await page.evaluate(() => sessionStorage.clear());
+    await page.evaluate(() => localStorage.clear());
     await page.goto("about:blank");
     await page.goto(server.code);
-    await expect(textOf("#toast"), /wrong, used or expired/);
+    await expect(textOf("#connection"), /wrong, used or expired/);
   });
 });

@@ -1,0 +1,60 @@
+// Keeps the prompt. The server stores it, the other tabs are told of it, and this tab holds what the server has not got yet.
+import type { Edit } from "../src/protocol.js";
+import { client, common } from "./connection.js";
+import { follow } from "./follower.js";
+import { state, update } from "./store.js";
+
+const tabs = new BroadcastChannel("draft");
+
+export const refreshReceipts = follow({
+  pauseMs: 250,
+  read: async (signal) => ({ attachments: (await client.call("expand", { ...common(), text: state.draft, wait: false }, signal)).attachments }),
+});
+
+const keep = follow({
+  pauseMs: 0,
+  async read() {
+    const { draft, keptDraft, scope } = state;
+    await client.draft({ text: draft === keptDraft ? undefined : draft, scope });
+    if (state.draft === draft) sessionStorage.removeItem("draft");
+    return { keptDraft: draft };
+  },
+});
+
+export function setDraft(draft: string): void {
+  update({ draft });
+  // Until the server's draft has come, this one is only an addition to it.
+  if (state.keptDraft === undefined) return;
+  sessionStorage.setItem("draft", draft);
+  tabs.postMessage(draft);
+  keep();
+  refreshReceipts();
+}
+
+/** Brings back the draft, and returns the worktree that the page was left in. */
+export async function restoreDraft(): Promise<string> {
+  const unsent = sessionStorage.getItem("draft");
+  if (unsent !== null && !state.draft) update({ draft: unsent });
+  const { text, scope } = await client.draft({});
+  update({ keptDraft: text, draft: unsent === null ? text + state.draft : state.draft });
+  return sessionStorage.getItem("scope") ?? scope;
+}
+
+/** Makes edits that were worked out for an earlier draft, wherever their text still stands. */
+export function editDraft(edits: Edit[]): void {
+  const lines = state.draft.split("\n");
+  for (const { line, column, old, new: renewed } of edits.toReversed()) {
+    const text = lines[line - 1] ?? "";
+    if (text.startsWith(old, column - 1)) lines[line - 1] = text.slice(0, column - 1) + renewed + text.slice(column - 1 + old.length);
+  }
+  setDraft(lines.join("\n"));
+}
+
+/** Whether leaving the page now would lose what was typed. */
+export const isDraftAtRisk = () => !!state.trouble && state.draft !== (state.keptDraft ?? "");
+
+tabs.onmessage = ({ data }: MessageEvent<string>) => {
+  sessionStorage.removeItem("draft");
+  update({ draft: data, keptDraft: state.keptDraft === undefined ? undefined : data });
+  refreshReceipts();
+};
