@@ -51,6 +51,17 @@
     (jsonrpc-async-request (eglot-current-server) :workspace/executeCommand
                            (list :command (plist-get command :command) :arguments (plist-get command :arguments)))))
 
+(defun mentionls--attach (item)
+  "Add what ITEM stands for to the end of an agent's prompt, if it has such text."
+  (let ((whole (if (consp (plist-get item :data))
+                   (progn (eglot--signal-textDocument/didChange)
+                          (jsonrpc-request (eglot-current-server) :completionItem/resolve item))
+                 item)))
+    (save-excursion
+      (seq-doseq (edit (plist-get whole :additionalTextEdits))
+        (goto-char (point-max))
+        (insert (plist-get edit :newText))))))
+
 (defun mentionls--complete ()
   "Complete the mention at point.  For `completion-at-point-functions'."
   (when-let* ((items (mentionls--items))
@@ -67,7 +78,9 @@
               ('t (copy-sequence texts))))
           :exit-function
           (lambda (text _status)
-            (mentionls--record (seq-find (lambda (item) (equal (mentionls--text item) text)) items))))))
+            (let ((item (seq-find (lambda (item) (equal (mentionls--text item) text)) items)))
+              (mentionls--attach item)
+              (mentionls--record item))))))
 
 (defun mentionls--all (typed table predicate _point)
   "Return all of TABLE for TYPED and PREDICATE: the server has filtered it."

@@ -76,3 +76,13 @@ passed 'a file created while running'
 begin '@invoice'
 await lists_in_order invoice 25
 passed "a list of hundreds, in the server's order"
+
+echo 'A new line.' >>"$project/README.md"
+press C-x C-f
+type_text "$project/claude-prompt-1.md"
+press Enter
+await shows 'claude-prompt-1.md .*eglot'
+type_text 'Review @git:changes'
+complete_at_point
+await shows '^[+]A new line'
+passed "a diff is added to an agent's prompt"

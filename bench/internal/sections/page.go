@@ -53,6 +53,7 @@ func webPage(t *trial) error {
 		}
 	}
 	t.Say("In headless Chromium with no GPU, a key's list is painted after %s, and a new file within %s.", samples["keys"], report.Time(samples["files"].at(100)))
+	t.Say("While a mentioned file is written ten times a second, every click is taken and painted after %s, and the count of tokens has a write after %s.", samples["clicks"], samples["receipts"])
 	t.Say("Scrolling %d entries, 95%% of the frames take at most %s.", len(wide.Paths), report.Time(samples["frames"].at(95)))
 	return nil
 }

@@ -6,17 +6,12 @@ import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 import { attachOnAccept } from "./attach";
 import { holdsMentions, isCommitBox } from "./documents";
+import type { Server } from "./server";
+import { type TypedLine, takeBackIfStale } from "./stale";
 import { plain } from "./text";
 
 /** VS Code gets this long to ask for a list by itself. */
 const reopenDelayMs = 50;
-
-/** Asks the server for its list at a position. One that the user asked for has the guesses too. */
-export type ListAt = (
-  document: vscode.TextDocument,
-  position: vscode.Position,
-  isAskedFor: boolean,
-) => Promise<vscode.CompletionList | undefined>;
 
 export class Popup implements vscode.Disposable {
   private readonly subscription = vscode.Disposable.from(
@@ -34,11 +29,15 @@ export class Popup implements vscode.Disposable {
   );
   private isAskedFor = false;
   private isInMention = false;
+  /** Set while the last change was a key in a mention. */
+  private typed: TypedLine | undefined;
+  /** What the rows of the last two lists would insert. VS Code has one of those on show. */
+  private rows: string[][] = [];
   private timer: NodeJS.Timeout | undefined;
   /** The text for which VS Code last got a list. */
   private listed: { document: vscode.TextDocument; version: number } | undefined;
 
-  constructor(private readonly listAt: ListAt) {}
+  constructor(private readonly server: Server) {}
 
   dispose(): void {
     clearTimeout(this.timer);
@@ -53,10 +52,11 @@ export class Popup implements vscode.Disposable {
     next,
   ) => {
     const { version } = document;
-    const list = await (this.isAskedFor ? this.listAt(document, position, true) : next(document, position, context, token));
+    const list = await (this.isAskedFor ? this.server.listAt(document, position, true) : next(document, position, context, token));
     if (!list || Array.isArray(list) || token.isCancellationRequested) return list;
     if (list.items.length > 0) {
       this.listed = { document, version };
+      this.rows = [list.items.map(({ insertText }) => (typeof insertText === "string" ? insertText : "")), ...this.rows.slice(0, 1)];
       for (const item of list.items) {
         item.label = withoutIcons(item.label);
         attachOnAccept(document, item);
@@ -71,12 +71,19 @@ export class Popup implements vscode.Disposable {
     const [change] = contentChanges;
     if (!change || !holdsMentions(document)) return;
     clearTimeout(this.timer);
-    this.isAskedFor = false;
+    const { typed, isAskedFor } = this;
+    [this.typed, this.isAskedFor] = [undefined, false];
+    const isRow = reason === undefined && change.rangeLength > 0 && this.rows.some((rows) => rows.includes(change.text));
+    const wasListed = this.listed?.document === document && this.listed.version === document.version - 1;
+    if (typed && isRow && !wasListed && !isAskedFor && contentChanges.length === 1) {
+      takeBackIfStale(this.server, document, typed, change).catch(this.server.warn);
+    }
     if (reason !== undefined || !isKeystroke(change) || !hasFocus(document)) return;
     const cursor = change.range.start.translate(0, change.text.length);
     const enabled = vscode.workspace.getConfiguration("editor", document).get("suggestOnTriggerCharacters");
     if (this.noteCursor(document, cursor) && enabled) {
       const { version } = document;
+      this.typed = { line: document.lineAt(cursor).text, caret: cursor.character };
       this.timer = setTimeout(() => void this.reopen(document, version, cursor), reopenDelayMs);
     }
   }
@@ -93,7 +100,7 @@ export class Popup implements vscode.Disposable {
   private async reopen(document: vscode.TextDocument, version: number, cursor: vscode.Position): Promise<void> {
     const isDue = () =>
       document.version === version && !(this.listed?.document === document && this.listed.version === version);
-    if (isDue() && (await this.listAt(document, cursor, false))?.items.length && isDue()) {
+    if (isDue() && (await this.server.listAt(document, cursor, false))?.items.length && isDue()) {
       await vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
     }
   }

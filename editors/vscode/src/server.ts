@@ -64,7 +64,7 @@ export class Server implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly problems = new Problems();
   private readonly attaching = registerAttach(() => this.started());
-  private readonly popup = new Popup((...place) => this.listAt(...place));
+  private readonly popup = new Popup(this);
 
   /** Fires when the server starts or stops, and when its files or indexes change. */
   readonly onDidChange = this.changed.event;
@@ -151,7 +151,8 @@ export class Server implements vscode.Disposable {
     this.client?.sendNotification("mentionls/didChangeOpenFiles", { uris }).catch(this.warn);
   }
 
-  private async listAt(
+  /** Asks for the popup's list at a position. One that the user asked for has the guesses too. */
+  async listAt(
     document: vscode.TextDocument,
     position: vscode.Position,
     isAskedFor: boolean,
@@ -166,7 +167,7 @@ export class Server implements vscode.Disposable {
     return list && "items" in list ? client.protocol2CodeConverter.asCompletionResult(list) : undefined;
   }
 
-  private readonly warn = (error: unknown): void => {
+  readonly warn = (error: unknown): void => {
     this.log.warn(messageOf(error));
   };
 

@@ -70,6 +70,22 @@ describe("typing in VS Code", () => {
     for (const [mention, file] of Object.entries(picks)) assert.equal(ask("resolve", mention).item.path, file);
   });
 
+  test("an Enter that is faster than the server takes no outdated row", async () => {
+    await play(["Thanks @retr"]);
+    await expect(code.activeSuggestion, "retry.ts");
+    const { pid } = code.languageServer();
+    process.kill(pid, "SIGSTOP");
+    try {
+      await code.type("i\nEn");
+      await expect(code.editorText, /retry\.tsEn/);
+    } finally {
+      process.kill(pid, "SIGCONT");
+    }
+    await expect(code.editorText, /@retri/);
+    await code.type("d");
+    await code.expectPrompt("Thanks @retri\nEnd");
+  });
+
   test("Ctrl+Space lists a guess", async () => {
     await play(["See @pasword"]);
     await delay(pauseMs);

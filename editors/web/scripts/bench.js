@@ -9,7 +9,7 @@ import { browse, expect, serve } from "../test/harness.js";
 const [program, tree, scratch, wideTree, wideFolder, ...queries] = process.argv.slice(2);
 const { page, stop } = await browse();
 const row = (name) => page.getByRole("treeitem").filter({ has: page.getByText(name, { exact: true }) });
-const samples = { keys: [], files: [], frames: [] };
+const samples = { keys: [], files: [], clicks: [], receipts: [], frames: [] };
 
 async function inPage(root, measure) {
   const server = await serve(root, [], program);
@@ -19,6 +19,37 @@ async function inPage(root, measure) {
   } finally {
     await server.stop();
   }
+}
+
+/** Times clicks from their release to the painted highlight, and each write until the count of tokens has it. */
+async function whileWriting() {
+  const writtenAt = [];
+  const write = () => {
+    writtenAt.push(Date.now());
+    writeFileSync(path.join(tree, scratch, "new-0.c"), "int x;\n".repeat(writtenAt.length));
+  };
+  await page.locator("#prompt").fill(`@${scratch}/new-0.c `);
+  await page.evaluate(() => {
+    const [tree, tokens] = ["tree", "tokens"].map((id) => document.getElementById(id));
+    [window.clicks, window.counts] = [[], []];
+    let released;
+    addEventListener("mouseup", ({ timeStamp }) => (released = timeStamp), true);
+    const painted = () => requestAnimationFrame(() => setTimeout(() => window.clicks.push(performance.now() - released)));
+    new MutationObserver(painted).observe(tree, { attributeFilter: ["aria-activedescendant"] });
+    new MutationObserver(() => window.counts.push([Date.now(), parseInt(tokens.textContent.replace(",", ""))])).observe(tokens, { subtree: true, characterData: true });
+  });
+  const [writing, clicks] = [setInterval(write, 100), 30];
+  try {
+    for (let i = 0; i < clicks; i++) await row(`new-${1 + (i % 2)}.c`).click({ delay: 150 });
+  } finally {
+    clearInterval(writing);
+  }
+  await delay(1000);
+  const counts = await page.evaluate(() => window.counts);
+  samples.clicks = await page.evaluate(() => window.clicks);
+  if (samples.clicks.length !== clicks) throw new Error(`${samples.clicks.length} of ${clicks} clicks were taken`);
+  const tokensPerWrite = counts.at(-1)[1] / writtenAt.length;
+  samples.receipts = writtenAt.map((at, i) => counts.find(([shown, tokens]) => shown >= at && tokens >= (i + 0.5) * tokensPerWrite)[0] - at);
 }
 
 try {
@@ -38,7 +69,7 @@ try {
           this.removeEventListener("message", onReply);
           requestAnimationFrame(() => setTimeout(() => window.painted.push(performance.now() - start)));
         };
-        if (method === "mention/complete") this.addEventListener("message", onReply);
+        if (method === "mention/offer") this.addEventListener("message", onReply);
         send.call(this, message);
       };
     });
@@ -60,6 +91,7 @@ try {
       samples.files.push((await page.evaluate(() => window.shown)) - start);
       await delay(300);
     }
+    await whileWriting();
   });
   await inPage(wideTree, async () => {
     await row(wideFolder).click();

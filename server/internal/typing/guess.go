@@ -46,6 +46,10 @@ func isGuess(query string, best capabilities.Item) bool {
 		return false
 	}
 	units := utf16.Encode([]rune(best.Path))
+	// A capital marks a name, as in "@Ben" and "@Override", unless the file has it too.
+	if first := best.Matches[0].Start; isPlainWord(query) && unicode.IsUpper([]rune(query)[0]) && first < len(units) && unicode.IsLower(rune(units[first])) {
+		return true
+	}
 	nameStart := len(units) - text.UTF16Len(path.Base(best.Path))
 	extensionStart := len(units) - text.UTF16Len(path.Ext(path.Base(best.Path)[1:]))
 	if best.Matches[0].Start == nameStart && unspoken().MatchString(name) {

@@ -152,13 +152,12 @@ local function is_browsing(before)
 end
 
 --- Backspace and punctuation close the popup. Showing the old list until the new one comes keeps it from flickering.
+--- Meanwhile no row is selected, since only the server knows whether Enter may still take one.
 ---@param before string
 ---@param row integer
 local function keep_open(before, row)
-  if not offer or vim.fn.pumvisible() == 1 then
-    return
-  elseif offer.row == row and has_at(before:sub(offer.start + 1)) and not before:find('%s$') then
-    offer.selectable = false -- Only the server knows whether Enter may still take a row.
+  if offer and offer.row == row and has_at(before:sub(offer.start + 1)) and not before:find('%s$') then
+    offer.selectable = false
     show(offer)
   end
 end
