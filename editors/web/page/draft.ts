@@ -25,10 +25,10 @@ export function setDraft(draft: string): void {
   update({ draft });
   // Until the server's draft has come, this one is only an addition to it.
   if (state.keptDraft === undefined) return;
-  sessionStorage.setItem("draft", draft);
   tabs.postMessage(draft);
   keep();
   refreshReceipts();
+  sessionStorage.setItem("draft", draft);
 }
 
 /** Brings back the draft, and returns the worktree that the page was left in. */

@@ -2,15 +2,13 @@
 import { messageOf } from "../src/picker.js";
 import { type Message, state, update } from "./store.js";
 
-const maxMessages = 4;
-
 export const counted = (count: number, noun: string) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A failure, or a message with an Undo, stays until it is dismissed. Only other messages with an Undo can crowd one out. */
 export function tell(message: Message): void {
   const messages = [...state.messages.filter(({ text, undo }) => undo ?? text !== message.text), message];
-  const latest = (isUndoable: boolean) => messages.filter(({ undo }) => !!undo === isUndoable).slice(-maxMessages);
-  const kept = [...latest(true), ...latest(false)];
+  const latest = (count: number, isUndoable: boolean) => messages.filter(({ undo }) => !!undo === isUndoable).slice(-count);
+  const kept = [...latest(4, true), ...latest(2, false)];
   update({ messages: messages.filter((each) => kept.includes(each)) });
   if (!message.undo && !message.failed) setTimeout(() => dismiss(message), 5000);
 }

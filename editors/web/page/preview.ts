@@ -39,7 +39,7 @@ async function contentOf(choice: Choice, item: Item | undefined, signal: AbortSi
   // Long lines may fill the page before the one that is wanted.
   if (line && !choice.start && text?.next && text.next.line <= line) ({ text, note } = await pageAt(path, { line }, signal));
   if (line && !choice.start && text && text.start.line + text.lines.length <= line) note = `The file has no line ${line}.`;
-  return { media, text, note };
+  return text?.lines.length ? { media, text, note } : { note: note ?? (head.size === 0 ? "This file is empty." : "The file ends before here.") };
 }
 
 /** A file whose only line end is CR counts its lines by that. */
