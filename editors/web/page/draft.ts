@@ -2,7 +2,7 @@
 import type { Edit } from "../src/protocol.js";
 import { client, common } from "./connection.js";
 import { follow } from "./follower.js";
-import { state, update } from "./store.js";
+import { type State, state, update } from "./store.js";
 
 const tabs = new BroadcastChannel("draft");
 
@@ -11,15 +11,18 @@ export const refreshReceipts = follow({
   read: async (signal) => ({ attachments: (await client.call("expand", { ...common(), text: state.draft, wait: false }, signal)).attachments }),
 });
 
-const keep = follow({
-  pauseMs: 0,
-  async read() {
-    const { draft, keptDraft, scope } = state;
-    await client.draft({ text: draft === keptDraft ? undefined : draft, scope });
-    if (state.draft === draft) sessionStorage.removeItem("draft");
-    return { keptDraft: draft };
-  },
-});
+async function store(scope?: string): Promise<Partial<State>> {
+  const { draft, keptDraft } = state;
+  await client.draft({ text: draft === keptDraft ? undefined : draft, scope });
+  if (state.draft === draft) sessionStorage.removeItem("draft");
+  return { keptDraft: draft };
+}
+
+const keep = follow({ pauseMs: 500, read: () => store(state.scope) });
+// A closing tab does not wait for the pause to end. Without a connection, the user has been warned.
+addEventListener("pagehide", () => state.keptDraft !== undefined && void store().catch(() => undefined));
+
+let typing: ReturnType<typeof setTimeout> | undefined;
 
 export function setDraft(draft: string): void {
   update({ draft });
@@ -27,7 +30,9 @@ export function setDraft(draft: string): void {
   if (state.keptDraft === undefined) return;
   tabs.postMessage(draft);
   keep();
-  refreshReceipts();
+  // Half a mention is not worth a receipt, and looking for it would slow its list.
+  clearTimeout(typing);
+  typing = setTimeout(refreshReceipts, 250);
   sessionStorage.setItem("draft", draft);
 }
 

@@ -1,5 +1,5 @@
 // Lays out the page.
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Item } from "../../src/protocol.js";
 import { isDraftAtRisk } from "../draft.js";
 import { attempt, dismiss } from "../messages.js";
@@ -14,12 +14,14 @@ import { Search } from "./search.js";
 import { Tree } from "./tree.js";
 
 export function App() {
+  // The long lists are not drawn again for each key of the prompt.
+  const { search, results, folders, choice } = state;
   return (
     <>
       <Header />
       <nav aria-label="Workspace">
-        <Search />
-        <Tree />
+        {useMemo(() => <Search />, [search, results])}
+        {useMemo(() => <Tree />, [folders, choice, search])}
         <Projects />
         <Trash />
       </nav>
