@@ -1,4 +1,5 @@
 // Keeps the prompt. The server stores it, the other tabs are told of it, and this tab holds what the server has not got yet.
+import { MentionError } from "../src/client.js";
 import type { Edit } from "../src/protocol.js";
 import { client, common } from "./connection.js";
 import { follow } from "./follower.js";
@@ -27,7 +28,7 @@ let typing: ReturnType<typeof setTimeout> | undefined;
 export function setDraft(draft: string): void {
   update({ draft });
   // Until the server's draft has come, this one is only an addition to it.
-  if (state.keptDraft === undefined) return;
+  if (state.keptDraft === undefined) return sessionStorage.setItem(sessionStorage.getItem("draft") === null ? "addition" : "draft", draft);
   tabs.postMessage(draft);
   keep();
   // Half a mention is not worth a receipt, and looking for it would slow its list.
@@ -38,10 +39,21 @@ export function setDraft(draft: string): void {
 
 /** Brings back the draft, and returns the worktree that the page was left in. */
 export async function restoreDraft(): Promise<string> {
-  const unsent = sessionStorage.getItem("draft");
-  if (unsent !== null && !state.draft) update({ draft: unsent });
-  const { text, scope } = await client.draft({});
-  update({ keptDraft: text, draft: unsent === null ? text + state.draft : state.draft });
+  update({ draft: sessionStorage.getItem("draft") ?? sessionStorage.getItem("addition") ?? "" });
+  // The page works without a place to store the draft. Trying to store it then says why it cannot.
+  const { text, scope } = await client.draft({}).catch((error: unknown) => {
+    if (error instanceof MentionError && error.code === "source_failed") return { text: "", scope: "" };
+    throw error;
+  });
+  const draft = sessionStorage.getItem("draft") ?? text + (sessionStorage.getItem("addition") ?? "");
+  sessionStorage.removeItem("addition");
+  update({ keptDraft: text });
+  if (draft === text) {
+    update({ draft });
+    tabs.postMessage(null);
+  } else {
+    setDraft(draft);
+  }
   return sessionStorage.getItem("scope") ?? scope;
 }
 
@@ -58,8 +70,12 @@ export function editDraft(edits: Edit[]): void {
 /** Whether leaving the page now would lose what was typed. */
 export const isDraftAtRisk = () => !!state.trouble && state.draft !== (state.keptDraft ?? "");
 
-tabs.onmessage = ({ data }: MessageEvent<string>) => {
+// A new tab sends null, since another may have typed more than the server had.
+tabs.onmessage = ({ data }: MessageEvent<string | null>) => {
+  if (state.keptDraft === undefined) return;
+  if (data === null) return void (state.trouble ?? tabs.postMessage(state.draft));
+  if (data === state.draft) return;
   sessionStorage.removeItem("draft");
-  update({ draft: data, keptDraft: state.keptDraft === undefined ? undefined : data });
+  update({ draft: data, keptDraft: data });
   refreshReceipts();
 };

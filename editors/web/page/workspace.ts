@@ -66,6 +66,16 @@ async function open(): Promise<void> {
   await showScope(!left || scopes.some(({ path }) => path === left) ? left : fallBack(left));
 }
 
+/** A page that is not paired yet goes on trying, since another tab may be given a new link. */
+function openWhenPaired(): void {
+  attempt(() =>
+    open().catch((error: unknown) => {
+      if (!state.trouble) throw error;
+      setTimeout(openWhenPaired, pollMs);
+    }),
+  );
+}
+
 export function start(): void {
   let isReloading = false;
   // A new link for the same port differs only after its #, for which a browser loads nothing.
@@ -76,5 +86,5 @@ export function start(): void {
   addEventListener("beforeunload", (event) => !isReloading && isDraftAtRisk() && event.preventDefault());
   document.addEventListener("visibilitychange", poll);
   setInterval(poll, pollMs);
-  attempt(() => open().catch((error: unknown) => state.trouble ?? Promise.reject(error as Error)));
+  openWhenPaired();
 }

@@ -193,7 +193,7 @@ export class Popup {
     const { open, loading, items, active, trail, total, marked, error, query, tab, offer } = state;
     const { sources = [], folderOnly } = this.picker.options;
     const typed = open ? this.#target : undefined;
-    if (offer?.typed && !loading) this.#typedLength = offer.typed.end - offer.typed.start;
+    if (offer && !loading) this.#typedLength = offer.typed ? offer.typed.end - offer.typed.start : 0;
     // While a list is on its way the last one stays as it is, so the popup does not flicker.
     if (typed && loading && this.#shown && items.length > 0 && items[active] === this.#revealed) return;
     const isWanted = !!error || (!!offer?.typed && (offer.popup !== "closed" || marked.length > 0 || !!folderOnly || sources.length > 1));

@@ -125,7 +125,7 @@ for (const [name, binding] of Object.entries(bindings)) {
     });
 
     it("offers nothing in a code block", async () => {
-      await write("```java\n@session\n```\n@session\n");
+      await play(["```java\n@session\n```\n@session", { accept: "session.ts" }]);
       await expect(text, "```java\n@session\n```\n@src/auth/session.ts");
     });
 

@@ -93,6 +93,18 @@ test("a new link for the same port pairs the open tab, with what was typed meanw
   await expect(textOf("#toast"), /without --writable/);
 });
 
+test("what is typed into a page that is not paired yet is added to the draft", {}, async ({ page, tabs, start }) => {
+  await page.locator("#prompt").pressSequentially("Kept. ");
+  await page.close();
+  const other = await start();
+  const unpaired = await tabs.newPage();
+  await unpaired.goto(new URL(other.code).origin);
+  await expect(partsOf(unpaired).textOf("#connection"), /Not paired/);
+  await unpaired.locator("#prompt").pressSequentially("Added.");
+  await unpaired.goto(other.code);
+  await expect(partsOf(unpaired).draft, "Kept. Added.");
+});
+
 test("after a long time without a connection the tree follows the disk again", {}, async ({ page, server, write, row, textOf }) => {
   let isCut = false;
   const open = [];

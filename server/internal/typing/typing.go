@@ -48,7 +48,11 @@ func (s Spot) Offer(ctx context.Context, params capabilities.CompleteParams) (ca
 	if !strings.ContainsRune(s.Query, ' ') {
 		items = slices.DeleteFunc(items, func(item capabilities.Item) bool { return item.Via == capabilities.ViaContent })
 	}
-	var popup capabilities.Popup
-	result.Items, popup = s.judge(ctx, items)
+	items, popup := s.judge(ctx, items)
+	// What is dropped ranks below what is kept, so the list ends with the first page that loses its end.
+	if len(result.Items) > 0 && (len(items) == 0 || items[len(items)-1].Ref != result.Items[len(result.Items)-1].Ref) {
+		result.Cursor = ""
+	}
+	result.Items = items
 	return result, popup, nil
 }
