@@ -35,18 +35,15 @@ export function registerAttach(started: () => Promise<LanguageClient>): vscode.D
 async function append(document: vscode.TextDocument, text: string): Promise<void> {
   const editor = vscode.window.visibleTextEditors.find((each) => each.document === document);
   for (let tries = 0; editor && tries < 20; tries++) {
-    const { selections } = editor;
     const { end } = document.lineAt(document.lineCount - 1).range;
-    const isDone = await editor.edit(
-      (edit) => {
-        edit.insert(end, text);
-      },
-      { undoStopBefore: false, undoStopAfter: true },
-    );
-    if (isDone) {
-      editor.selections = selections;
-      return;
-    }
+    // Only a snippet leaves the cursor before what is inserted there. The types of VS Code 1.97 lack keepWhitespace.
+    const options = { undoStopBefore: false, undoStopAfter: true, keepWhitespace: true };
+    const insert = (edit: vscode.TextEditorEdit) => {
+      edit.insert(end, text);
+    };
+    const isAtEnd = editor.selection.start.isEqual(end);
+    const snippet = new vscode.SnippetString().appendTabstop(0).appendText(text);
+    if (await (isAtEnd ? editor.insertSnippet(snippet, undefined, options) : editor.edit(insert, options))) return;
   }
   throw new Error("the prompt could not be edited.");
 }

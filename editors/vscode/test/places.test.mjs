@@ -49,6 +49,7 @@ describe("where the user is", () => {
     const workspace = path.join(beside, "two.code-workspace");
     write(workspace, JSON.stringify({ folders: [{ path: depot }, { path: project }] }));
     await code.start({ vsix: "plain.vsix", flags: ["--disable-workspace-trust"], workspace, settings: { "explorer.autoReveal": false } });
+    await code.page.setViewportSize({ width: 1280, height: 1300 }); // Both commit boxes and all the picker's first rows fit.
     await code.ready();
   });
   after(() => code.stop());
@@ -68,7 +69,6 @@ describe("where the user is", () => {
   test("the second repository's commit box completes from it, and takes Insert Mention", async () => {
     await code.reset("Untouched");
     await code.run("Source Control: Focus on Changes View");
-    await expect(() => code.page.locator(".scm-editor").count(), 2);
     const box = code.page.locator('.scm-editor [data-uri*="storefront"] .view-lines');
     const text = async () => (await box.innerText()).replace(/\s/g, "").replace(/~\d+tokens?/g, "");
     await box.click();
@@ -102,15 +102,15 @@ describe("where the user is", () => {
   test("a diff is added to the end of an agent's prompt", async () => {
     const prompt = path.join(beside, "claude-prompt-1.md");
     write(prompt);
-    write(path.join(depot, "README.md"), "# Depot\nA new line.\n");
-    write(path.join(project, "README.md"), "# Storefront\nA new line.\n");
+    write(path.join(depot, "README.md"), "# Depot\nA new line.\n\t$1 \\}\n");
+    write(path.join(project, "README.md"), "# Storefront\nA new line.\n\t$1 \\}\n");
     await code.open(fromProject(prompt));
     await code.type("Review @git:chang");
     await code.accept("changes");
     await expect(code.editorText, /attachment/);
     await code.type(" today");
     await code.press("Control+s");
-    await expect(() => readFileSync(prompt, "utf8"), /^Review git:changes today\n\n<attachment.*\+A new line/s);
+    await expect(() => readFileSync(prompt, "utf8"), /^Review git:changes today\n\n<attachment.*\+A new line\.\n\+\t\$1 \\\}\n/s);
   });
 
   test("Insert Mention has the root's folders near the top, and filters a group", async () => {
