@@ -66,9 +66,16 @@ func removePartial(parent *os.Root, name string, lock *flock.Flock) bool {
 	}
 	// Windows removes no file that is open. Without the lock, only what is empty may go.
 	_ = lock.Close()
-	_ = parent.Remove(name + "/" + partialLock)
-	_ = parent.Remove(name + "/.git")
-	return parent.Remove(name) == nil
+	// Another copy's sweep may have the lock or the folder open for a moment.
+	for _, pause := range []time.Duration{0, 5 * time.Millisecond, 50 * time.Millisecond} {
+		time.Sleep(pause)
+		_ = parent.Remove(name + "/" + partialLock)
+		_ = parent.Remove(name + "/.git")
+		if err := parent.Remove(name); err == nil || errors.Is(err, fs.ErrNotExist) {
+			return true
+		}
+	}
+	return false
 }
 
 // SweepPartial removes the partial folder at a path below top, unless a copy is still being made in it.
