@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,7 +62,8 @@ func TestADocumentCountsFromItsOwnCheckout(t *testing.T) {
 		"untitled:Untitled-1":                                                    {"shop"},
 	} {
 		doc := v.document(&buffer{path: filePath(address), checkout: findCheckout(address)})
-		if got := [3]string{doc.Root, doc.Scope, doc.Base}; got != [3]string{at(want[0]), at(want[1]), at(want[2])} {
+		// A URI has a drive's letter in lower case.
+		if got := []string{doc.Root, doc.Scope, doc.Base}; !slices.EqualFunc(got, []string{at(want[0]), at(want[1]), at(want[2])}, strings.EqualFold) {
 			t.Errorf("%s: got %q, want %q", address, got, want)
 		}
 	}
