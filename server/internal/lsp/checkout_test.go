@@ -68,3 +68,14 @@ func TestADocumentCountsFromItsOwnCheckout(t *testing.T) {
 		}
 	}
 }
+
+func FuzzACommitBoxNamesACleanPathOrNone(f *testing.F) {
+	for _, seed := range []string{"rootUri=file:///a/b", "rootUri%3Dvscode-remote%253A%252F%252Fhost%252Fa", "rootUri=%", ""} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, query string) {
+		if path := repositoryOfCommitBox("vscode-scm:git/scm0/input?" + query); path != "" && path != filepath.Clean(path) {
+			t.Fatalf("got %q", path)
+		}
+	})
+}
