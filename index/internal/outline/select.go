@@ -11,6 +11,14 @@ import (
 // The name is a symbol's own, one qualified with "." or "::", a heading's text
 // or a heading's anchor, with or without its emoji. Case is ignored only if nothing matches with it.
 func Select(all []Symbol, name string) []Symbol {
+	found := selectAsWritten(all, name)
+	if called, isCall := strings.CutSuffix(name, "()"); isCall && found == nil {
+		return selectAsWritten(all, called)
+	}
+	return found
+}
+
+func selectAsWritten(all []Symbol, name string) []Symbol {
 	if name == "" {
 		return nil
 	}
@@ -38,9 +46,6 @@ func Select(all []Symbol, name string) []Symbol {
 			slices.SortStableFunc(found, func(a, b Symbol) int { return selectionRank(a, name) - selectionRank(b, name) })
 			return found
 		}
-	}
-	if called, isCall := strings.CutSuffix(name, "()"); isCall {
-		return Select(all, called)
 	}
 	return nil
 }
