@@ -80,7 +80,7 @@ type ChildrenParams struct {
 	Ref    *Ref   `json:"ref,omitempty"`
 	Path   string `json:"path,omitempty"`
 	Source string `json:"source,omitempty"`
-	// Query keeps the entries whose labels match it, the best first.
+	// Query keeps the entries whose paths or labels match it, the best first.
 	Query string `json:"query,omitempty"`
 	// From is the path of the document being written.
 	From string `json:"from,omitempty"`

@@ -68,6 +68,15 @@ func GitFolders(dir string) (own, common string) {
 	return own, followPointer(filepath.Join(own, "commondir"), "", own)
 }
 
+// LinkedTop returns the top of the linked work tree whose own git folder that is, or "".
+func LinkedTop(own string) string {
+	dotGit := followPointer(filepath.Join(own, "gitdir"), "", "")
+	if dotGit == "" {
+		return ""
+	}
+	return filepath.Dir(dotGit)
+}
+
 // followPointer returns the path that a file holds after a prefix, or else the fallback.
 func followPointer(file, prefix, fallback string) string {
 	text, err := ReadSettings(file)

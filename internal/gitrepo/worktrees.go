@@ -56,14 +56,9 @@ func (r Repo) LinkedTops() []string {
 	entries, _ := os.ReadDir(filepath.Join(r.Common, "worktrees")) // Most repositories have no such folder.
 	var tops []string
 	for _, entry := range entries {
-		own := filepath.Join(r.Common, "worktrees", entry.Name())
-		pointer, err := disk.ReadSettings(filepath.Join(own, "gitdir"))
-		if err != nil {
+		top := disk.LinkedTop(filepath.Join(r.Common, "worktrees", entry.Name()))
+		if top == "" {
 			continue
-		}
-		top := filepath.Dir(filepath.FromSlash(strings.TrimSpace(string(pointer))))
-		if !filepath.IsAbs(top) {
-			top = filepath.Join(own, top)
 		}
 		if linked, ok := At(top); ok && linked.IsLinked() {
 			tops = append(tops, realPath(top))

@@ -1,7 +1,7 @@
 // The commands that insert or copy mentions.
 import * as vscode from "vscode";
 import { copyMentions } from "./clipboard";
-import { type Origin, isCommitBox, promptOf } from "./documents";
+import { type Origin, isCommitBox, promptOf, replaceIn } from "./documents";
 import { type Focus, findFocus, requireFocus } from "./focus";
 import { Listings } from "./listings";
 import { type Place, editFor, placeOf, prepare, recordUse, resolvePlace, showWarnings, textOf } from "./mentions";
@@ -55,12 +55,7 @@ async function insert(server: Server, { document, selections }: Focus, text: str
   if (!editor && !isCommitBox(document)) return false;
   const { version } = document;
   const edits = await Promise.all(selections.map((selection) => editFor(server, document, selection, text)));
-  if (document.version !== version) return false;
-  // A cursor moves past what is inserted, and would keep a replacement selected.
-  const steps = edits.flatMap(({ range, newText }) => [vscode.TextEdit.delete(range), vscode.TextEdit.insert(range.end, newText)]);
-  const change = new vscode.WorkspaceEdit();
-  change.set(document.uri, steps);
-  return vscode.workspace.applyEdit(change);
+  return document.version === version && replaceIn(document, edits);
 }
 
 export async function copySelection(server: Server): Promise<void> {

@@ -39,6 +39,14 @@ export function promptOf(document: vscode.TextDocument, position: vscode.Positio
   return `${before.slice(0, second)}${text(cursor, cursor + 1024)}\n\n${before.slice(second)}`.replace(/\p{Surrogate}/gu, "");
 }
 
+/** Makes replacements as deletions and insertions, since a cursor moves past what is inserted and would keep a replacement selected. */
+export function replaceIn(document: vscode.TextDocument, edits: vscode.TextEdit[]): Thenable<boolean> {
+  const steps = edits.flatMap(({ range, newText }) => [vscode.TextEdit.delete(range), vscode.TextEdit.insert(range.end, newText)]);
+  const change = new vscode.WorkspaceEdit();
+  change.set(document.uri, steps);
+  return vscode.workspace.applyEdit(change);
+}
+
 /** The files that have been shown in an editor, the latest first. */
 const shownFiles: string[] = [];
 

@@ -74,7 +74,7 @@ export class Popup implements vscode.Disposable {
     const { typed, isAskedFor } = this;
     [this.typed, this.isAskedFor] = [undefined, false];
     const isRow = reason === undefined && change.rangeLength > 0 && this.rows.some((rows) => rows.includes(change.text));
-    const wasListed = this.listed?.document === document && this.listed.version === document.version - 1;
+    const wasListed = this.wasListed(document, document.version - 1);
     if (typed && isRow && !wasListed && !isAskedFor && contentChanges.length === 1) {
       takeBackIfStale(this.server, document, typed, change).catch(this.server.warn);
     }
@@ -97,9 +97,12 @@ export class Popup implements vscode.Disposable {
     return isInMention;
   }
 
+  private wasListed(document: vscode.TextDocument, version: number): boolean {
+    return this.listed?.document === document && this.listed.version === version;
+  }
+
   private async reopen(document: vscode.TextDocument, version: number, cursor: vscode.Position): Promise<void> {
-    const isDue = () =>
-      document.version === version && !(this.listed?.document === document && this.listed.version === version);
+    const isDue = () => document.version === version && !this.wasListed(document, version);
     if (isDue() && (await this.server.listAt(document, cursor, false))?.items.length && isDue()) {
       await vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
     }

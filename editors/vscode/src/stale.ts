@@ -3,6 +3,7 @@
 // VS Code keeps the last list on show until the next one comes. In a remote window a quick Enter is faster than that,
 // and would replace a handle or a whole mention with a match of its first letters.
 import * as vscode from "vscode";
+import { replaceIn } from "./documents";
 import type { Server } from "./server";
 
 /** The line as the last key left it, and the cursor in it. */
@@ -27,8 +28,6 @@ export async function takeBackIfStale(
   const typed = `${line.slice(range.start.character, caret)}\n${line.slice(caret, range.end.character)}`;
   // An edit fails if the user types while it is on its way.
   for (let tries = 0; tries < 50 && document.getText(accepted) === text; tries++) {
-    const edit = new vscode.WorkspaceEdit();
-    edit.set(document.uri, [vscode.TextEdit.delete(accepted), vscode.TextEdit.insert(accepted.end, typed)]);
-    if (await vscode.workspace.applyEdit(edit)) return;
+    if (await replaceIn(document, [new vscode.TextEdit(accepted, typed)])) return;
   }
 }

@@ -26,11 +26,16 @@ func Members(ref capabilities.Ref, label, detail, insertText string) capabilitie
 
 // RankItems returns the items whose labels match a text, best first and otherwise in their own order.
 func RankItems(ctx context.Context, items []capabilities.Item, text string) ([]capabilities.Item, error) {
-	labels := make([]string, len(items))
+	return RankItemsBy(ctx, items, text, func(item capabilities.Item) string { return item.Label })
+}
+
+// RankItemsBy is [RankItems] for another name than the label.
+func RankItemsBy(ctx context.Context, items []capabilities.Item, text string, nameOf func(capabilities.Item) string) ([]capabilities.Item, error) {
+	names := make([]string, len(items))
 	for i, item := range items {
-		labels[i] = item.Label
+		names[i] = nameOf(item)
 	}
-	order, err := index.MatchNames(ctx, labels, text)
+	order, err := index.MatchNames(ctx, names, text)
 	ranked := make([]capabilities.Item, len(order))
 	for i, at := range order {
 		ranked[i] = items[at]

@@ -5,7 +5,6 @@ package lsp
 import (
 	"context"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,8 +23,8 @@ func checkoutOf(address string) string {
 	}
 	// The message of a linked worktree's commit lies in the main repository, beside a file that leads back.
 	if folder := filepath.Dir(path); filepath.Base(filepath.Dir(folder)) == "worktrees" {
-		if dotGit := pathIn(filepath.Join(folder, "gitdir"), ""); dotGit != "" {
-			return filepath.Dir(dotGit)
+		if top := disk.LinkedTop(folder); top != "" {
+			return top
 		}
 	}
 	top, _ := disk.TopAround(filepath.Dir(path))
@@ -51,31 +50,6 @@ func repositoryOfCommitBox(address string) string {
 	return filePath(inner)
 }
 
-// pathIn returns the absolute form of the path that one of git's own small files holds after a prefix, or "".
-func pathIn(file, prefix string) string {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > disk.MaxPathBytes {
-		return ""
-	}
-	content, _ := os.ReadFile(file) // A file that cannot be read holds no path.
-	path, found := strings.CutPrefix(strings.TrimSpace(string(content)), prefix)
-	switch {
-	case !found || path == "":
-		return ""
-	case filepath.IsAbs(path):
-		return filepath.Clean(path)
-	}
-	return filepath.Join(filepath.Dir(file), path)
-}
-
-// mainCheckoutOf returns the checkout whose linked worktree has that top, or "".
-func mainCheckoutOf(top string) string {
-	worktrees := filepath.Dir(pathIn(filepath.Join(top, ".git"), "gitdir: "))
-	if dotGit := filepath.Dir(worktrees); filepath.Base(worktrees) == "worktrees" && filepath.Base(dotGit) == ".git" {
-		return disk.RealPathAsFarAsExists(filepath.Dir(dotGit))
-	}
-	return ""
-}
-
 // checkout is a git work tree, and the main one if it is a linked worktree.
 type checkout struct{ top, main string }
 
@@ -84,7 +58,10 @@ func findCheckout(address string) checkout {
 	if top == "" {
 		return checkout{}
 	}
-	return checkout{top, mainCheckoutOf(top)}
+	if own, common := disk.GitFolders(top); own != common && filepath.Base(common) == ".git" {
+		return checkout{top, disk.RealPathAsFarAsExists(filepath.Dir(common))}
+	}
+	return checkout{top: top}
 }
 
 // settle moves a document to its checkout's root, unless it has a root in that checkout already.

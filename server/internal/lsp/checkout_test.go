@@ -23,13 +23,16 @@ func TestADocumentCountsFromItsOwnCheckout(t *testing.T) {
 		return filepath.Join(top, path)
 	}
 	for path, content := range map[string]string{
-		"shop/.git/worktrees/tax/gitdir":  at("tax/.git") + "\n",
-		"shop/.git/worktrees/open/gitdir": "../../../../open/.git\r\n",
-		"tax/.git":                        "gitdir: " + at("shop/.git/worktrees/tax") + "\n",
-		"open/.git":                       "gitdir: ../shop/.git/worktrees/open\n",
-		"shop/trees/inner/.git":           "gitdir: " + at("shop/.git/worktrees/inner") + "\n",
-		"shop/vendor/lib/.git":            "gitdir: ../../.git/modules/lib\n",
-		"my stock 100%/.git/HEAD":         "",
+		"shop/.git/worktrees/tax/gitdir":      at("tax/.git") + "\n",
+		"shop/.git/worktrees/open/gitdir":     "../../../../open/.git\r\n",
+		"shop/.git/worktrees/tax/commondir":   "../..\n",
+		"shop/.git/worktrees/open/commondir":  "../..\n",
+		"shop/.git/worktrees/inner/commondir": "../..\n",
+		"tax/.git":                            "gitdir: " + at("shop/.git/worktrees/tax") + "\n",
+		"open/.git":                           "gitdir: ../shop/.git/worktrees/open\n",
+		"shop/trees/inner/.git":               "gitdir: " + at("shop/.git/worktrees/inner") + "\n",
+		"shop/vendor/lib/.git":                "gitdir: ../../.git/modules/lib\n",
+		"my stock 100%/.git/HEAD":             "",
 	} {
 		if err := os.MkdirAll(filepath.Dir(at(path)), 0o755); err != nil {
 			t.Fatal(err)

@@ -98,8 +98,10 @@ func (h *Host) beginTransfer(v *view.View, oldPath, newPath string) (t transfer,
 	if t.from, err = h.locate(v, "path", oldPath); err != nil {
 		return t, err
 	}
-	if entry, err := v.Lookup(t.from.Place); err == nil && strings.HasSuffix(view.Slashed(newPath), "/") && (!entry.Folder || entry.Link != nil) {
-		newPath = view.Slashed(newPath) + path.Base(t.from.spelled)
+	if folder := view.Slashed(newPath); strings.HasSuffix(folder, "/") {
+		if entry, err := v.Lookup(t.from.Place); err == nil && (!entry.Folder || entry.Link != nil) {
+			newPath = folder + path.Base(t.from.spelled)
+		}
 	}
 	if t.to, err = h.locate(v, "to", newPath); err != nil {
 		return t, err

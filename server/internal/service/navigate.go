@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
@@ -48,18 +48,12 @@ func matchingChildren(ctx context.Context, source providers.Source, id, query st
 	if err != nil {
 		return providers.Page{}, err
 	}
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = item.Label
+	ranked, err := view.RankItemsBy(ctx, items, query, func(item capabilities.Item) string {
 		if item.Path != "" && item.Range == nil {
-			names[i] = item.Path
+			return item.Path
 		}
-	}
-	order, err := index.MatchNames(ctx, names, query)
-	ranked := make([]capabilities.Item, len(order))
-	for i, at := range order {
-		ranked[i] = items[at]
-	}
+		return item.Label
+	})
 	return providers.Paginate(ranked, list.Limit), err
 }
 

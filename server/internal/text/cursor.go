@@ -26,6 +26,8 @@ type Partial struct {
 	Query string
 	// Range is what a completion replaces at the least: Typed, and a closing quote that the editor paired.
 	Range Range
+	// Written is the text of Range, with a plain @.
+	Written string
 	// Quoted says that the cursor is inside quotes, where punctuation cannot end the mention.
 	Quoted bool
 	// Before and After are the line's text on each side of Range.
@@ -57,11 +59,11 @@ func (t *Text) PartialAt(cursor Position) (Partial, bool) {
 		return Partial{}, false
 	}
 	end := t.Offset(cursor)
-	partial := Partial{Typed: typed, Range: t.RangeOf(end-len(typed), end), Before: before[:len(before)-len(typed)], After: after}
+	partial := Partial{Typed: typed, Written: plain, Range: t.RangeOf(end-len(typed), end), Before: before[:len(before)-len(typed)], After: after}
 	partial.Query, partial.Quoted = queryOf(plain)
 	if partial.Quoted && strings.HasPrefix(after, `"`) {
 		partial.Range.End.Character++
-		partial.After = after[1:]
+		partial.Written, partial.After = plain+`"`, after[1:]
 	}
 	return partial, true
 }

@@ -30,11 +30,6 @@ func Place(ctx context.Context, service Service, doc text.Document, at text.Rang
 		at.End.Character += uint32(text.UTF16Len(restOf(partial)))
 		at.Start = at.End
 	}
-	return Spaced(doc.Text, at, mentions)
-}
-
-// Spaced returns the edit that puts a mention in the place of a range, set off from its neighbours.
-func Spaced(doc *text.Text, at text.Range, mentions string) Edit {
 	before, after := doc.Beside(at)
 	lead, tail := mention.Gaps(before, mentions, after)
 	return Edit{at, lead + mentions + tail}
@@ -48,7 +43,7 @@ func (s Spot) Accepting(ctx context.Context) func(chosen string) Edit {
 	rest := restOf(s.Partial)
 	named := ""
 	if rest != "" && s.Query != "" {
-		named = s.namedRest(ctx)
+		named = s.namedRest(ctx, rest)
 	}
 	return func(chosen string) Edit {
 		replaced := named
@@ -67,21 +62,9 @@ func (s Spot) Accepting(ctx context.Context) func(chosen string) Edit {
 	}
 }
 
-// written returns the text of a partial mention's range, with a plain @.
-func written(p text.Partial) string {
-	typed := p.Typed
-	if rest, isFullWidth := strings.CutPrefix(typed, text.FullWidthAt); isFullWidth {
-		typed = "@" + rest
-	}
-	if int(p.Range.End.Character-p.Range.Start.Character) > text.UTF16Len(p.Typed) {
-		typed += `"`
-	}
-	return typed
-}
-
 // restOf returns what follows a partial mention in the same word, without a sentence's punctuation.
 func restOf(p text.Partial) string {
-	typed := written(p)
+	typed := p.Written
 	whole := typed + p.After
 	tokens := mention.Scan(whole)
 	if len(tokens) == 0 || tokens[0].Start > 0 {
@@ -91,19 +74,18 @@ func restOf(p text.Partial) string {
 	return whole[len(typed):max(end, len(typed))]
 }
 
-// namedRest returns the text after the cursor with which the mention names something, if there is any.
-func (s Spot) namedRest(ctx context.Context) string {
-	typed := written(s.Partial)
-	parsed, err := s.Service.Parse(ctx, capabilities.ParseParams{Common: s.Doc.Common(), Text: typed + restOf(s.Partial), From: s.Doc.From})
+// namedRest returns the start of rest with which the mention names something, if there is any.
+func (s Spot) namedRest(ctx context.Context, rest string) string {
+	parsed, err := s.Service.Parse(ctx, capabilities.ParseParams{Common: s.Doc.Common(), Text: s.Written + rest, From: s.Doc.From})
 	if err != nil || len(parsed.Mentions) == 0 {
 		return ""
 	}
 	whole := parsed.Mentions[0]
-	rest, goesOn := strings.CutPrefix(whole.Text, typed)
+	named, goesOn := strings.CutPrefix(whole.Text, s.Written)
 	if !goesOn || whole.Span.Start > 0 || whole.Status != capabilities.StatusResolved && whole.Status != capabilities.StatusAmbiguous {
 		return ""
 	}
-	return rest
+	return named
 }
 
 // continuesInto reports whether the text after the cursor is what is left of a path, or is part of the chosen one.

@@ -26,7 +26,8 @@ func couldBeName(query string) bool {
 // isGuess reports whether a query could be a name, and has no more in common with its best match than chance gives.
 // In a large tree, almost any person's name is one slip from some file's, or is scattered over some path.
 //
-// The start of a word is never a guess, nor is an abbreviation that starts the file's name and cannot be spoken.
+// A slip is a guess, and so is a capital that the file lacks. Otherwise the start of a word is none, nor is an abbreviation
+// that starts the file's name and cannot be spoken.
 // Any other match needs four letters, two more for each jump, and one more for each run that starts within a word:
 //
 //	sess     [sess]ion.ts          the start of a word
