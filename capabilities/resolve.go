@@ -52,7 +52,9 @@ type Resolution struct {
 	Item       *Item  `json:"item,omitempty"`
 	Range      *Range `json:"range,omitempty"`
 	Candidates []Item `json:"candidates,omitempty"`
-	Shared     bool   `json:"shared"`
+	// Also holds the further definitions of a name that its file defines more than once. They are attached too.
+	Also   []Item `json:"also,omitempty"`
+	Shared bool   `json:"shared"`
 	// FromRoot says that a relative path leads to the item from the root, and not from the folder of from.
 	FromRoot bool `json:"fromRoot,omitempty"`
 	// Lines counts the lines of a readable text file whose reference gave line numbers.
@@ -138,7 +140,11 @@ type ReadResult struct {
 // MarshalJSON implements [json.Marshaler]. An absent file has no content fields.
 func (r ReadResult) MarshalJSON() ([]byte, error) {
 	if !r.Present {
-		return json.Marshal(map[string]any{"present": false, "path": r.Path})
+		absent := map[string]any{"present": false, "path": r.Path}
+		if r.Warning != "" {
+			absent["warning"] = r.Warning
+		}
+		return json.Marshal(absent)
 	}
 	type fields ReadResult
 	return json.Marshal(fields(r))

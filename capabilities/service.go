@@ -16,6 +16,7 @@ type Service interface {
 	Offer(context.Context, OfferParams) (OfferResult, error)
 	Place(context.Context, PlaceParams) (PlaceResult, error)
 	Draft(context.Context, DraftParams) (DraftResult, error)
+	Share(context.Context, ShareParams) (ShareResult, error)
 	Sources(context.Context, SourcesParams) (SourcesResult, error)
 	Shortcuts(context.Context, ShortcutsParams) (ShortcutsResult, error)
 	Children(context.Context, ChildrenParams) (ChildrenResult, error)
@@ -77,6 +78,7 @@ var methods = []Method{
 	method("offer", reads, Service.Offer),
 	method("place", reads, Service.Place),
 	method("draft", writes, Service.Draft),
+	method("share", writes, Service.Share),
 	method("sources", reads, Service.Sources),
 	method("shortcuts", reads, Service.Shortcuts),
 	method("children", reads, Service.Children),

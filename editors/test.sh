@@ -66,7 +66,7 @@ suite_lint() {
 suite_nvim() {
 	local nvim
 	nvim=$(from_conda nvim=0.12 nvim 0.11)
-	isolated "$nvim" --clean -l nvim/test/run.lua completion features command typing
+	isolated "$nvim" --clean -l nvim/test/run.lua completion features command typing share
 }
 
 suite_plugins() {

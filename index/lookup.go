@@ -11,6 +11,7 @@ import (
 	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/index/internal/walk"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/glob"
 )
 
 // Lookup returns the entry at a path, in whichever Unicode normal form the path is spelled.
@@ -153,3 +154,10 @@ func (s *Snapshot) EntryFile(dir string) (Entry, bool) {
 	entry, err := s.lookupExactly(path)
 	return entry, ok && err == nil
 }
+
+// Literal returns a glob in which the names that hold square brackets, and that some entry has, stand for themselves.
+func (s *Snapshot) Literal(pattern string) string {
+	return glob.Literal(pattern, s.hasName)
+}
+
+func (s *Snapshot) hasName(name string) bool { return len(s.Named(name)) > 0 }

@@ -24,6 +24,9 @@ func Words(text string) []string { return query.Words(text) }
 // IsTest reports whether a path is that of a test, or of what one needs.
 func IsTest(path string) bool { return role.Of(path) == role.Test }
 
+// Weight says how much a file is wanted for its role, from 1 for source down to generated code.
+func Weight(path string) float64 { return role.Of(path).Weight() }
+
 // Weighing says how [Snapshot.Weigh] goes about it.
 type Weighing struct {
 	// Timeout is the longest that it waits for the content index.

@@ -26,7 +26,7 @@ type (
 func (s *Snapshot) Search(ctx context.Context, params capabilities.SearchParams) (SearchPage, error) {
 	w, wait := s.workspace, params.Wait != nil && *params.Wait
 	q := query.Query{SearchParams: params, Names: &fileNames{snapshot: s, ignored: params.IncludeIgnored, wait: wait}, Incomplete: s.state.Building}
-	q.Withheld = s.Withheld
+	q.Withheld, q.Literally = s.Withheld, s.Literal
 	if params.IncludeIgnored && params.Mode != capabilities.ModeFiles {
 		inside, err := s.ignoredFolders(ctx, wait)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // linePlace matches every way to write lines after a path.
@@ -21,6 +22,9 @@ var linePlace = sync.OnceValue(func() *regexp.Regexp {
 		`)$`)
 })
 
+// testID matches a test as pytest names it: its file, its classes and its name, and perhaps its parameters.
+var testID = lazy.Pattern(`^([^#]*?\.\w+)::([\pL_][\pL\d_]*(?:::[\pL_][\pL\d_]*)*)(?:\[.*)?$`)
+
 // peelPlace splits text into a path and the place after it.
 func peelPlace(text string) (Reading, bool) {
 	if !strings.ContainsAny(text, "#:(") {
@@ -28,6 +32,9 @@ func peelPlace(text string) (Reading, bool) {
 	}
 	if match := linePlace().FindStringSubmatch(text); match != nil && len(match[0]) < len(text) {
 		return Reading{Path: text[:len(text)-len(match[0])], Place: match[0], Range: rangeOf(match)}, true
+	}
+	if match := testID().FindStringSubmatch(text); match != nil {
+		return Reading{Path: match[1], Place: text[len(match[1]):], Symbol: strings.ReplaceAll(match[2], "::", ".")}, true
 	}
 	at := strings.LastIndexByte(text, '#')
 	if at <= 0 || at == len(text)-1 || strings.Contains(text[at:], "/") {

@@ -3,6 +3,7 @@ package disk
 import (
 	"bytes"
 	"errors"
+	"hash/crc32"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -42,6 +43,22 @@ func (d *Disk) OpenContent(path string) (*Content, error) {
 	if err != nil {
 		return nil, err
 	}
+	return sniffed(file)
+}
+
+// ContentOf opens another version of the file at a path, such as one from a commit. It is decoded and masked as that file would be.
+// The caller judges whether it is restricted.
+func (d *Disk) ContentOf(path string, raw []byte) (*Content, error) {
+	// The stamp tells this version from others, in what is remembered of large files.
+	stamp := Stamp{Size: int64(len(raw)), Modified: -int64(crc32.ChecksumIEEE(raw))}
+	return sniffed(d.masking(path, d.newFile(path, inMemory{bytes.NewReader(raw)}, stamp)))
+}
+
+type inMemory struct{ io.ReaderAt }
+
+func (inMemory) Close() error { return nil }
+
+func sniffed(file *File) (*Content, error) {
 	c := &Content{File: file, charset: charset.UTF8, lineEnd: '\n'}
 	if err := c.sniff(); err != nil {
 		return nil, errors.Join(err, file.Close())

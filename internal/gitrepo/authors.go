@@ -21,7 +21,7 @@ type Authorship struct {
 
 // Authors reads the history of HEAD. Listing the paths is the slow part.
 func (r Repo) Authors(ctx context.Context, withPaths bool) ([]Authorship, error) {
-	hash, err := r.hash(ctx, "HEAD")
+	hash, err := r.Hash(ctx, "HEAD")
 	if errors.Is(err, ErrNoSuchRevision) {
 		return nil, nil
 	} else if err != nil {

@@ -11,8 +11,12 @@ import (
 	"github.com/mentionls/mentionls/internal/secret"
 )
 
-// maxDiffBytes bounds a diff. One that is longer is cut, and says so.
-const maxDiffBytes = 32 << 20
+const (
+	// maxDiffBytes bounds a diff. One that is longer is cut, and says so.
+	maxDiffBytes = 32 << 20
+	// Past maxPathspecs paths, a command line may be too long, and all files are asked for.
+	maxPathspecs = 200
+)
 
 // FileDiff is one file's part of a diff. Its paths are from the top of the work tree.
 type FileDiff struct {
@@ -38,7 +42,7 @@ type Diff struct {
 
 // Uncommitted returns the difference from HEAD of the index, or of the tracked files in the work tree.
 func (r Repo) Uncommitted(ctx context.Context, staged bool) (Diff, error) {
-	base, err := r.hash(ctx, "HEAD")
+	base, err := r.Hash(ctx, "HEAD")
 	if errors.Is(err, ErrNoSuchRevision) {
 		var emptyTree []byte
 		emptyTree, err = r.run(ctx, "hash-object", "-t", "tree", "--no-filters", "--stdin")
@@ -108,7 +112,7 @@ func (r Repo) Between(ctx context.Context, from, to string) (Diff, error) {
 
 // Show returns what a commit changed from its first parent.
 func (r Repo) Show(ctx context.Context, revision string) (Diff, error) {
-	hash, err := r.hash(ctx, revision)
+	hash, err := r.Hash(ctx, revision)
 	if err != nil {
 		return Diff{}, err
 	}
@@ -116,7 +120,7 @@ func (r Repo) Show(ctx context.Context, revision string) (Diff, error) {
 	if err != nil {
 		return Diff{}, err
 	}
-	parent, err := r.hash(ctx, hash+"^")
+	parent, err := r.Hash(ctx, hash+"^")
 	if errors.Is(err, ErrNoSuchRevision) {
 		parent, err = "--root", r.checkIsFirst(ctx, hash)
 	}
@@ -139,9 +143,11 @@ func (r Repo) checkIsFirst(ctx context.Context, hash string) error {
 
 // diff returns a diff in which each changed file of settings also has its whole patch.
 func (r Repo) diff(ctx context.Context, plumbing string, args ...string) (Diff, error) {
-	// Past this many paths, a command line may be too long, and all files are asked for.
-	const maxPathspecs = 200
-	diff, err := r.patches(ctx, plumbing, append(args, "--"))
+	only, err := r.pathspecs(ctx, plumbing, args)
+	if err != nil {
+		return Diff{}, err
+	}
+	diff, err := r.patches(ctx, plumbing, slices.Concat(args, []string{"--"}, only))
 	needsWhole := map[string]bool{}
 	for _, file := range diff.Files {
 		if hasPartialHunks(file.Patch) && secret.SyntaxOf(file.To) >= secret.Settings {
@@ -251,7 +257,7 @@ func Quote(path string) string {
 
 // RenamedSince lists the files of a commit that have another name in the index, without patches.
 func (r Repo) RenamedSince(ctx context.Context, revision string) ([]FileDiff, error) {
-	hash, err := r.hash(ctx, revision)
+	hash, err := r.Hash(ctx, revision)
 	if err != nil {
 		return nil, err
 	}

@@ -50,8 +50,8 @@ func parseLog(out []byte) []loggedCommit {
 
 func valid(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
 
-// hash returns the full hash of the commit that a revision names.
-func (r Repo) hash(ctx context.Context, revision string) (string, error) {
+// Hash returns the full hash of the commit that a revision names.
+func (r Repo) Hash(ctx context.Context, revision string) (string, error) {
 	if revision == "" || strings.ContainsAny(revision, "\x00:") || strings.Contains(revision, "..") || strings.ContainsAny(revision[:1], "-^") {
 		return "", ErrNoSuchRevision
 	}
@@ -74,7 +74,7 @@ func (r Repo) Commit(ctx context.Context, revision string) (Commit, error) {
 
 // Log lists the newest commits that lead to a revision.
 func (r Repo) Log(ctx context.Context, revision string, limit int) ([]Commit, error) {
-	hash, err := r.hash(ctx, revision)
+	hash, err := r.Hash(ctx, revision)
 	if err != nil {
 		return nil, err
 	}

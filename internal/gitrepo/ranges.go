@@ -21,11 +21,11 @@ func (r Repo) ParseRange(ctx context.Context, text string) (Range, error) {
 	if !ok || left == "" && right == "" || strings.Contains(right, "..") {
 		return Range{}, ErrNoSuchRevision
 	}
-	from, err := r.hash(ctx, cmp.Or(left, "HEAD"))
+	from, err := r.Hash(ctx, cmp.Or(left, "HEAD"))
 	if err != nil {
 		return Range{}, err
 	}
-	to, err := r.hash(ctx, cmp.Or(right, "HEAD"))
+	to, err := r.Hash(ctx, cmp.Or(right, "HEAD"))
 	if err == nil && fromMergeBase {
 		from, err = r.mergeBase(ctx, to, from)
 	}
@@ -78,12 +78,15 @@ func (r Repo) Branch(ctx context.Context) (Range, string, error) {
 // Summary lists the newest commits of a range, one to a line, and says how many more there are.
 func (r Repo) Summary(ctx context.Context, of Range) (string, error) {
 	const maxListed = 30
-	commits := of.From + ".." + cmp.Or(of.To, "HEAD")
-	out, err := r.run(ctx, "log", "--format=%h %s", "--max-count="+strconv.Itoa(maxListed), commits, "--")
+	commits := []string{of.From + ".." + cmp.Or(of.To, "HEAD"), "--"}
+	if r.only != nil {
+		commits = append(commits, r.only.path)
+	}
+	out, err := r.run(ctx, append([]string{"log", "--format=%h %s", "--max-count=" + strconv.Itoa(maxListed)}, commits...)...)
 	if err != nil || bytes.Count(out, []byte("\n")) < maxListed {
 		return valid(string(out)), err
 	}
-	counted, err := r.run(ctx, "rev-list", "--count", commits, "--")
+	counted, err := r.run(ctx, append([]string{"rev-list", "--count"}, commits...)...)
 	if count, _ := strconv.Atoi(strings.TrimSpace(string(counted))); count > maxListed {
 		out = fmt.Appendf(out, "and %d earlier commits\n", count-maxListed)
 	}

@@ -22,6 +22,8 @@ type Repo struct {
 	prefix string
 	// indexFile stands in for the work tree's own index, if it is set.
 	indexFile string
+	// only limits diffs, if it is set.
+	only *narrowing
 }
 
 // At returns the work tree whose top is dir. It runs no program.

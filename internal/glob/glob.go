@@ -80,3 +80,21 @@ func Folder(text string) string {
 	}
 	return ""
 }
+
+// HasList reports whether a text has a choice in braces, as "{a,b}.go" does.
+func HasList(text string) bool {
+	_, rest, _ := strings.Cut(text, "{")
+	_, rest, hasComma := strings.Cut(rest, ",")
+	return hasComma && strings.Contains(rest, "}")
+}
+
+// Literal escapes the segments of a glob that hold square brackets and are names, as "[id]" is in "app/[id]/*.ts".
+func Literal(text string, isName func(segment string) bool) string {
+	segments := strings.Split(text, "/")
+	for i, segment := range segments {
+		if strings.Contains(segment, "[") && isName(segment) {
+			segments[i] = Escape(segment)
+		}
+	}
+	return strings.Join(segments, "/")
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/glob"
 	"github.com/mentionls/mentionls/internal/workspace/relevance"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 	"github.com/mentionls/mentionls/internal/workspace/view"
@@ -16,7 +17,7 @@ import (
 
 // Complete implements [providers.Source]. A query's marks are tried as part of a name first, and then for what else they may mean.
 func (s source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
-	if !strings.ContainsAny(query.Text, "#:(!*") {
+	if !strings.ContainsAny(query.Text, "#:(!*{") {
 		return s.completeName(ctx, query, nil, nil)
 	}
 	if page, ok := s.completeSymbol(ctx, query); ok {
@@ -28,14 +29,15 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 	text, excluded := withoutExclusions(query.Text)
 	var lines *capabilities.Range
 	query.Text = text
-	if !strings.Contains(text, "*") {
+	isGlob := strings.Contains(text, "*") || glob.HasList(text)
+	if !isGlob {
 		query.Text, lines = resolve.CutLines(text)
 	}
 	keep := func(e view.Entry) bool {
 		lower := strings.ToLower(e.Path)
 		return (lines == nil || !e.Folder) && !slices.ContainsFunc(excluded, func(word string) bool { return strings.Contains(lower, word) })
 	}
-	if strings.Contains(text, "*") {
+	if isGlob {
 		return s.completeGlob(ctx, query, keep, excluded == nil)
 	}
 	return s.completeName(ctx, query, lines, keep)
@@ -62,6 +64,7 @@ func (s source) completeGlob(ctx context.Context, query providers.Query, also fu
 	if !inside {
 		return providers.Page{}, view.Outside(query.Text)
 	}
+	place.Path = place.Root.Literal(place.Path)
 	keep, err := s.filter(ctx, s.view.Roots[:1], query)
 	if err != nil {
 		return providers.Page{}, err
@@ -119,9 +122,12 @@ func (s source) completeName(ctx context.Context, query providers.Query, lines *
 	return s.view.PageOf(ctx, entries, lines, query.Limit)
 }
 
-// completeSymbol answers FILE#part, if the part names a symbol. FILE may be any query: its first few matches are looked into.
+// completeSymbol answers FILE#part and FILE::part, if the part names a symbol. FILE may be any query: its first few matches are looked into.
 func (s source) completeSymbol(ctx context.Context, query providers.Query) (providers.Page, bool) {
 	const maxFiles = 8
+	if file, test, isTestID := strings.Cut(query.Text, "::"); isTestID && !s.isHeld(ctx, query.Text) {
+		query.Text = file + "#" + strings.ReplaceAll(test, "::", ".")
+	}
 	hash := strings.LastIndexByte(query.Text, '#')
 	if _, lines := resolve.CutLines(query.Text); lines != nil || hash <= 0 || strings.Contains(query.Text[hash:], "/") || query.Provenance != nil {
 		return providers.Page{}, false

@@ -1,6 +1,7 @@
 // Package git is the source of a repository's uncommitted changes, commits, branches and tags.
 //
 // An id is "changes", "staged", "branch", a commit's full hash, the name of a revision, or a range A..B or A...B.
+// Any of these, or "log", may have a colon and a path after it.
 package git
 
 import (
@@ -16,8 +17,6 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/gitrepo"
-	"github.com/mentionls/mentionls/internal/paging"
-	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -25,14 +24,16 @@ import (
 // sourceID is the source's id, and its prefix.
 const sourceID = "git"
 
-// language is that of all that the source reads.
+// language is that of all that the source reads, but for a file as it was.
 const language = "diff"
 
 const (
 	changes = "changes"
 	staged  = "staged"
-	// branch is the work of the current branch, unless a real ref has that name.
-	branch = "branch"
+	// branch is the work of the current branch, and log the commits of a path, unless a real ref has that name.
+	branch, log = "branch", "log"
+	// maxOfferedPaths limits the completions of a path.
+	maxOfferedPaths = 1000
 	// maxCommits is how far back commits are listed, and found by their subjects. A hash finds any.
 	maxCommits = 5000
 	// shortHash is long enough to stay unique in the largest repositories.
@@ -91,6 +92,9 @@ func (s source) all(ctx context.Context) ([]capabilities.Item, error) {
 	if !slices.ContainsFunc(commits, func(c gitrepo.Commit) bool { return c.Ref == branch }) {
 		items = append(items, group(branch))
 	}
+	if !slices.ContainsFunc(commits, func(c gitrepo.Commit) bool { return c.Ref == log }) {
+		items = append(items, target{head: head{text: log}}.item())
+	}
 	for _, commit := range commits {
 		if !isGroup(commit.Ref) {
 			items = append(items, commitItem(commit))
@@ -101,6 +105,16 @@ func (s source) all(ctx context.Context) ([]capabilities.Item, error) {
 
 // Complete implements [providers.Source].
 func (s source) Complete(ctx context.Context, query providers.Query) (providers.Page, error) {
+	// A commit's subject may have a colon too, as in "fix: the rate".
+	if before, after, hasPath := strings.Cut(query.Text, ":"); hasPath {
+		if h, err := s.headOf(ctx, before); err == nil {
+			items, err := s.completePath(ctx, h, after, maxOfferedPaths)
+			if err != nil {
+				return providers.Page{}, err
+			}
+			return view.PageOfItems(ctx, items, query.List)
+		}
+	}
 	all, err := s.all(ctx)
 	if err != nil {
 		return providers.Page{}, err
@@ -163,21 +177,20 @@ func (s source) rangeOf(ctx context.Context, id string) (of gitrepo.Range, ok bo
 
 // item returns what an id, or any revision, names.
 func (s source) item(ctx context.Context, id string) (capabilities.Item, error) {
-	if isGroup(id) {
-		return group(id), nil
-	}
-	var commit gitrepo.Commit
-	_, isRange, err := s.rangeOf(ctx, id)
-	if !isRange {
-		commit, err = s.view.Current().Repo().Commit(ctx, id)
-	}
+	before, after, hasPath := strings.Cut(id, ":")
+	h, err := s.headOf(ctx, before)
 	switch {
-	case errors.Is(err, gitrepo.ErrNoSuchRevision):
-		return capabilities.Item{}, capabilities.Errorf(capabilities.NotFound, "%.200q is not a commit, a branch, a tag or a range of them", id)
 	case err != nil:
 		return capabilities.Item{}, err
-	case isRange:
+	case hasPath || h.isLog():
+		t, err := s.targetOf(ctx, h, after)
+		return t.item(), err
+	case h.hash == "":
 		return group(id), nil
+	}
+	commit, err := s.view.Current().Repo().Commit(ctx, h.hash)
+	if err != nil {
+		return capabilities.Item{}, err
 	}
 	if len(id) < minHashLength || !strings.HasPrefix(commit.Hash, strings.ToLower(id)) {
 		commit.Ref = id
@@ -207,6 +220,13 @@ func (s source) Children(ctx context.Context, id string, list providers.List) (p
 
 // Resolve implements [providers.Source].
 func (s source) Resolve(ctx context.Context, text string) (capabilities.Resolution, error) {
+	if before, after, hasPath := strings.Cut(text, ":"); hasPath {
+		h, err := s.headOf(ctx, before)
+		if err != nil {
+			return view.Resolution(capabilities.Item{}, err)
+		}
+		return s.resolvePath(ctx, h, after)
+	}
 	item, err := s.item(ctx, text)
 	if err == nil && item.Kind == capabilities.KindCommit && item.Label == text {
 		repo := s.view.Current().Repo()
@@ -215,34 +235,6 @@ func (s source) Resolve(ctx context.Context, text string) (capabilities.Resoluti
 		}
 	}
 	return view.Resolution(item, err)
-}
-
-// Patch returns an item's whole diff.
-func (s source) Patch(ctx context.Context, id string) (project.Patch, error) {
-	of, isRange, err := s.rangeOf(ctx, id)
-	switch root := s.view.Current(); {
-	case err != nil:
-		return project.Patch{}, err
-	case isRange:
-		return root.DiffRange(ctx, of)
-	case isGroup(id):
-		return root.Diff(ctx, id == staged)
-	default:
-		return root.Show(ctx, id)
-	}
-}
-
-// Read implements [providers.Source]. The content is a patch.
-func (s source) Read(ctx context.Context, id string, window capabilities.Window) (capabilities.ReadResult, error) {
-	patch, err := s.Patch(ctx, id)
-	if errors.Is(err, gitrepo.ErrNoSuchRevision) {
-		return capabilities.ReadResult{}, nil
-	} else if err != nil {
-		return capabilities.ReadResult{}, err
-	}
-	result := paging.Window([]byte(patch.Text), window)
-	result.Mime, result.Redactions = "text/x-diff", patch.Redactions(result.Offset, result.Offset+result.Bytes)
-	return result, nil
 }
 
 // Prepare implements [providers.Source].

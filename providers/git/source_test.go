@@ -92,7 +92,7 @@ func TestWhatIsOfferedResolvesBack(t *testing.T) {
 
 func TestWhatNamesNoCommitIsMissing(t *testing.T) {
 	s := repository(t, "")
-	for _, text := range []string{"absent", "HEAD~9", "main..absent", "absent...main", "--all", "HEAD:edited.txt", "HEAD^{tree}"} {
+	for _, text := range []string{"absent", "HEAD~9", "main..absent", "absent...main", "--all", "HEAD:absent.txt", "absent:edited.txt", "log:absent.txt", "changes:absent/", "HEAD^{tree}"} {
 		found, err := s.Resolve(t.Context(), text)
 		read, readErr := s.Read(t.Context(), text, capabilities.Window{})
 		if err != nil || readErr != nil || found.Status != capabilities.StatusMissing || read.Present {

@@ -118,7 +118,7 @@ func (s source) Resolve(ctx context.Context, name string) (capabilities.Resoluti
 		found, _, err = source{&noWait}.find(ctx, name, false, maxNearest)
 	}
 	for _, d := range found {
-		resolution.Candidates = append(resolution.Candidates, s.item(d))
+		resolution.Candidates = append(resolution.Candidates, s.view.FullyNamed(d.file, d.symbol))
 	}
 	return resolution, err
 }
@@ -142,7 +142,7 @@ func (s source) current(ctx context.Context, id string) (definition, []index.Sym
 		return definition{}, nil, view.Refusal(place.Path, err)
 	}
 	namesakes := slices.DeleteFunc(slices.Clone(outline.Symbols), func(symbol index.Symbol) bool {
-		return strings.ReplaceAll(view.Qualified(symbol), "#", "") != name
+		return strings.ReplaceAll(symbol.Qualified(), "#", "") != name
 	})
 	if len(namesakes) == 0 {
 		return definition{}, nil, gone

@@ -19,6 +19,8 @@ vim.api.nvim_create_autocmd('LspAttach', {
   end,
 })
 
+require('mentionls.share').setup()
+
 vim.api.nvim_create_user_command('Mention', function(command)
   require('mentionls.command').run(command)
 end, {

@@ -19,6 +19,7 @@ function Editor.start(file, config)
 end
 
 function Editor:stop()
+  self.stopped = true
   pcall(vim.rpcnotify, self.channel, 'nvim_input', '<C-\\><C-n>:qall!<CR>')
   if vim.fn.jobwait({ self.channel }, TIMEOUT_MS)[1] == -1 then
     vim.fn.jobstop(self.channel)

@@ -13,7 +13,9 @@ local function test(name, options, body)
       editor:await_server()
     end
     body(editor)
-    editor:expect('vim.v.errmsg', '')
+    if not editor.stopped then
+      editor:expect('vim.v.errmsg', '')
+    end
   end)
   editor:stop()
   failures = failures + (ok and 0 or 1)

@@ -1,6 +1,7 @@
 // Which documents hold mentions, and where their paths count from.
 import * as vscode from "vscode";
 import type { CompleteParams } from "./protocol";
+import { wellFormed } from "./text";
 
 /** Where a mention is being written, as the server's requests take it. */
 export type Origin = Pick<CompleteParams, "root" | "scope" | "base" | "dialect" | "from">;
@@ -35,8 +36,7 @@ export function promptOf(document: vscode.TextDocument, position: vscode.Positio
     document.getText(new vscode.Range(document.positionAt(Math.max(0, from)), document.positionAt(to)));
   const before = text(cursor - 4096, cursor);
   const second = before.indexOf("\n") + 1;
-  // The limits may cut a character in two, which would not be valid text.
-  return `${before.slice(0, second)}${text(cursor, cursor + 1024)}\n\n${before.slice(second)}`.replace(/\p{Surrogate}/gu, "");
+  return wellFormed(`${before.slice(0, second)}${text(cursor, cursor + 1024)}\n\n${before.slice(second)}`);
 }
 
 /** Makes replacements as deletions and insertions, since a cursor moves past what is inserted and would keep a replacement selected. */

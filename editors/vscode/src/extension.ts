@@ -8,6 +8,7 @@ import { holdsMentions, languagesSetting } from "./documents";
 import { registerDrop } from "./drop";
 import { copyExpanded } from "./expand";
 import { Server } from "./server";
+import { shareSetting } from "./share";
 import { StatusBar } from "./status";
 import { messageOf, plain } from "./text";
 
@@ -57,7 +58,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidOpenTextDocument(startIfNeeded),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("mentionls")) server.sendSettings();
-      if (!change.affectsConfiguration(pathSetting) && !change.affectsConfiguration(languagesSetting)) return;
+      if (![pathSetting, languagesSetting, shareSetting].some((setting) => change.affectsConfiguration(setting))) return;
       edits.dispose();
       edits = registerEdits();
       if (server.wanted) void restart(server);

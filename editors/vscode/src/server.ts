@@ -18,6 +18,7 @@ import { type Origin, documentSelector, openFiles } from "./documents";
 import { Popup } from "./popup";
 import { Problems } from "./problems";
 import type { Protocol } from "./protocol";
+import { Sharing } from "./share";
 import { messageOf } from "./text";
 
 type Methods = Required<Protocol>;
@@ -65,6 +66,9 @@ export class Server implements vscode.Disposable {
   private readonly problems = new Problems();
   private readonly attaching = registerAttach(() => this.started());
   private readonly popup = new Popup(this);
+  private readonly sharing = new Sharing((params) => {
+    if (this.running) this.client?.sendRequest("mention/share", params).catch(this.warn);
+  });
 
   /** Fires when the server starts or stops, and when its files or indexes change. */
   readonly onDidChange = this.changed.event;
@@ -76,6 +80,7 @@ export class Server implements vscode.Disposable {
 
   dispose(): void {
     this.popup.dispose();
+    this.sharing.dispose();
     this.attaching.dispose();
     this.changed.dispose();
   }
@@ -218,6 +223,7 @@ export class Server implements vscode.Disposable {
     client.onDidChangeState(() => {
       this.sendSettings();
       this.sendOpenFiles();
+      this.sharing.sendAll();
       this.changed.fire();
     });
     client.onNotification("mention/didChangeIndex", () => {

@@ -16,3 +16,8 @@ export function messageOf(error: unknown): string {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** Drops the halves of characters that were cut in two, which are not valid text. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "");
+}

@@ -100,7 +100,7 @@ export class Workbench {
 
   async stop() {
     await this.#browser?.close();
-    if (this.#server?.exitCode !== null) return;
+    if (this.#server?.exitCode !== null || this.#server.signalCode) return;
     const exited = once(this.#server, "exit");
     for (const { pid } of this.processes()) {
       try {

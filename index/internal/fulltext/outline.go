@@ -12,6 +12,7 @@ const (
 	sameKindFlag
 	sameContainerFlag
 	anchorFlag
+	prefaceFlag
 )
 
 // encodeOutline writes each symbol as it differs from the one before, since
@@ -22,7 +23,7 @@ func encodeOutline(all []outline.Symbol) []byte {
 	for _, s := range all {
 		flags := flagIf(s.Declaration, declarationFlag) | flagIf(s.Heuristic, heuristicFlag) |
 			flagIf(s.Kind == previous.Kind, sameKindFlag) | flagIf(s.Container == previous.Container, sameContainerFlag) |
-			flagIf(s.Anchor != "", anchorFlag)
+			flagIf(s.Anchor != "", anchorFlag) | flagIf(s.Preface > 0, prefaceFlag)
 		shared := 0
 		for shared < min(len(s.Name), len(previous.Name)) && s.Name[shared] == previous.Name[shared] {
 			shared++
@@ -39,6 +40,9 @@ func encodeOutline(all []outline.Symbol) []byte {
 		}
 		if s.Anchor != "" {
 			data = appendText(data, s.Anchor)
+		}
+		if s.Preface > 0 {
+			data = binary.AppendVarint(data, int64(s.Preface))
 		}
 		previous = s
 	}
@@ -75,9 +79,12 @@ func decodeOutline(data []byte) ([]outline.Symbol, error) {
 		if flags&sameContainerFlag == 0 {
 			s.Container = d.text()
 		}
-		s.Anchor = ""
+		s.Anchor, s.Preface = "", 0
 		if flags&anchorFlag != 0 {
 			s.Anchor = d.text()
+		}
+		if flags&prefaceFlag != 0 {
+			s.Preface = d.number()
 		}
 		all = append(all, s)
 	}

@@ -2,7 +2,13 @@
 
 package outline
 
-import "github.com/smacker/go-tree-sitter/kotlin"
+import (
+	"bytes"
+
+	"github.com/smacker/go-tree-sitter/kotlin"
+
+	"github.com/mentionls/mentionls/internal/lazy"
+)
 
 func kotlinGrammar() *grammar {
 	return &grammar{kotlin.GetLanguage(), kotlinRules(), []string{"fun f() {\n…\n}\n", "…\n", "class C {\n…\n}\n"}}
@@ -47,4 +53,29 @@ func kotlinAccessor(o *outliner, n node) {
 	if last := len(o.found) - 1; last >= 0 && listed("property constant variable", o.found[last].Kind) {
 		o.found[last].EndLine = o.lines.line(int(n.EndByte()) - 1)
 	}
+}
+
+var (
+	// contextParameters matches the list that stands before a declaration. A call of the function "context" has a brace after it.
+	contextParameters = lazy.Pattern(`(?m)^[ \t]*(?:@\w+[ \t]+)*(context\((?:[^()]|\([^()]*\))*\))\s*[@a-z]`)
+	// backingField matches a property with no value, and the declaration of its field up to the "=".
+	backingField = lazy.Pattern(`\bval [^=\n{]+\n\s*(field(?:\s*:[^=\n]+)?)\s*=`)
+)
+
+// asOlderKotlin rewrites the syntax that the grammar is too old for, and moves no position.
+// Context parameters are blanked, and a backing field becomes a getter.
+func asOlderKotlin(code []byte) []byte {
+	older := bytes.Clone(code)
+	if bytes.Contains(code, []byte("context(")) {
+		for _, match := range contextParameters().FindAllSubmatchIndex(code, -1) {
+			blank(older[match[2]:match[3]])
+		}
+	}
+	if Occurs(code, "field") {
+		for _, match := range backingField().FindAllSubmatchIndex(code, -1) {
+			blank(older[match[2]:match[3]])
+			copy(older[match[2]:], "get()")
+		}
+	}
+	return older
 }

@@ -11,9 +11,30 @@ const maxContext = 200
 // guessUses finds name outside comments, strings and the definitions that the heuristics see.
 func guessUses(lang language, code []byte, name string) []Use {
 	h := heuristicsOf(lang)
+	return h.usesIn(h.mask(code), name, guessOutline(lang, code))
+}
+
+// PlainUses finds the uses of a name in a file whose outline is known, at a small part of a parse's cost.
+// It is not sure where a string holds the name, in a language whose strings may hold code.
+func PlainUses(path string, text []byte, name string, outline []Symbol) (uses []Use, sure bool) {
+	lang, code := sourceOf(path, text)
+	if lang == "" {
+		return nil, true
+	}
+	h := heuristicsOf(lang)
 	masked := h.mask(code)
-	defined := definitionsOf(guessOutline(lang, code), name)
-	lines := indexLines(masked)
+	quotes, from := 0, 0
+	for at := range occurrences(code, name) {
+		quotes, from = quotes+bytes.Count(masked[from:at], []byte(`"`)), at
+		if isSpace(masked[at]) && (quotes%2 == 1 || h.heredocs) && !listed("c cpp go java lua", string(lang)) && lang.hasGrammar() {
+			return nil, false
+		}
+	}
+	return h.usesIn(masked, name, outline), true
+}
+
+func (h heuristics) usesIn(masked []byte, name string, outline []Symbol) []Use {
+	defined, lines := definitionsOf(outline, name), indexLines(masked)
 	var uses []Use
 	for at := range occurrences(masked, name) {
 		line, column := lines.position(at)

@@ -21,6 +21,7 @@ const (
 	langPython     language = "python"
 	langRust       language = "rust"
 	langJava       language = "java"
+	langKotlin     language = "kotlin"
 	langC          language = "c"
 	langCPP        language = "cpp"
 	langCSharp     language = "csharp"
@@ -41,9 +42,10 @@ const (
 )
 
 // Outlines reports whether a file of this name may have symbols.
-func Outlines(path string) bool {
-	return isMarkdown(path) || languageOf(path) != ""
-}
+func Outlines(path string) bool { return isMarkdown(path) || IsCode(path) }
+
+// IsCode reports whether a file of this name may define and use names.
+func IsCode(path string) bool { return languageOf(path) != "" }
 
 func isMarkdown(name string) bool { return filetype.Of(name).Language == filetype.Markdown }
 

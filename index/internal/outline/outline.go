@@ -27,6 +27,8 @@ func (e *engine) outline(lang language, code []byte) []Symbol {
 	parsed, macros := code, []Symbol(nil)
 	if lang.hasSkeleton() {
 		parsed, macros = skeletonOf(lang, code, "")
+	} else if lang == langKotlin {
+		parsed = asOlderKotlin(code)
 	}
 	t := e.parse(lang, parsed)
 	defer t.close()
@@ -195,5 +197,5 @@ func baseName(n node) node {
 
 // hasWord reports whether a word stands in n before its part until.
 func (o *outliner) hasWord(n, until node, word string) bool {
-	return until != nil && occurs(o.code[n.StartByte():until.StartByte()], word)
+	return until != nil && Occurs(o.code[n.StartByte():until.StartByte()], word)
 }

@@ -76,19 +76,20 @@ func (p *Parser) Outline(ctx context.Context, path string, text []byte) ([]Symbo
 	}
 	answer, err := p.parse(ctx, request{op: opOutline, lang: lang, code: code})
 	if errors.Is(err, ErrNotParsed) {
-		return capped(guessOutline(lang, code[:min(len(code), maxGuessed)]))
+		return capped(withPrefaces(lang, code, guessOutline(lang, code[:min(len(code), maxGuessed)])))
 	}
+	symbols := withPrefaces(lang, code, answer.symbols)
 	if err == nil && lang.hasSkeleton() {
-		return capped(answer.symbols) // its macros were collected without the grammar
+		return capped(symbols) // its macros were collected without the grammar
 	}
-	return answer.symbols, err
+	return symbols, err
 }
 
 // Uses returns, in source order, the uses of an identifier in a file's code:
 // not its definitions, nor comments or strings. But for ErrTooMany, it fails only when cancelled.
 func (p *Parser) Uses(ctx context.Context, path string, text []byte, name string) ([]Use, error) {
 	lang, code := sourceOf(path, text)
-	if lang == "" || !occurs(code, name) {
+	if lang == "" || !Occurs(code, name) {
 		return nil, ctx.Err()
 	}
 	answer, err := p.parse(ctx, request{op: opUses, lang: lang, query: name, code: code})
@@ -140,7 +141,7 @@ func (p *Parser) parse(ctx context.Context, r request) (reply, error) {
 func HasGrammar(path string) bool { return languageOf(path).hasGrammar() }
 
 // rulesVersion goes up whenever the same file gets another outline from the same grammars.
-const rulesVersion = 2
+const rulesVersion = 3
 
 // Version names what this build's outlines depend on. Outlines stored under another version are stale.
 func Version() string { return fmt.Sprint(rulesVersion, slices.Sorted(maps.Keys(grammars))) }

@@ -44,6 +44,7 @@ func scenarios(t testing.TB) map[string]*txtar.Archive {
 //	? outline          ? guess           (the outline without a grammar)
 //	? uses NAME        ? guessuses NAME
 //	? shape PATTERN    ? select NAME
+//	? prefaces         (each symbol's lines with its comment)
 //
 // Each is asked again with CRLF line ends, which must change nothing.
 func TestScenarios(t *testing.T) {
@@ -93,6 +94,17 @@ func ask(t *testing.T, p *Parser, path string, text []byte, question string) str
 			outline = Select(outline, argument)
 		}
 		return showOutline(outline, false)
+	case "prefaces":
+		outline, err := p.Outline(t.Context(), path, text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkOutline(t, path, text, outline)
+		var out strings.Builder
+		for _, s := range outline {
+			fmt.Fprintf(&out, "%d-%d %s\n", s.StartLine-s.Preface, s.EndLine, s.Name)
+		}
+		return out.String()
 	case "guess":
 		outline := guessOutline(lang, code)
 		checkOutline(t, path, text, outline)
@@ -123,7 +135,7 @@ func checkOutline(t *testing.T, path string, text []byte, outline []Symbol) {
 	t.Helper()
 	lines := indexLines(text)
 	for i, s := range outline {
-		if s.StartLine < 1 || s.StartLine > s.Line || s.Line > s.EndLine || s.EndLine > len(lines) || s.Name == "" || s.Kind == "" {
+		if s.StartLine-s.Preface < 1 || s.StartLine > s.Line || s.Line > s.EndLine || s.EndLine > len(lines) || s.Name == "" || s.Kind == "" {
 			t.Fatalf("%s: malformed %+v", path, s)
 		}
 		if s.Kind != KindHeading && !hasPrefix(text[lines[s.Line-1]+s.Column:], s.Name) {

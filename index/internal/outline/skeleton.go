@@ -200,7 +200,7 @@ func (s *skeleton) endsFunction(at int) bool {
 
 // hollow blanks what is between a pair of brackets, unless the name to keep is there.
 func (s *skeleton) hollow(start, end int) {
-	if end-start > len("{}") && !occurs(s.code[start:end], s.keep) {
+	if end-start > len("{}") && !Occurs(s.code[start:end], s.keep) {
 		blank(s.code[start+1 : end-1])
 	}
 }

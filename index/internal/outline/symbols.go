@@ -26,6 +26,8 @@ type Symbol struct {
 	// StartLine and EndLine span the whole definition, with its decorators,
 	// attributes and export keyword but without its doc comment.
 	StartLine, EndLine int
+	// Preface counts the lines of comments and further attributes right above StartLine.
+	Preface int
 	// Depth counts the enclosing symbols. For a heading it is the level less one.
 	Depth int
 	// Anchor is the id that a heading gives itself, as in "## Limits {#limits}".
@@ -34,6 +36,14 @@ type Symbol struct {
 	Declaration bool
 	// Heuristic marks a symbol that was found without a grammar.
 	Heuristic bool
+}
+
+// Qualified returns the symbol's name after that of its container.
+func (s Symbol) Qualified() string {
+	if s.Container == "" {
+		return s.Name
+	}
+	return s.Container + "." + s.Name
 }
 
 // The kinds of Symbol.

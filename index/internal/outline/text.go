@@ -119,7 +119,8 @@ func occurrences(text []byte, name string) iter.Seq[int] {
 	}
 }
 
-func occurs(text []byte, name string) bool {
+// Occurs reports whether name stands in text as a whole word.
+func Occurs(text []byte, name string) bool {
 	for range occurrences(text, name) {
 		return true
 	}

@@ -65,6 +65,8 @@ func (e *engine) uses(lang language, code []byte, name string) []Use {
 	if lang.hasSkeleton() {
 		searched = heuristicsOf(lang).mask(code)
 		parsed, macros = skeletonOf(lang, code, name)
+	} else if lang == langKotlin {
+		parsed = asOlderKotlin(code)
 	}
 	t := e.parse(lang, parsed)
 	defer t.close()

@@ -220,7 +220,7 @@ func TestCancelledSearchStops(t *testing.T) {
 }
 
 func TestIncludeRefusesABadGlob(t *testing.T) {
-	if _, err := compileInclude("src, [a"); err == nil || !strings.Contains(err.Error(), `"[a"`) {
+	if _, err := compileInclude("src, [a", nil); err == nil || !strings.Contains(err.Error(), `"[a"`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -229,7 +229,7 @@ func FuzzInclude(f *testing.F) {
 	f.Add("src, *.{md,txt}, ./a[,]", "src/a.go")
 	f.Add("**/**/x", "a/b/x")
 	f.Fuzz(func(t *testing.T, include, path string) {
-		keeps, err := compileInclude(include)
+		keeps, err := compileInclude(include, nil)
 		if err != nil || strings.ContainsAny(include, "!\\") || path == "" {
 			return
 		}

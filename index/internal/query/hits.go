@@ -189,8 +189,8 @@ func setContext(hits []hit, symbols []outline.Symbol) {
 }
 
 func qualified(s outline.Symbol) string {
-	if s.Container == "" || s.Kind == outline.KindHeading {
+	if s.Kind == outline.KindHeading {
 		return s.Name
 	}
-	return s.Container + "." + s.Name
+	return s.Qualified()
 }

@@ -10,12 +10,15 @@ import (
 // compileInclude reads VS Code's files-to-include: globs between commas, each at
 // any depth unless it starts with "./". A folder stands for all below it, and
 // "!" excludes. The function that it returns reports whether a path is kept.
-func compileInclude(include string) (func(path string) bool, error) {
+func compileInclude(include string, literally func(string) string) (func(path string) bool, error) {
 	var kept, excluded []glob.Pattern
 	for _, written := range splitGlobs(include) {
 		text, negated := strings.CutPrefix(strings.TrimSpace(written), "!")
 		if text = strings.TrimSpace(text); text == "" {
 			continue
+		}
+		if literally != nil {
+			text = literally(text)
 		}
 		pattern, err := glob.Compile(text)
 		if err != nil {

@@ -25,9 +25,14 @@ func (e *Searcher) Outline(ctx context.Context, path string, text []byte) ([]out
 	return symbols, err
 }
 
+// KnownOutline returns the symbols of a file's text if the index holds them.
+func (e *Searcher) KnownOutline(path string, text []byte) ([]outline.Symbol, bool) {
+	return e.index.StoredOutline(fulltext.File{Path: path, Sum: grep.Checksum(text)})
+}
+
 // outline returns the symbols of a text, and how many bytes it had to parse for them.
 func (e *Searcher) outline(ctx context.Context, path string, text []byte) ([]outline.Symbol, int, error) {
-	if stored, ok := e.index.StoredOutline(fulltext.File{Path: path, Sum: grep.Checksum(text)}); ok {
+	if stored, ok := e.KnownOutline(path, text); ok {
 		return stored, 0, nil
 	}
 	parsed, err := e.parser.Outline(ctx, path, text)

@@ -54,6 +54,8 @@ type Query struct {
 	Names Names
 	// Withheld, if set, lists the restricted files, which no search covers.
 	Withheld func() []string
+	// Literally, if set, escapes the names in a glob that would be read as patterns.
+	Literally func(glob string) string
 	// Incomplete says that the path table is still being built.
 	Incomplete bool
 
@@ -101,7 +103,7 @@ func (e *Searcher) Search(ctx context.Context, q Query) (Page, error) {
 	}
 	if q.Include != "" {
 		var err error
-		if q.include, err = compileInclude(q.Include); err != nil {
+		if q.include, err = compileInclude(q.Include, q.Literally); err != nil {
 			return Page{}, capabilities.Errorf(capabilities.InvalidParams, "include: %v", err)
 		}
 	}

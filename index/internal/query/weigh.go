@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/mentionls/mentionls/index/internal/fulltext"
-	"github.com/mentionls/mentionls/index/internal/grep"
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/meaning"
 	"github.com/mentionls/mentionls/index/internal/outline"
@@ -117,7 +116,7 @@ func (in *weighing) gather(ctx context.Context) error {
 
 // outlineOf returns a text's symbols if they are stored, or with parse if they are cheap to find.
 func (in *weighing) outlineOf(ctx context.Context, path string, text []byte, parse bool) []outline.Symbol {
-	symbols, stored := in.index.StoredOutline(fulltext.File{Path: path, Sum: grep.Checksum(text)})
+	symbols, stored := in.KnownOutline(path, text)
 	if parse && !stored && len(text) <= maxContextBytes && outline.Outlines(path) {
 		symbols, _ = in.parser.Outline(ctx, path, text) // words do without
 	}

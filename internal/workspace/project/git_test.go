@@ -34,8 +34,8 @@ func TestNoSecretReachesAPatch(t *testing.T) {
 					t.Errorf("error %v, and the patch\n%s", err, patch.Text)
 				}
 			}
-			check(current(t, w).Diff(t.Context(), false))
-			check(current(t, w).Diff(t.Context(), true))
+			check(current(t, w).Diff(t.Context(), false, ""))
+			check(current(t, w).Diff(t.Context(), true, ""))
 			shell(t, root, "git add -A; git commit -qm second")
 			check(current(t, w).Show(t.Context(), "HEAD"))
 			first, err := current(t, w).Show(t.Context(), "first")
@@ -64,7 +64,7 @@ func TestARepositoryRunsNothing(t *testing.T) {
 		echo two > a.txt; echo two > sub/s.txt; git config core.worktree $PWD/..`)
 	before, _ := os.ReadFile(filepath.Join(root, ".git/index"))
 	s := current(t, open(t, index.Options{Root: root}))
-	patch, err := s.Diff(t.Context(), false)
+	patch, err := s.Diff(t.Context(), false, "")
 	if err != nil || !strings.Contains(patch.Text, "b/a.txt\n(it has a new time stamp") || strings.Contains(patch.Text, "b/run") {
 		t.Errorf("error %v, and the patch\n%s", err, patch.Text)
 	}

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/gitrepo"
+	"github.com/mentionls/mentionls/internal/paging"
 	"github.com/mentionls/mentionls/internal/secret"
 )
 
@@ -33,16 +35,29 @@ func (p Patch) Redactions(from, to int64) (count int) {
 	return count
 }
 
-// Diff returns what is staged, or else all that is uncommitted, new files included.
-func (s *Snapshot) Diff(ctx context.Context, staged bool) (Patch, error) {
-	diff, err := s.repo.Uncommitted(ctx, staged)
+// Read returns a window of the patch.
+func (p Patch) Read(_ context.Context, window capabilities.Window) (capabilities.ReadResult, error) {
+	result := paging.Window([]byte(p.Text), window)
+	result.Mime, result.Redactions = "text/x-diff", p.Redactions(result.Offset, result.Offset+result.Bytes)
+	return result, nil
+}
+
+// narrowed returns the repository with its diffs limited to a file or a folder, unless that is "".
+func (s *Snapshot) narrowed(only string) gitrepo.Repo {
+	s.Disk.Expire()
+	if only == "" {
+		return s.repo
+	}
+	return s.repo.Narrowed(s.GitPath(only), s.isSecret)
+}
+
+// Diff returns what is staged at or below a path, or else all that is uncommitted there, new files included.
+func (s *Snapshot) Diff(ctx context.Context, staged bool, only string) (Patch, error) {
+	diff, err := s.narrowed(only).Uncommitted(ctx, staged)
 	if err == nil && !staged {
-		err = s.addUntracked(ctx, &diff)
+		err = s.addUntracked(ctx, &diff, only)
 	}
-	if err != nil {
-		return Patch{}, err
-	}
-	return s.censor(ctx, diff, "")
+	return s.censor(diff, s.GitPath(only), formerSecrets{}), err
 }
 
 // Show returns a commit's message and its patch.
@@ -51,32 +66,45 @@ func (s *Snapshot) Show(ctx context.Context, revision string) (Patch, error) {
 	if err != nil {
 		return Patch{}, err
 	}
-	return s.censor(ctx, diff, revision)
+	return s.censorPast(ctx, diff, "", revision)
 }
 
-// DiffRange returns the subjects of a range's commits, and its patch.
-func (s *Snapshot) DiffRange(ctx context.Context, of gitrepo.Range) (Patch, error) {
+// DiffRange returns the subjects of a range's commits, and its patch, for what is at or below a path.
+func (s *Snapshot) DiffRange(ctx context.Context, of gitrepo.Range, only string) (Patch, error) {
 	var diff gitrepo.Diff
 	var err error
+	repo := s.narrowed(only)
 	if of.To != "" {
-		diff, err = s.repo.Between(ctx, of.From, of.To)
-	} else if diff, err = s.repo.Since(ctx, of.From); err == nil {
-		err = s.addUntracked(ctx, &diff)
+		diff, err = repo.Between(ctx, of.From, of.To)
+	} else if diff, err = repo.Since(ctx, of.From); err == nil {
+		err = s.addUntracked(ctx, &diff, only)
 	}
 	if err == nil {
-		diff.Header, err = s.repo.Summary(ctx, of)
+		diff.Header, err = repo.Summary(ctx, of)
 	}
 	if err != nil {
 		return Patch{}, err
 	}
-	return s.censor(ctx, diff, of.To)
+	if of.To == "" {
+		return s.censor(diff, s.GitPath(only), formerSecrets{}), nil
+	}
+	return s.censorPast(ctx, diff, only, of.To)
 }
 
-func (s *Snapshot) addUntracked(ctx context.Context, diff *gitrepo.Diff) error {
+// censorPast censors a diff that ends at a revision. It also withholds what is restricted by now.
+func (s *Snapshot) censorPast(ctx context.Context, diff gitrepo.Diff, only, revision string) (Patch, error) {
+	former, err := s.secretSince(ctx, revision)
+	if err != nil {
+		return Patch{}, err
+	}
+	return s.censor(diff, s.GitPath(only), former), nil
+}
+
+func (s *Snapshot) addUntracked(ctx context.Context, diff *gitrepo.Diff, only string) error {
 	changes, err := s.Changes(ctx, true)
 	size := 0
 	for _, change := range changes {
-		if change.Kind != gitrepo.Untracked {
+		if change.Kind != gitrepo.Untracked || !gitrepo.Holds(s.GitPath(only), s.GitPath(change.Path)) {
 			continue
 		}
 		if size > maxPatchBytes {
@@ -118,21 +146,9 @@ func (s *Snapshot) isSecret(fromTop string) bool {
 	return s.Disk.RestrictedName(fromTop)
 }
 
-// censor writes out the part of a diff that lies below the root. It withholds a file that is
-// or was restricted, and what the same change moves out of a restricted file.
-// A diff that ends at a revision also withholds what has a restricted name by now.
-func (s *Snapshot) censor(ctx context.Context, diff gitrepo.Diff, revision string) (Patch, error) {
-	s.Disk.Expire()
-	becameSecret := map[string]bool{}
-	if revision != "" {
-		renamed, err := s.repo.RenamedSince(ctx, revision)
-		if err != nil {
-			return Patch{}, err
-		}
-		for _, file := range renamed {
-			becameSecret[file.From] = s.isSecret(file.To)
-		}
-	}
+// censor writes out the part of a diff that lies at or below a path from the top of the work tree. It
+// withholds a file that is or was restricted, and what the same change moves out of a restricted file.
+func (s *Snapshot) censor(diff gitrepo.Diff, only string, former formerSecrets) Patch {
 	var taken takenLines
 	for _, file := range diff.Files {
 		if (file.Deleted || file.From != file.To) && s.isSecret(file.From) {
@@ -149,13 +165,13 @@ func (s *Snapshot) censor(ctx context.Context, diff gitrepo.Diff, revision strin
 	for _, file := range diff.Files {
 		_, fromInside := s.fromTop(file.From)
 		path, inside := s.fromTop(file.To)
-		withheld := s.isSecret(file.From) || s.isSecret(file.To) || becameSecret[file.To] || taken.movedTo(file)
+		_, hunks, _ := strings.Cut(file.Patch, "\n@@")
 		heading := gitrepo.Heading(file.From, file.To)
 		switch {
-		case !inside && !fromInside:
+		case !gitrepo.Holds(only, file.From) && !gitrepo.Holds(only, file.To), !inside && !fromInside:
 		case !inside || !fromInside:
 			write(heading+"\n(moved into or out of the root)\n", 0)
-		case withheld:
+		case s.isSecret(file.From), s.isSecret(file.To), taken.movedTo(file), former.holds(file.To, []byte(hunks)):
 			write(heading+"\n(restricted: its content is withheld)\n", 0)
 		case file.Deleted:
 			// It may have been moved to a restricted name that git does not track.
@@ -174,7 +190,7 @@ func (s *Snapshot) censor(ctx context.Context, diff gitrepo.Diff, revision strin
 		write("(the diff is too long, and is cut here)\n", 0)
 	}
 	patch.Text = out.String()
-	return patch, nil
+	return patch
 }
 
 // decodePatch decodes the lines of a file's patch, and says so if they may have been decoded wrongly.

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"path"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -10,27 +9,25 @@ import (
 	"github.com/mentionls/mentionls/internal/glob"
 )
 
-// isGlob reports whether a path has a star that is no Markdown. Those at the end of "**@a.go**" are.
+// isGlob reports whether a path has a list in braces, or a star that is no Markdown. Those at the end of "**@a.go**" are.
 func isGlob(text string) bool {
+	if glob.HasList(text) {
+		return true
+	}
 	before := strings.TrimRight(text, "*")
 	return strings.Contains(before, "*") || before != text && (strings.HasSuffix(before, "/") || strings.HasSuffix(before, ".") || strings.HasSuffix(before, "_"))
 }
 
-// glob resolves a reading to the group of the files that match it. Brackets in the names
-// of the folders that it spells, as in "app/[id]/*.tsx", stand for themselves.
+// glob resolves a reading to the group of the files that match it.
 func (r *Resolver) glob(reading mention.Reading) (answer, bool) {
 	if reading.Place != "" || !isGlob(reading.Path) || strings.Contains(reading.Path, ":") && !dialect.IsAbsolute(reading.Path) {
 		return answer{}, false
 	}
 	for _, start := range r.starts(reading.Path) {
-		if start.Root != r.view.Current() || !strings.Contains(start.Path, "*") {
+		if start.Root != r.view.Current() || !isGlob(start.Path) {
 			continue
 		}
-		pattern := start.Path
-		if folder, _ := path.Split(pattern[:strings.IndexByte(pattern, '*')]); folder != "" && start.Root.Has(path.Clean(folder)) {
-			pattern = glob.Escape(folder) + pattern[len(folder):]
-		}
-		if item, ok := r.view.GlobItem(pattern); ok {
+		if item, ok := r.view.GlobItem(start.Root.Literal(start.Path)); ok {
 			found := r.unresolved(capabilities.StatusResolved, reading, "")
 			found.Exact, found.Item = true, &item
 			return found, true

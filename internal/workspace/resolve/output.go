@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
@@ -24,28 +25,37 @@ import (
 // lineForms is the table of the ways in which tools name a place. The first form that leads to a file wins.
 // A form has the group path, and may have line, end, column, symbol, and class for the JVM's full name of a method.
 var lineForms = sync.OnceValue(func() (forms []*regexp.Regexp) {
-	parts := strings.NewReplacer(
+	// A part may use the ones below it.
+	parts := []string{
+		// PLACE is how tools and people give a line in words, in brackets or after a comma.
+		"PLACE", `(?:(?:[,:] ?| (?:on |at )?)\(?lines? LINE(?:(?:[-–]| to )END)?(?:,? (?:col|column|characters?) COLUMN)?|` +
+			`(?::? )?[(\[]LINE(?:[,:] ?COLUMN(?:,END,\d+)?)?[)\]]|,LINE(?:[:.]COLUMN)?\b)`,
 		// WORD is a path or a URL with no space, and TEXT a path that may have some.
-		"WORD", `(?P<path>(?:[A-Za-z]:|[\w+-]+:/)?[^\s:"'<>|(\[,=](?:[^\s:"'<>|?]|:\d+/)*?\.\w+(?:\?[^\s:#]*)?)`,
-		"TEXT", `(?P<path>(?:[A-Za-z]:|[\w+-]+:/)?[^\s:"'<>|](?:[^:"<>|]|:\d+/)*?)`,
+		"WORD", `(?P<path>(?:[A-Za-z]:|[\w+-]+:/|package:)?[^\s:"'<>|(\[,=](?:[^\s:"'<>|?]|:\d+/)*?\.\w+(?:\?[^\s:#]*)?)`,
+		"TEXT", `(?P<path>(?:[A-Za-z]:|[\w+-]+:/|package:)?[^\s:"'<>|](?:[^:"<>|]|:\d+/)*?)`,
 		"LINE", `(?P<line>[1-9]\d{0,8})`, "END", `(?P<end>[1-9]\d{0,8})`, "COLUMN", `(?P<column>\d{1,9})`,
-	)
+	}
 	for _, form := range []string{
-		`"(?P<path>[^"]+)", line LINE`, // Python, OCaml
+		`"(?P<path>[^"]+)"PLACE`, // Python, OCaml
+		`'(?P<path>[^']+)'PLACE`,
 		`\bat (?:[^\s(]*/)?(?P<class>[\w$.<>-]+)\((?P<path>[\w$-]+\.(?:java|kt|scala|groovy)):LINE\)`, // the JVM
-		`WORD::(?P<symbol>[\w:]+)`,     // pytest's id of a test
-		`\bat .*?\(TEXT:LINE:COLUMN\)`, // Node, with a function
-		`(?:^\s*|\bat |--> )TEXT:LINE(?::COLUMN(?:-END:\d+|-\d+)?)?(?:[:\s,]|$)`, // gcc, Go, Rust, Ruby, pytest, grep and Node, where a path may have spaces
-		`WORD:LINE(?:[-–]END|:COLUMN(?:-END:\d+)?)?`,                             // the same, anywhere in a line
-		`WORD:\[LINE,COLUMN\]`,                                                     // Maven
-		`^\s*TEXT\(LINE,COLUMN(?:,END,\d+)?\)`,                                     // tsc, MSBuild
-		`WORD\(LINE(?:, ?COLUMN(?:,END,\d+)?)?\)`,                                  // the same anywhere, and PHP
-		`WORD(?::line| on line|,? line| at line) LINE`,                             // .NET, PHP, Perl
-		`WORD,? \(?lines? LINE(?:(?:[-–]| to )END)?`,                               // a model's prose
-		`WORD LINE:COLUMN`,                                                         // webpack, Dart
+		`::\w+ (?:[^:]*,)?file=(?P<path>[^,]+),(?:[^:]*,)?line=LINE(?:,endLine=END)?(?:,col=COLUMN)?`, // an annotation in GitHub Actions
+		`WORD::(?P<symbol>[\w:]+)`,                                                     // pytest's id of a test
+		`(?:\bat |^#\d+ ).*?\(TEXT:LINE:COLUMN\)`,                                      // Node and Dart, with a function
+		`(?:^\s*|\bat |--> )TEXT:LINE(?:[:.]COLUMN(?:-END[:.]\d+|-\d+)?)?(?:[:\s,]|$)`, // gcc, Go, Rust, Ruby, pytest, grep and Node, where a path may have spaces
+		`WORD:LINE(?:[-–]END|[:.]COLUMN(?:-END[:.]\d+)?)?`,                             // the same, anywhere in a line
+		`WORD:\[LINE,COLUMN\]`,                                                         // Maven
+		`WORD:\(LINE,COLUMN\)-\(END,\d+\)`,                                             // GHC
+		`^\s*TEXTPLACE`,                                                                // tsc, MSBuild and bash, where a path may have spaces or no extension
+		`WORDPLACE`,                                                                    // the same anywhere, and .NET, PHP, Perl, Next.js and a model's prose
+		`WORD LINE[:.]COLUMN`,                                                          // webpack, Dart
+		`^\s*(?P<path>[^\s"']+) LINE(?:[:.]COLUMN)?$`,                                  // a path and a number, with nothing else
 		`(?P<path>[\w+-]+://[^\s#]+)(?:#(?:L|lines-)LINE(?:C\d+)?(?:[-:]L?END)?)?`, // a forge, a bundler
 	} {
-		forms = append(forms, regexp.MustCompile(parts.Replace(form)))
+		for part := range slices.Chunk(parts, 2) {
+			form = strings.ReplaceAll(form, part[0], part[1])
+		}
+		forms = append(forms, regexp.MustCompile(form))
 	}
 	return forms
 })
@@ -56,8 +66,9 @@ var (
 	forgePrefix = lazy.Pattern(`^(?:.*?/(?:blob|blame|tree|raw|src/(?:branch|commit|tag))/[^/]+|/[^/]+/[^/]+/src/[^/]+)`)
 )
 
+// withoutStyles also gives a line plain spaces for those that do not break.
 func withoutStyles(line string) string {
-	line = strings.TrimRight(line, " \r\n")
+	line = strings.TrimRight(strings.ReplaceAll(line, "\u00a0", " "), " \r\n")
 	if !strings.Contains(line, "\x1b") {
 		return line // Every line of a prompt comes here, and few need the pattern.
 	}
@@ -91,7 +102,7 @@ func (r *Resolver) inOutput(ctx context.Context, line string) (answer, bool) {
 				// No other form may try the bare name, which a library's class may share with one of the project's.
 				return r.ofClass(ctx, class, reading), true
 			}
-			if found = r.ofPath(ctx, reading); found.Status == capabilities.StatusResolved || filetype.IsLibrary(slashed(reading.Path)) {
+			if found = r.ofPath(ctx, reading); found.Status == capabilities.StatusResolved || filetype.IsLibrary(slashed(reading.Path)) || strings.HasPrefix(reading.Path, "package:") {
 				return found, true
 			}
 			if failed.Status == "" || found.Status == capabilities.StatusAmbiguous {
@@ -117,6 +128,9 @@ func (r *Resolver) beforeWords(ctx context.Context, line string) (answer, bool) 
 
 // ofPath resolves one path of a tool's output. The answer is never exact, since the line as a whole is no path.
 func (r *Resolver) ofPath(ctx context.Context, reading mention.Reading) answer {
+	if inPackage, ok := strings.CutPrefix(reading.Path, "package:"); ok {
+		return r.ofDartPackage(ctx, inPackage, reading)
+	}
 	reading.Path = pathOfURL(reading.Path)
 	reference := mention.Reference{Readings: []mention.Reading{reading}, Likeliest: reading}
 	found, ok := r.exact(ctx, reference)
@@ -172,6 +186,42 @@ func (r *Resolver) ofClass(ctx context.Context, method string, reading mention.R
 
 var packageClause = lazy.Pattern(`(?m)^\s*package\s+([\w.]+)`)
 
+// ofDartPackage resolves package:NAME/PATH, which is lib/PATH in the folder whose pubspec.yaml has that name.
+func (r *Resolver) ofDartPackage(ctx context.Context, inPackage string, reading mention.Reading) answer {
+	name, file, _ := strings.Cut(inPackage, "/")
+	matches := slices.DeleteFunc(r.endingIn("lib/"+file, false), func(e view.Entry) bool {
+		_, text, _ := r.view.Text(view.Place{Root: e.Root, Path: strings.TrimSuffix(e.Path, "lib/"+file) + "pubspec.yaml"})
+		declared := pubspecName().FindStringSubmatch(text)
+		return declared == nil || declared[1] != name
+	})
+	if found, ok := r.choose(ctx, matches, reading); ok {
+		return found
+	}
+	return r.unresolved(capabilities.StatusOutside, reading, "it is in no Dart package of the workspace")
+}
+
+var pubspecName = lazy.Pattern(`(?m)^name:\s*['"]?(\w+)`)
+
+// gitQuoted matches a path that git has put in quotes, to write the bytes outside ASCII in octal.
+var gitQuoted = lazy.Pattern(`"(?:[^"\\]|\\.)*\\[23][0-7]{2}(?:[^"\\]|\\.)*"`)
+
+// withoutOctal spells out each path that git has quoted. The quotes stay only around a path that is all of the text.
+func withoutOctal(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	return gitQuoted().ReplaceAllStringFunc(text, func(quoted string) string {
+		name, err := strconv.Unquote(quoted)
+		switch {
+		case err != nil || !utf8.ValidString(name):
+			return quoted
+		case strings.TrimPrefix(strings.TrimSpace(text), "@") == quoted:
+			return dialect.Quote(name)
+		}
+		return name
+	})
+}
+
 // Frame is a line of the project's own code that a trace names.
 type Frame struct {
 	File view.Entry
@@ -187,8 +237,8 @@ func (r *Resolver) Frames(ctx context.Context, text string) (frames []Frame) {
 	}
 	var lines []string
 	for line := range strings.Lines(text) {
-		if len(line) < maxLineBytes && mayHoldFrame(withoutStyles(line)) {
-			lines = append(lines, line)
+		if len(line) < maxLineBytes && mayHoldFrame(withoutStyles(withoutOctal(line))) {
+			lines = append(lines, withoutOctal(line))
 		}
 	}
 	if lines = view.Distinct(lines, func(line string) string { return line }); len(lines) > maxLines {
@@ -212,7 +262,7 @@ func (r *Resolver) Frames(ctx context.Context, text string) (frames []Frame) {
 // mayHoldFrame spares most lines the patterns: a frame has a file's extension, and then a mark of a place.
 func mayHoldFrame(line string) bool {
 	for at := 1; at < len(line); at++ {
-		if strings.IndexByte(`:("? `, line[at]) < 0 {
+		if strings.IndexByte(`:(["', ?`, line[at]) < 0 {
 			continue
 		}
 		dot := strings.LastIndexByte(line[max(at-8, 0):at], '.')

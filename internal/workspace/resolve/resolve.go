@@ -55,20 +55,25 @@ type answer struct {
 
 // Resolve returns what a reference stands for.
 func (r *Resolver) Resolve(ctx context.Context, text string) (capabilities.Resolution, error) {
+	text = withoutOctal(text)
 	reference := mention.Read(text)
 	found, ok, err := r.named(ctx, reference)
 	// In `"a.py", line 4` the text after the quotes matters.
-	if err != nil || ok && (reference.Mention || !strings.Contains(text, `", line `)) {
+	if err != nil || ok && (reference.Mention || !reference.Quoted || found.reading.Trailing < len(",1")) {
 		return found.Resolution, err
 	}
+	quoted := found
 	if r.noFiles != nil {
 		return capabilities.Resolution{}, r.noFiles
 	}
 	isOutput := !strings.HasPrefix(strings.TrimSpace(text), "@")
 	if isOutput {
-		if found, ok := r.inOutput(ctx, text); ok {
+		if found, isPlace := r.inOutput(ctx, text); isPlace && (!ok || found.Status == capabilities.StatusResolved) {
 			return found.Resolution, ctx.Err()
 		}
+	}
+	if ok {
+		return quoted.Resolution, ctx.Err()
 	}
 	found = r.inferred(ctx, reference)
 	if isOutput && !reference.Quoted && found.Status == capabilities.StatusMissing {
@@ -184,17 +189,20 @@ func (r *Resolver) at(ctx context.Context, entry view.Entry, reading mention.Rea
 	found.entry = entry
 	switch {
 	case reading.Symbol != "":
-		outline, err := r.outline(ctx, entry)
+		outline, err := r.Outline(ctx, entry)
 		if errors.Is(err, disk.ErrRestricted) {
 			break // whether it has such a symbol is part of what is withheld
 		}
-		selected := index.SelectSymbols(outline.Symbols, reading.Symbol)
+		selected := view.Meant(outline.Symbols, reading.Symbol)
 		if len(selected) == 0 {
 			found.Status, found.Reason = capabilities.StatusMissing, fmt.Sprintf("%s has no symbol or heading %q", entry.Path, reading.Symbol)
 			found.Candidates = r.nearSymbols(ctx, outline, reading.Symbol)
 			return found
 		}
 		found.Range = view.Lines(selected[0])
+		for _, namesake := range selected[1:] {
+			found.Also = append(found.Also, r.view.FullyNamed(entry, namesake))
+		}
 	case reading.Range != nil && !entry.Folder:
 		found.Range, found.Lines = reading.Range, r.countLines(ctx, entry.Place())
 	}
@@ -202,7 +210,8 @@ func (r *Resolver) at(ctx context.Context, entry view.Entry, reading mention.Rea
 	return found
 }
 
-func (r *Resolver) outline(ctx context.Context, entry view.Entry) (view.Outline, error) {
+// Outline returns a file's symbols, which the caller must not change.
+func (r *Resolver) Outline(ctx context.Context, entry view.Entry) (view.Outline, error) {
 	if outline, ok := r.outlines[entry.Place()]; ok {
 		return outline, nil
 	}

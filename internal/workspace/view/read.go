@@ -21,13 +21,23 @@ func (v *View) Read(ctx context.Context, place Place, window capabilities.Window
 		return capabilities.ReadResult{}, Refusal(place.Path, err)
 	}
 	defer file.Close()
-	part, err := cut(ctx, file, window)
+	result, err := ReadContent(ctx, file, window)
 	if err != nil {
 		return capabilities.ReadResult{}, Refusal(place.Path, err)
 	}
+	result.Path, result.Shared = place.Path, shared
+	return result, nil
+}
+
+// ReadContent returns a window of an open file.
+func ReadContent(ctx context.Context, file *disk.Content, window capabilities.Window) (capabilities.ReadResult, error) {
+	part, err := cut(ctx, file, window)
+	if err != nil {
+		return capabilities.ReadResult{}, err
+	}
 	result := capabilities.ReadResult{
-		Present: true, Path: place.Path, Size: file.Size(), Offset: part.Offset, Bytes: part.Bytes,
-		Shared: shared, Binary: file.Mime() != "", Mime: file.Mime(), Encoding: file.Encoding(), Redactions: part.Redactions, Warning: part.Warning,
+		Present: true, Size: file.Size(), Offset: part.Offset, Bytes: part.Bytes,
+		Binary: file.Mime() != "", Mime: file.Mime(), Encoding: file.Encoding(), Redactions: part.Redactions, Warning: part.Warning,
 	}
 	if result.Binary {
 		result.Content = base64.StdEncoding.EncodeToString(part.Data)

@@ -3,6 +3,7 @@ package view
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -26,18 +27,37 @@ func Lines(symbol index.Symbol) *capabilities.Range {
 	return &capabilities.Range{StartLine: symbol.StartLine, EndLine: symbol.EndLine}
 }
 
+// Documented returns the range of a symbol with its comment.
+func Documented(symbol index.Symbol) *capabilities.Range {
+	return &capabilities.Range{StartLine: symbol.StartLine - symbol.Preface, EndLine: symbol.EndLine}
+}
+
+// Meant returns the definitions that a name stands for in one file, the likeliest first. A name that the file
+// defines twice means both. Of headings with one text it means the first, as a link does.
+func Meant(symbols []index.Symbol, name string) (meant []index.Symbol) {
+	const maxMeant = 20
+	for _, s := range index.SelectSymbols(symbols, name) {
+		isHeld := func(outer index.Symbol) bool { return outer.StartLine <= s.StartLine && s.EndLine <= outer.EndLine }
+		if meant == nil || s.Kind != "heading" && s.Kind != "export" && len(meant) < maxMeant && !slices.ContainsFunc(meant, isHeld) {
+			meant = append(meant, s)
+		}
+	}
+	return meant
+}
+
+// FullyNamed is [View.SymbolItem] with the name of the symbol's container in its label, to tell it from its namesakes.
+func (v *View) FullyNamed(file Entry, symbol index.Symbol) capabilities.Item {
+	item := v.SymbolItem(file, symbol)
+	if symbol.Kind != "heading" {
+		item.Label, item.Detail = symbol.Qualified(), v.detail(file.Place())
+	}
+	return item
+}
+
 // SymbolID names a symbol as FILE#LINE:NAME. The line tells namesakes apart;
 // the name finds the symbol again once an edit has moved it.
 func SymbolID(file Place, symbol index.Symbol) string {
-	return fmt.Sprintf("%s#%d:%s", file.ID(), symbol.Line, strings.ReplaceAll(Qualified(symbol), "#", ""))
-}
-
-// Qualified returns a symbol's name after that of its container.
-func Qualified(symbol index.Symbol) string {
-	if symbol.Container == "" {
-		return symbol.Name
-	}
-	return symbol.Container + "." + symbol.Name
+	return fmt.Sprintf("%s#%d:%s", file.ID(), symbol.Line, strings.ReplaceAll(symbol.Qualified(), "#", ""))
 }
 
 // SymbolItem returns the item of a symbol, which is mentioned as its file and lines.
@@ -62,7 +82,7 @@ func (v *View) Matching(ctx context.Context, outline Outline, text string) ([]ca
 	names := make([]string, len(outline.Symbols))
 	for i, symbol := range outline.Symbols {
 		if names[i] = symbol.Name; strings.Contains(text, ".") {
-			names[i] = Qualified(symbol)
+			names[i] = symbol.Qualified()
 		}
 	}
 	order, err := index.MatchNames(ctx, names, text)

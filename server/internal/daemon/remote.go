@@ -25,6 +25,7 @@ var errClosed = errors.New("the session is closed")
 type remote struct {
 	capabilities.Service
 	files   session.FileListener
+	shared  session.Shared
 	client  *Client
 	params  openParams
 	changes *relay
@@ -79,6 +80,9 @@ func (r *remote) Forward(ctx context.Context, method capabilities.Method, params
 			}
 		}
 		result, err := peer.Forward(ctx, method, params)
+		if err == nil && method.Name == session.ShareMethod {
+			r.shared.Note(params)
+		}
 		if !errors.Is(err, transport.ErrConnectionLost) {
 			return result, err
 		}
@@ -117,6 +121,7 @@ func (r *remote) connection(ctx context.Context, lost *transport.Client) (*trans
 	}
 	r.adopt(peer)
 	r.watchAgain(ctx, peer)
+	r.shared.Repeat(ctx, transport.Remote(peer, &session.FileListener{}))
 	return peer, nil
 }
 

@@ -51,7 +51,7 @@ func FuzzPassage(f *testing.F) {
 	f.Add("one\n\ntwo\r\nthree", "fix parseURL", uint8(3))
 	f.Add(strings.Repeat("設計🧪", 200), "", uint8(90))
 	f.Fuzz(func(t *testing.T, text, prompt string, limit uint8) {
-		shown := passage{text: text, first: 1, words: promptWords(prompt, nil)}.fit(int(limit), nil)
+		shown := passage{text: text, first: 1, words: wordsIn(proseOf(prompt, nil))}.fit(int(limit), nil)
 		if !shown.cut && shown.text != text || utf8.ValidString(text) && !utf8.ValidString(shown.text) {
 			t.Fatalf("%q became %+v", text, shown)
 		}

@@ -1,7 +1,6 @@
 package expand
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,11 +10,6 @@ import (
 	"github.com/mentionls/mentionls/internal/tokens"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 )
-
-// differ is a source whose items are diffs, which are cut file by file.
-type differ interface {
-	Patch(ctx context.Context, id string) (project.Patch, error)
-}
 
 const fileHeading = "diff --git "
 
@@ -54,13 +48,11 @@ func (f filePatch) counts() string {
 	return fmt.Sprintf("%s +%d -%d\n", f.name, strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-"))
 }
 
-func diffFiller(patch project.Patch) func(context.Context, int) (content, error) {
-	return func(_ context.Context, limit int) (content, error) {
-		if fits(patch.Text, limit) {
-			return content{status: capabilities.StatusFull, text: patch.Text, redactions: patch.Redactions(0, int64(len(patch.Text)))}, nil
-		}
-		return cutDiff(patch, limit), nil
+func fitDiff(patch project.Patch, limit int) content {
+	if fits(patch.Text, limit) {
+		return content{status: capabilities.StatusFull, text: patch.Text, redactions: patch.Redactions(0, int64(len(patch.Text)))}
 	}
+	return cutDiff(patch, limit)
 }
 
 // cutDiff names every file with its counts, and then shows as many patches as fit: source first, and small ones first.
@@ -115,16 +107,9 @@ func cutDiff(patch project.Patch, limit int) content {
 
 // startOfPatch returns the first lines of a file's patch, or "" if not even one changed line fits.
 func startOfPatch(patch string, limit int) string {
-	const markCost = 12
-	end := 0
-	for line := range strings.Lines(patch) {
-		if limit -= tokens.Approximate(line); limit < markCost {
-			break
-		}
-		end += len(line)
-	}
-	if _, hunks, _ := strings.Cut(patch[:end], "\n@@"); strings.Count(hunks, "\n") < 2 {
+	start := startOfText(patch, limit)
+	if _, hunks, _ := strings.Cut(start, "\n@@"); strings.Count(hunks, "\n") < 3 {
 		return ""
 	}
-	return patch[:end] + fmt.Sprintf("… %d more lines of this patch\n", strings.Count(patch[end:], "\n"))
+	return strings.TrimSuffix(start, "\n") + " of this patch\n"
 }

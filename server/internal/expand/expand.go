@@ -15,8 +15,8 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
-	"github.com/mentionls/mentionls/internal/secret"
 	"github.com/mentionls/mentionls/internal/tokens"
+	"github.com/mentionls/mentionls/internal/workspace/overview"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
@@ -26,7 +26,6 @@ const (
 	// maxBudget limits the memory of one expansion. It is beyond any model's window.
 	maxBudget  = 4 << 20
 	maxMembers = 1000
-	maxFrames  = 50
 )
 
 // part is one attachment on its way.
@@ -40,6 +39,8 @@ type part struct {
 	// entry is set for a file or a folder, and focus holds the lines of it that were mentioned besides the whole.
 	entry view.Entry
 	focus []capabilities.Range
+	// hasNamesake says that it is one of several definitions that a name stands for.
+	hasNamesake bool
 	// within is the part that holds this one's lines too. Only that one is written.
 	within *part
 	// element is the text that stands for the part in the output, and cost counts its tokens.
@@ -65,6 +66,10 @@ type expander struct {
 	defuser  *defuser
 	// words holds the prompt's words, in lower case.
 	words map[string]bool
+	// prompt is the prompt as it came, and prose is without its mentions. logs are the programs' outputs that it mentions.
+	prompt, prose string
+	logs          []string
+	interests     map[*view.Root]overview.Interest
 	// parts are to be written. left holds those that the agent attaches by itself.
 	parts, left []*part
 	seen        map[string]bool
@@ -77,22 +82,16 @@ func Expand(ctx context.Context, v *view.View, sources resolve.Sources, p capabi
 	if err != nil {
 		return capabilities.ExpandResult{}, err
 	}
-	e.words = promptWords(p.Text, mentions)
+	e.prompt, e.prose = p.Text, proseOf(p.Text, mentions)
+	e.words, e.interests = wordsIn(e.prose), map[*view.Root]overview.Interest{}
 	result := capabilities.ExpandResult{Attachments: []capabilities.Attachment{}}
 	for _, m := range mentions {
 		e.add(ctx, m)
 		result.Shared = result.Shared || m.Shared && v.Base != nil
 	}
-	frames := e.resolver.Frames(ctx, p.Text)
-	attached := 0
-	if p.Traces {
-		attached = min(len(frames), maxFrames)
-	}
-	for _, frame := range frames[:attached] {
-		e.addFrame(ctx, frame)
-	}
-	result.Frames = len(frames) - attached
+	result.Frames = e.addTraces(ctx, p.Traces)
 	result.Own = e.judgeAll(ctx, p.Own, p.For)
+	e.addComments(ctx)
 	e.mergeOverlaps()
 	e.measure(ctx)
 
@@ -132,13 +131,32 @@ func (e *expander) start(key string, m capabilities.Mention) *part {
 }
 
 func (e *expander) add(ctx context.Context, m capabilities.Mention) {
+	if m.Status == capabilities.StatusAmbiguous && areOfOneFile(m.Candidates) {
+		m.Resolution = capabilities.Resolution{Status: capabilities.StatusResolved, Exact: true, Item: &m.Candidates[0], Also: m.Candidates[1:]}
+	}
 	if m.Item == nil {
 		if p := e.start(m.Text, m); p != nil && m.Status == capabilities.StatusAmbiguous {
-			p.Reason = "it could be " + strings.Join(candidatePaths(m.Candidates), ", ")
+			p.Reason = "it could be " + strings.Join(candidateNames(m.Candidates), ", ")
 		}
 		return
 	}
-	item := *m.Item
+	first := len(e.parts)
+	for _, item := range slices.Concat([]capabilities.Item{*m.Item}, m.Also) {
+		e.addItem(ctx, m, item)
+	}
+	for _, p := range e.parts[first:] {
+		p.hasNamesake = len(m.Also) > 0
+	}
+}
+
+// areOfOneFile reports whether the candidates for a name are all definitions in the same file.
+func areOfOneFile(candidates []capabilities.Item) bool {
+	return len(candidates) > 0 && !slices.ContainsFunc(candidates, func(item capabilities.Item) bool {
+		return item.Kind != capabilities.KindSymbol || !view.IsEntry(item) || item.Root != candidates[0].Root || item.Path != candidates[0].Path
+	})
+}
+
+func (e *expander) addItem(ctx context.Context, m capabilities.Mention, item capabilities.Item) {
 	if view.IsEntry(item) {
 		e.addEntry(ctx, m, item)
 		return
@@ -157,15 +175,19 @@ func (e *expander) add(ctx context.Context, m capabilities.Mention) {
 		p := e.start(key, m)
 		p.uri = key
 		p.note(item.Warning)
-		p.fail(p.readFrom(ctx, source, item.Ref.ID))
+		p.fail(e.readFrom(ctx, p, source, item.Ref.ID))
 	}
 }
 
-func candidatePaths(candidates []capabilities.Item) []string {
+func candidateNames(candidates []capabilities.Item) []string {
 	const maxNamed = 5
 	var paths []string
 	for _, item := range candidates[:min(len(candidates), maxNamed)] {
-		paths = append(paths, view.Join(item.Root, cmp.Or(item.Path, item.Label)))
+		name := view.Join(item.Root, cmp.Or(item.Path, item.Label))
+		if item.Kind == capabilities.KindSymbol && item.Path != "" {
+			name += "#" + item.Label
+		}
+		paths = append(paths, name)
 	}
 	if len(candidates) > maxNamed {
 		paths = append(paths, "or others")
@@ -223,33 +245,4 @@ func (p *part) receipt() capabilities.Attachment {
 		p.note("it is part of the attachment for " + p.within.Mention)
 	}
 	return p.Attachment
-}
-
-// readFrom takes an item's content from a source other than the files.
-func (p *part) readFrom(ctx context.Context, source providers.Source, id string) error {
-	if differ, ok := source.(differ); ok {
-		patch, err := differ.Patch(ctx, id)
-		p.wants, p.fill = capabilities.EstimateTokens(int64(len(patch.Text))), diffFiller(patch)
-		return err
-	}
-	read, err := source.Read(ctx, id, capabilities.Window{})
-	switch {
-	case err != nil:
-		return err
-	case !read.Present:
-		return capabilities.Errorf(capabilities.NotFound, "it is no longer there")
-	case read.Binary:
-		p.Status = capabilities.StatusBinary
-		p.note(fmt.Sprintf("%s, %d bytes", read.Mime, read.Size))
-		return nil
-	}
-	// A program's own source may not have masked its text.
-	text, masked := secret.MaskString(read.Content, secret.SyntaxOf(id))
-	p.wants = capabilities.EstimateTokens(read.Size)
-	p.fill = func(_ context.Context, limit int) (content, error) {
-		shown := passage{text: text, first: 1, unfinished: read.Bytes < read.Size}.fit(limit, nil)
-		shown.redactions = read.Redactions + masked
-		return shown, nil
-	}
-	return nil
 }

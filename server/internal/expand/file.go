@@ -14,8 +14,7 @@ import (
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
-	"github.com/mentionls/mentionls/internal/lazy"
-	"github.com/mentionls/mentionls/internal/workspace/resolve"
+	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
@@ -49,19 +48,37 @@ func (e *expander) addEntry(ctx context.Context, m capabilities.Mention, item ca
 	p.uri = dialect.URI(p.entry.Place().Abs())
 }
 
-// addFrame attaches the function around a frame's line, or the lines around it where there is no function.
-func (e *expander) addFrame(ctx context.Context, frame resolve.Frame) {
-	const linesAround, maxFunctionLines = 10, 300
-	lines := capabilities.Range{StartLine: max(frame.Line-linesAround, 1), EndLine: frame.Line + linesAround}
-	outline, _ := e.view.Outline(ctx, frame.File) // A file that is withheld gets its receipt when it is opened.
-	for _, s := range outline.Symbols {
-		// Symbols are in source order, so the innermost comes last.
-		if s.StartLine <= frame.Line && frame.Line <= s.EndLine && s.EndLine-s.StartLine < maxFunctionLines && (s.Kind == "function" || s.Kind == "method") {
-			lines = *view.Lines(s)
+// addComments extends each part that is the very lines of a definition over its comment. That is
+// how a symbol is mentioned once it has been picked from a list. One with a namesake also gets its full name.
+func (e *expander) addComments(ctx context.Context) {
+	for _, p := range e.parts {
+		if p.entry.Root == nil || p.Range == nil || p.Range.Column > 0 {
+			continue
+		}
+		if size, _ := p.entry.Size(); size > maxReadBytes {
+			continue
+		}
+		symbols := e.fileOf(p.entry).Outline(ctx)
+		at := slices.IndexFunc(symbols, func(s index.Symbol) bool { return *view.Lines(s) == *p.Range })
+		if at < 0 {
+			continue
+		}
+		p.Range = view.Documented(symbols[at])
+		if p.hasNamesake {
+			p.note("it is " + symbols[at].Qualified())
 		}
 	}
-	item := e.view.Item(frame.File, &lines)
-	e.addEntry(ctx, capabilities.Mention{Text: fmt.Sprintf("%s:%d", frame.File.Path, frame.Line)}, item)
+}
+
+func (e *expander) fileOf(entry view.Entry) excerpt.File {
+	return excerpt.File{
+		Name: entry.Path,
+		Open: func() (*disk.Content, error) { return e.view.Open(entry.Place()) },
+		Outline: func(ctx context.Context) []index.Symbol {
+			outline, _ := e.resolver.Outline(ctx, entry) // A file that is withheld gets its receipt when it is opened.
+			return outline.Symbols
+		},
+	}
 }
 
 // mergeOverlaps leaves one part for the lines that several mentions share: the whole file if that is mentioned, or else their union.
@@ -99,13 +116,13 @@ func (e *expander) measure(ctx context.Context) {
 		case p.entry.Folder:
 			p.fail(view.Refusal(p.Path, e.measureFolder(p)))
 		default:
-			p.fail(view.Refusal(p.Path, e.measureFile(ctx, p)))
+			p.fail(view.Refusal(p.Path, e.measureFile(ctx, p, e.fileOf(p.entry))))
 		}
 	}
 }
 
-func (e *expander) measureFile(ctx context.Context, p *part) error {
-	file, err := e.view.Open(p.entry.Place())
+func (e *expander) measureFile(ctx context.Context, p *part, source excerpt.File) error {
+	file, err := source.Open()
 	if err != nil {
 		return err
 	}
@@ -126,7 +143,7 @@ func (e *expander) measureFile(ctx context.Context, p *part) error {
 		}
 	}
 	p.fill = func(ctx context.Context, limit int) (content, error) {
-		shown, err := e.fillFile(ctx, p, limit)
+		shown, err := e.fillFile(ctx, p, source, limit)
 		return shown, view.Refusal(p.Path, err)
 	}
 	return nil
@@ -139,8 +156,8 @@ func (p *part) hash(file *disk.Content) (err error) {
 	return err
 }
 
-func (e *expander) fillFile(ctx context.Context, p *part, limit int) (content, error) {
-	file, err := e.view.Open(p.entry.Place())
+func (e *expander) fillFile(ctx context.Context, p *part, source excerpt.File, limit int) (content, error) {
+	file, err := source.Open()
 	if err != nil {
 		return content{}, err
 	}
@@ -149,7 +166,7 @@ func (e *expander) fillFile(ctx context.Context, p *part, limit int) (content, e
 		return content{status: capabilities.StatusBinary}, nil
 	}
 	var notebookFault string
-	if strings.EqualFold(path.Ext(p.Path), ".ipynb") && p.Range == nil {
+	if strings.EqualFold(path.Ext(source.Name), ".ipynb") && p.Range == nil {
 		shown, err := fillNotebook(file, limit)
 		if err == nil {
 			return shown, p.hash(file)
@@ -172,16 +189,10 @@ func (e *expander) fillFile(ctx context.Context, p *part, limit int) (content, e
 	if notebookFault != "" {
 		text.text = withoutEncodedData(text.text)
 	}
-	shown := text.fit(limit, func() []index.Symbol {
-		outline, _ := e.view.Outline(ctx, p.entry) // A file that cannot be parsed shows its start.
-		return outline.Symbols
-	})
+	shown := text.fit(limit, func() []index.Symbol { return slices.Clone(source.Outline(ctx)) })
 	shown.note, shown.redactions = joinNotes(notebookFault, window.Warning, shown.note), window.Redactions
-	if shown.cut && window.Redactions > 0 {
-		shown.redactions = min(window.Redactions, len(maskedRun().FindAllStringIndex(shown.text, -1)))
+	if shown.cut {
+		shown.redactions = excerpt.Redactions(shown.text, window.Redactions)
 	}
 	return shown, p.hash(file)
 }
-
-// maskedRun matches what masking leaves of one secret, which may have several lines.
-var maskedRun = lazy.Pattern(`\*{3}[*\r\n]*`)

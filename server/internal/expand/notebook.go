@@ -11,6 +11,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/secret"
+	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 )
 
 const (
@@ -76,7 +77,7 @@ func fillNotebook(file *disk.Content, limit int) (content, error) {
 func (n notebook) text(withOutputs bool) string {
 	var out strings.Builder
 	for i, cell := range n.Cells {
-		fmt.Fprintf(&out, "# %%%% cell %d, %s\n%s\n", i+1, printable(cell.Type), strings.TrimRight(withoutEncodedData(string(cell.Source)), "\n"))
+		fmt.Fprintf(&out, "# %%%% cell %d, %s\n%s\n", i+1, excerpt.OneLine(cell.Type), strings.TrimRight(withoutEncodedData(string(cell.Source)), "\n"))
 		if !withOutputs {
 			continue
 		}

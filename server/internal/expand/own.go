@@ -64,7 +64,8 @@ func (e *expander) judge(ctx context.Context, own capabilities.OwnAttachment, li
 	case !own.Fixed && (isMisread || facts.secrets > 0 || facts.isTooLarge || facts.isRecoded):
 		verdict.Status = capabilities.StatusReplaced
 		return verdict
-	case facts.isTooLarge, own.Unread && !facts.isBinary:
+	// An agent lists a folder's names, and no more.
+	case facts.isTooLarge, own.Unread && !facts.isBinary, entry.Folder:
 		return verdict
 	}
 	for _, p := range e.parts {

@@ -9,6 +9,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/tokens"
+	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 )
 
 // This file cuts a text down to a number of tokens. Lines are kept in this order of need:
@@ -16,11 +17,7 @@ import (
 // from the outermost in, the types with their members, whole bodies, and last the top of the file.
 // Each gap is marked with its lines, so that the agent can ask for it.
 
-const (
-	gapNote = "each … marks lines that did not fit the budget"
-	// maxSignatureLines limits a signature with one parameter on each line.
-	maxSignatureLines = 12
-)
+const gapNote = "each … marks lines that did not fit the budget"
 
 // passage is some lines of a text.
 type passage struct {
@@ -44,14 +41,14 @@ func (p passage) fit(limit int, symbols func() []index.Symbol) content {
 		s.keepStart(lines.StartLine, lines.EndLine)
 	}
 	if symbols != nil {
-		inside := slices.DeleteFunc(symbols(), func(symbol index.Symbol) bool { return symbol.StartLine < p.first || symbol.StartLine > s.last() })
+		inside := slices.DeleteFunc(symbols(), func(symbol index.Symbol) bool { return symbol.StartLine < p.first || symbol.StartLine > s.Last() })
 		if len(inside) > 1 {
 			shown.status = capabilities.StatusOutline
 			s.keepSymbols(inside)
 		}
 	}
 	s.keepUses(0)
-	s.keepStart(p.first, s.last())
+	s.keepStart(p.first, s.Last())
 	shown.text = s.String()
 	return shown
 }
@@ -64,8 +61,8 @@ func fits(text string, limit int) bool {
 // selection is the lines of a passage that are kept so far.
 type selection struct {
 	passage
-	lines []string
-	kept  []bool
+	excerpt.Lines
+	kept []bool
 	// left counts the tokens that are not spent, and gapCost those of one gap's mark.
 	left, gapCost int
 }
@@ -75,8 +72,8 @@ func newSelection(p passage, limit int) *selection {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	s := &selection{passage: p, lines: slices.Collect(strings.Lines(text))}
-	s.kept, s.gapCost = make([]bool, len(s.lines)), tokens.Count(gapMark(s.last(), s.last()+1))
+	s := &selection{passage: p, Lines: excerpt.Lines{All: slices.Collect(strings.Lines(text)), First: p.first}}
+	s.kept, s.gapCost = make([]bool, len(s.All)), tokens.Count(gapMark(s.Last(), s.Last()+1))
 	s.left = limit - s.gapCost
 	return s
 }
@@ -88,18 +85,14 @@ func gapMark(first, last int) string {
 	return fmt.Sprintf("… lines %d-%d\n", first, last)
 }
 
-func (s *selection) last() int { return s.first + len(s.lines) - 1 }
-
-func (s *selection) line(number int) string { return s.lines[number-s.first] }
-
 // keep adds some lines, with the blank ones after them, if they all fit and leave so many tokens.
 func (s *selection) keep(first, last, reserve int) bool {
-	from, to := max(first-s.first, 0), min(last-s.first+1, len(s.lines))
-	for to > from && to < len(s.lines) && strings.TrimSpace(s.lines[to]) == "" {
+	from, to := max(first-s.first, 0), min(last-s.first+1, len(s.All))
+	for to > from && to < len(s.All) && strings.TrimSpace(s.All[to]) == "" {
 		to++
 	}
 	size, cost := 0, 0
-	for i := from; i <= min(to, len(s.lines)-1); i++ {
+	for i := from; i <= min(to, len(s.All)-1); i++ {
 		// A gap that starts here goes away, and one starts after the last line.
 		startsGap := !s.kept[i] && (i == 0 || s.kept[i-1])
 		switch {
@@ -109,7 +102,7 @@ func (s *selection) keep(first, last, reserve int) bool {
 			cost += s.gapCost
 		}
 		if i < to && !s.kept[i] {
-			size += len(s.lines[i])
+			size += len(s.All[i])
 		}
 	}
 	if size > (s.left-reserve-cost)*maxBytesPerToken/2 {
@@ -132,21 +125,21 @@ func (s *selection) keep(first, last, reserve int) bool {
 
 // costOf counts a line's tokens. A blank line joins the token that ends the line before it.
 func (s *selection) costOf(i int) int {
-	if i > 0 && strings.TrimSpace(s.lines[i]) == "" && strings.TrimSpace(s.lines[i-1]) != "" {
-		return tokens.Count(s.lines[i-1]+s.lines[i]) - tokens.Count(s.lines[i-1])
+	if i > 0 && strings.TrimSpace(s.All[i]) == "" && strings.TrimSpace(s.All[i-1]) != "" {
+		return tokens.Count(s.All[i-1]+s.All[i]) - tokens.Count(s.All[i-1])
 	}
-	return tokens.Count(s.lines[i])
+	return tokens.Count(s.All[i])
 }
 
 // keepStart keeps lines from the first for as long as they fit. Of a very long line it keeps the start.
 func (s *selection) keepStart(first, last int) {
 	const minUseful = 40
-	for number := max(first, s.first); number <= min(last, s.last()); number++ {
+	for number := max(first, s.first); number <= min(last, s.Last()); number++ {
 		if s.keep(number, number, 0) {
 			continue
 		}
 		if room := s.left - 2*s.gapCost; room >= minUseful {
-			s.lines[number-s.first] = startOf(s.line(number), room-2) + "…\n"
+			s.All[number-s.first] = startOf(s.At(number), room-2) + "…\n"
 			s.keep(number, number, 0)
 		}
 		return
@@ -165,7 +158,7 @@ func (s *selection) keepSymbols(symbols []index.Symbol) {
 	spoken := s.spokenOf(symbols)
 	reserve := s.left / 2
 	for _, symbol := range spoken {
-		s.keep(s.commentStart(symbol), symbol.EndLine, reserve)
+		s.keep(symbol.StartLine-symbol.Preface, symbol.EndLine, reserve)
 	}
 	s.keepUses(reserve)
 	outermostFirst := slices.Clone(symbols)
@@ -174,7 +167,7 @@ func (s *selection) keepSymbols(symbols []index.Symbol) {
 		if s.left < 2*s.gapCost {
 			break
 		}
-		end := s.signatureEnd(symbol)
+		end := s.SignatureEnd(symbol)
 		// The mark of a gap costs as much as a short body.
 		if symbol.EndLine-end > 2 || !s.keep(symbol.StartLine, symbol.EndLine, 0) {
 			s.keep(symbol.Line, end, 0)
@@ -187,7 +180,7 @@ func (s *selection) keepSymbols(symbols []index.Symbol) {
 		if s.left < s.gapCost {
 			break
 		}
-		s.keep(s.commentStart(symbol), symbol.EndLine, 0)
+		s.keep(symbol.StartLine-symbol.Preface, symbol.EndLine, 0)
 	}
 	// A body that the prompt speaks of, and that is too long to show whole, still shows its start.
 	for _, symbol := range spoken {
@@ -208,49 +201,26 @@ func (s *selection) keepUses(reserve int) {
 	if len(names) == 0 || len(names) > maxNames {
 		return
 	}
-	for i, line := range s.lines {
+	for i, line := range s.All {
 		if s.left > reserve && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(line, name) }) {
 			s.keep(s.first+i-around, s.first+i+around, reserve)
 		}
 	}
 }
 
-// signatureEnd returns the line on which the brackets that a definition's first line opens are closed.
-func (s *selection) signatureEnd(symbol index.Symbol) int {
-	open := 0
-	for number := symbol.Line; number <= min(symbol.EndLine, s.last(), symbol.Line+maxSignatureLines); number++ {
-		line := s.line(number)
-		if open += strings.Count(line, "(") - strings.Count(line, ")"); open <= 0 || strings.HasSuffix(strings.TrimSpace(line), "=> {") {
-			return number
-		}
-	}
-	return symbol.Line
-}
-
-// commentStart returns the first line of the comment above a definition, or else the definition's own.
-func (s *selection) commentStart(symbol index.Symbol) int {
-	start := symbol.StartLine
-	for ; start > s.first && symbol.Kind != "heading"; start-- {
-		if above := strings.TrimSpace(s.line(start - 1)); above == "" || !strings.ContainsAny(above[:1], "/*#-") {
-			break
-		}
-	}
-	return start
-}
-
 // String writes the kept lines, and a mark for each gap.
 func (s *selection) String() string {
 	var out strings.Builder
-	for i := 0; i < len(s.lines); i++ {
+	for i := 0; i < len(s.All); i++ {
 		if s.kept[i] {
-			out.WriteString(s.lines[i])
+			out.WriteString(s.All[i])
 			continue
 		}
 		start := i
-		for i+1 < len(s.lines) && !s.kept[i+1] {
+		for i+1 < len(s.All) && !s.kept[i+1] {
 			i++
 		}
-		if s.unfinished && i+1 == len(s.lines) {
+		if s.unfinished && i+1 == len(s.All) {
 			return out.String() + fmt.Sprintf("… lines %d-end\n", s.first+start)
 		}
 		out.WriteString(gapMark(s.first+start, s.first+i))

@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"html"
 	"path"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/coder/acp-go-sdk"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/tokens"
+	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
@@ -53,7 +52,7 @@ func (p *part) attributes() string {
 	var out strings.Builder
 	add := func(name, value string) {
 		if value != "" {
-			fmt.Fprintf(&out, ` %s="%s"`, name, html.EscapeString(printable(value)))
+			fmt.Fprintf(&out, ` %s="%s"`, name, html.EscapeString(excerpt.OneLine(value)))
 		}
 	}
 	if add("path", view.Join(p.Root, p.Path)); p.Path == "" {
@@ -67,15 +66,6 @@ func (p *part) attributes() string {
 	}
 	add("note", p.Reason)
 	return out.String()
-}
-
-// printable keeps a name on one line, and free of control characters.
-func printable(name string) string {
-	if !strings.ContainsFunc(name, unicode.IsControl) {
-		return name
-	}
-	quoted := strconv.Quote(name)
-	return quoted[1 : len(quoted)-1]
 }
 
 // blocks returns the prompt, a resource for each part with content, and a link for each binary one.

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -62,6 +63,11 @@ func (v view) preview(ctx context.Context, doc text.Document, resolution capabil
 		err = capabilities.Errorf(capabilities.Restricted, "restricted")
 	case item.Kind == capabilities.KindDirectory, item.Kind == capabilities.KindGroup:
 		err = v.addEntries(ctx, doc, item, &p)
+		// A range of commits has no entries, and is its diff.
+		if err == nil && p.body == "" && item.Language != "" {
+			p.facts = nil
+			err = v.addContent(ctx, doc, resolution, &p)
+		}
 	default:
 		err = v.addContent(ctx, doc, resolution, &p)
 	}
@@ -136,7 +142,7 @@ func (v view) read(ctx context.Context, doc text.Document, resolution capabiliti
 	}
 	content, err := v.service.Read(ctx, params)
 	if err == nil && !content.Present {
-		err = capabilities.Errorf(capabilities.NotFound, "it is gone")
+		err = capabilities.Errorf(capabilities.NotFound, "%s", cmp.Or(content.Warning, "it is gone"))
 	}
 	if params.Limit == nil {
 		return content, content.Bytes, err

@@ -38,7 +38,11 @@ func (s *server) serveMention(ctx context.Context, request *transport.Request) (
 	v := s.view()
 	defer v.release()
 	request.Params = v.forPrompt(request.Params)
-	return transport.Dispatch(ctx, v.service, request)
+	result, err := transport.Dispatch(ctx, v.service, request)
+	if err == nil && request.Method == session.ShareMethod {
+		s.shared.Note(request.Params)
+	}
+	return result, err
 }
 
 // forPrompt gives a request whose from is a prompt buffer that buffer's dialect,

@@ -72,6 +72,7 @@ type server struct {
 	index       *indexStates
 	diagnostics *diagnosticQueue
 	notices     *notices
+	shared      session.Shared
 	// staleSettings is raised when the editor says that its settings changed, without sending them.
 	staleSettings signal
 

@@ -75,6 +75,7 @@ func (s *server) reconfigure(ctx context.Context, folders []string, changed sett
 			}
 			return err
 		}
+		s.shared.Repeat(ctx, opened)
 		s.replaceWorkspace(&workspace{service: opened, options: options})
 	}
 	s.folders = folders

@@ -24,9 +24,12 @@ type Config struct {
 	Log      *zap.Logger
 }
 
-const instructions = `Indexed, read-only access to the workspace. Use find_files to find a file by a rough name, ` +
-	`search to find code or text, resolve to turn a path from a log or a diff into a real one, and expand to fetch ` +
-	`everything that a text @-mentions within a token budget. Any path in a result can be passed to read or list.`
+const instructions = `Indexed, read-only access to the workspace. Prefer these tools to grep, glob and find when you do not know the exact name or text, ` +
+	`or when the repository is large: search takes a question in words and ranks the files, and find_files forgives a rough name. ` +
+	`Prefer search with mode def or refs to grep for a name's definition or uses, since it skips comments and strings. ` +
+	`To start on unfamiliar code, call expand with @FOLDER/ for a map of its definitions, or with @refs:NAME for the callers. ` +
+	`Use resolve for a path from a log or a diff. Keep to grep for an exact text in a file that you know, and for files outside the workspace. ` +
+	`Any path in a result can be passed to read or list.`
 
 const privateCache = "private"
 

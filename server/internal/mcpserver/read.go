@@ -14,8 +14,12 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-// readLimit is about 12,000 tokens, which every common agent takes as one tool result.
-const readLimit = 48 << 10
+const (
+	// maxResultBytes limits the text of a result. Claude Code cuts one of over about 50 kB to a preview of 2 kB.
+	maxResultBytes = 40_000
+	// readLimit leaves room for the numbers of lines of a usual length.
+	readLimit = 32 << 10
+)
 
 // maxImageBytes keeps an image under the 5 MB of base64 that model APIs accept.
 const maxImageBytes = 3_500_000
@@ -73,7 +77,7 @@ func (v view) read(ctx context.Context, in readInput) (content, error) {
 		return content{}, err
 	}
 	if !read.Present {
-		return content{}, capabilities.Errorf(capabilities.NotFound, "%.200q is gone", in.Path)
+		return content{}, capabilities.Errorf(capabilities.NotFound, "%.200q: %s", in.Path, cmp.Or(read.Warning, "it is gone"))
 	}
 	out := content{
 		Path: entryOf(item).Path, Size: read.Size,
@@ -89,6 +93,9 @@ func (v view) read(ctx context.Context, in readInput) (content, error) {
 		return out, nil
 	}
 	out.Content = read.Content
+	for _, namesake := range found.Also {
+		out.Notes = append(out.Notes, fmt.Sprintf("The name is defined again, at %s.", oneLine(namesake.InsertText)))
+	}
 	if read.Redactions > 0 {
 		out.Notes = append(out.Notes, "Secrets in it are masked with *.")
 	}
@@ -132,17 +139,17 @@ func (v view) readWhole(ctx context.Context, params capabilities.ReadParams) ([]
 func (c content) text() string {
 	head := fmt.Sprintf("%s (%d bytes)", oneLine(c.Path), c.Size)
 	body := c.Content
+	if c.firstLine > 0 {
+		body = numbered(body, c.firstLine)
+	}
 	// A cut file is shown to the end of a line, so that the next part has line numbers too.
-	wholeLines := body[:strings.LastIndexByte(body, '\n')+1]
+	wholeLines := body[:strings.LastIndexByte(body[:min(len(body), maxResultBytes)], '\n')+1]
 	switch {
-	case c.Next > 0 && c.firstLine > 0 && wholeLines != "":
+	case (c.Next > 0 || len(body) > maxResultBytes) && c.firstLine > 0 && wholeLines != "":
 		body = wholeLines
 		head += fmt.Sprintf(", cut: go on with startLine=%d", c.firstLine+strings.Count(body, "\n"))
 	case c.Next > 0:
 		head += fmt.Sprintf(", cut: go on with offset=%d", c.Next)
-	}
-	if c.firstLine > 0 {
-		body = numbered(body, c.firstLine)
 	}
 	return strings.Join(append([]string{head}, c.Notes...), "\n") + "\n\n" + body
 }

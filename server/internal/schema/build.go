@@ -58,6 +58,7 @@ type errorData struct {
 type absentFile struct {
 	Present bool   `json:"present"`
 	Path    string `json:"path"`
+	Warning string `json:"warning,omitempty"`
 }
 
 func (b builder) describe(t reflect.Type) *jsonschema.Schema {

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/mentionls/mentionls/internal/tasks"
+	"github.com/mentionls/mentionls/providers/editor"
 	"github.com/mentionls/mentionls/server/internal/deps"
 	"github.com/mentionls/mentionls/server/internal/trash"
 )
@@ -20,8 +21,9 @@ type Host struct {
 	writing  *semaphore.Weighted
 	sweeping *tasks.Group
 	// typed is the latest query of any connection.
-	typed  atomic.Pointer[typedQuery]
-	drafts drafts
+	typed   atomic.Pointer[typedQuery]
+	drafts  drafts
+	editors editor.Editors
 }
 
 // NewHost returns a host, which starts to remove what has expired from the trash.

@@ -91,7 +91,7 @@ func New(settings Config) (*Service, error) {
 		s.servers, s.outside = append(s.servers, server), append(s.outside, server)
 	}
 	s.outside = append(s.outside, settings.Extra...)
-	all := slices.Concat(builtInWithoutView(), s.outside)
+	all := slices.Concat(slices.DeleteFunc(slices.Clone(builtInWithoutView()), s.isDisplaced), s.outside)
 	infos := make([]capabilities.SourceInfo, len(all))
 	for i, source := range all {
 		infos[i] = source.Info()
@@ -114,6 +114,7 @@ func New(settings Config) (*Service, error) {
 // Close ends the MCP servers that were started, once the requests under way have been cancelled or answered.
 func (s *Service) Close() error {
 	s.EndBackground()
+	s.config.Host.editors.Leave(s)
 	var errs []error
 	for _, server := range s.servers {
 		errs = append(errs, server.Close())

@@ -184,7 +184,7 @@ func TestTheLatestSixteenCursorsLastAndOldOnesExpire(t *testing.T) {
 
 func TestTwoSourcesCannotShareAName(t *testing.T) {
 	for _, id := range []string{"files", "sym"} {
-		if _, err := New(Config{Extra: []providers.Source{scripted{id: id}}}); err == nil {
+		if _, err := New(Config{Host: new(Host), Extra: []providers.Source{scripted{id: id}}}); err == nil {
 			t.Errorf("a source called %s was taken", id)
 		}
 	}

@@ -11,21 +11,23 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
+	"github.com/mentionls/mentionls/providers/editor"
 	"github.com/mentionls/mentionls/providers/files"
 	"github.com/mentionls/mentionls/providers/git"
+	"github.com/mentionls/mentionls/providers/refs"
 	"github.com/mentionls/mentionls/providers/sets"
 	"github.com/mentionls/mentionls/providers/symbols"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
 
-// builtIn lists the sources that read the workspace, in the order in which they are offered.
+// builtIn returns the sources that read the workspace, in the order in which they are offered.
 // Each is made anew for a request's view. With a nil view, it must still answer Info.
-var builtIn = []func(*view.View) providers.Source{
-	files.New,
-	symbols.New,
-	git.New,
-	sets.New,
+func builtIn(v *view.View, editors *editor.Editors) aggregate.Sources {
+	return aggregate.Sources{files.New(v), symbols.New(v), git.New(v), sets.New(v), refs.New(v), editor.New(v, editors)}
 }
+
+// yielding is a built-in source whose name users were once free to choose. Theirs keeps it.
+type yielding interface{ YieldsName() }
 
 // conditional is a built-in source that only some roots have.
 type conditional interface{ Available() bool }
@@ -34,12 +36,7 @@ type conditional interface{ Available() bool }
 type contentBased interface{ RestsOnContent() }
 
 // builtInWithoutView returns the built-in sources, for what can be known of them outside a request.
-var builtInWithoutView = sync.OnceValue(func() (all aggregate.Sources) {
-	for _, open := range builtIn {
-		all = append(all, open(nil))
-	}
-	return all
-})
+var builtInWithoutView = sync.OnceValue(func() aggregate.Sources { return builtIn(nil, nil) })
 
 var builtInPrefixes = sync.OnceValue(func() (prefixes []string) {
 	for _, source := range builtInWithoutView() {
@@ -51,12 +48,21 @@ var builtInPrefixes = sync.OnceValue(func() (prefixes []string) {
 })
 
 // BuiltInNames lists the ids and prefixes that no configured source may take.
-func BuiltInNames() []string {
-	names := slices.Clone(builtInPrefixes())
+func BuiltInNames() (names []string) {
 	for _, source := range builtInWithoutView() {
-		names = append(names, source.Info().ID)
+		if _, yields := source.(yielding); !yields {
+			names = append(names, source.Info().ID, source.Info().Prefix)
+		}
 	}
 	return names
+}
+
+// isDisplaced reports whether a source of the user's has a built-in one's name, and keeps it.
+func (s *Service) isDisplaced(source providers.Source) bool {
+	_, yields := source.(yielding)
+	return yields && slices.ContainsFunc(s.outside, func(other providers.Source) bool {
+		return other.Info().ID == source.Info().ID || other.Info().Prefix == source.Info().Prefix
+	})
 }
 
 // basisOf says what an answer rests on, given a text that may hold prefixes and the ids of the sources that are asked.
@@ -74,13 +80,10 @@ func basisOf(text string, ids ...string) basis {
 
 // sources returns the sources that a request may use.
 func (s *Service) sources(v *view.View) aggregate.Sources {
-	all := make(aggregate.Sources, 0, len(builtIn)+len(s.outside))
-	for _, open := range builtIn {
-		source := open(v)
-		if c, ok := source.(conditional); !ok || c.Available() {
-			all = append(all, source)
-		}
-	}
+	all := slices.DeleteFunc(builtIn(v, &s.config.Host.editors), func(source providers.Source) bool {
+		c, ok := source.(conditional)
+		return ok && !c.Available() || s.isDisplaced(source)
+	})
 	all = append(all, s.outside...)
 	if s.config.Sources == nil {
 		return all

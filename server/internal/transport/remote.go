@@ -51,6 +51,10 @@ func (r remote) Draft(ctx context.Context, p capabilities.DraftParams) (capabili
 	return forward[capabilities.DraftResult](ctx, r, p)
 }
 
+func (r remote) Share(ctx context.Context, p capabilities.ShareParams) (capabilities.ShareResult, error) {
+	return forward[capabilities.ShareResult](ctx, r, p)
+}
+
 func (r remote) Sources(ctx context.Context, p capabilities.SourcesParams) (capabilities.SourcesResult, error) {
 	return forward[capabilities.SourcesResult](ctx, r, p)
 }

@@ -33,25 +33,42 @@ function M.path(bufnr)
   end
 end
 
+--- The buffer's absolute path, if it is a file and no message.
+---@param bufnr integer
+---@return string?
+function M.project_file(bufnr)
+  local path = M.path(bufnr)
+  return path and not is_message(bufnr) and path or nil
+end
+
+--- The project around a path, if there is one.
+---@param path string
+---@return string?
+function M.project_of(path)
+  return vim.fs.root(path, '.git') or vim.fs.root(path, '.mentionls.toml')
+end
+
 --- The project around the buffer's file, else the one around the working directory, else that directory.
 ---@param bufnr integer
 ---@return string
 function M.root(bufnr)
-  local path = not is_message(bufnr) and M.path(bufnr)
   local cwd = vim.fn.getcwd()
-  for _, start in ipairs({ path or cwd, cwd }) do
-    local root = vim.fs.root(start, '.git') or vim.fs.root(start, '.mentionls.toml')
-    if root then
-      return root
-    end
-  end
-  return cwd
+  return M.project_of(M.project_file(bufnr) or cwd) or M.project_of(cwd) or cwd
 end
 
 ---@param bufnr integer
 ---@return vim.lsp.Client?
 function M.attached(bufnr)
   return vim.lsp.get_clients({ name = NAME, bufnr = bufnr })[1]
+end
+
+--- Starts the server of the buffer's project unless it runs, and attaches nothing to it.
+---@param bufnr integer
+---@return integer? id
+function M.start(bufnr)
+  local config = vim.deepcopy(vim.lsp.config[NAME])
+  config.root_dir = type(config.root_dir) == 'string' and config.root_dir or M.root(bufnr)
+  return vim.lsp.start(config, { bufnr = bufnr, attach = false, silent = true })
 end
 
 --- The client for the buffer's project. A buffer that holds code gets one too, but is not attached to it.
@@ -62,9 +79,7 @@ function M.connect(bufnr)
   if client then
     return client
   end
-  local config = vim.deepcopy(vim.lsp.config[NAME])
-  config.root_dir = type(config.root_dir) == 'string' and config.root_dir or M.root(bufnr)
-  local id = vim.lsp.start(config, { bufnr = bufnr, attach = false, silent = true })
+  local id = M.start(bufnr)
   client = id and vim.lsp.get_client_by_id(id)
   if client then
     vim.wait(M.TIMEOUT_MS, function()
@@ -102,7 +117,7 @@ local function may_restart()
   return #restarts <= MOST_RESTARTS
 end
 
---- Starts a new server for the buffers of one that ended unasked. It runs in a fast context.
+--- Starts a new server in place of one that ended unasked. It runs in a fast context.
 ---@param code integer
 ---@param signal integer
 ---@param client_id integer
@@ -124,6 +139,7 @@ function M.on_exit(code, signal, client_id)
       vim.notify('mentionls: the server keeps stopping; see :checkhealth mentionls', vim.log.levels.ERROR)
       return
     end
+    require('mentionls.share').greet(vim.lsp.start(client.config, { attach = false }))
     for _, bufnr in ipairs(vim.tbl_filter(vim.api.nvim_buf_is_loaded, buffers)) do
       vim.lsp.start(client.config, { bufnr = bufnr })
     end
