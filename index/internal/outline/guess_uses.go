@@ -40,6 +40,9 @@ func (h heuristics) usesIn(masked []byte, name string, outline []Symbol) []Use {
 		line, column := lines.position(at)
 		before, after := around(masked, at, at+len(name))
 		kind := guessKind(before, after)
+		if kind == UseText && isInImportList(masked, lines, line) {
+			kind = UseImport
+		}
 		if kind != "" && !defined[position{line, column}] && !h.isPartOfName(before, after) && !h.definesLocal(before, after) {
 			uses = append(uses, Use{Line: line, Column: column, Length: len(name), Kind: kind, Heuristic: true})
 		}
@@ -48,6 +51,19 @@ func (h heuristics) usesIn(masked []byte, name string, outline []Symbol) []Use {
 		}
 	}
 	return uses
+}
+
+// isInImportList reports whether a line holds only names, in an import that goes over several lines.
+func isInImportList(masked []byte, lines lineStarts, line int) bool {
+	const maxLines, maxLineBytes = 100, 200
+	for number := line; number > max(line-maxLines, 0); number-- {
+		start := lines[number-1]
+		text := bytes.TrimSpace(masked[start:lineEnd(masked[:min(start+maxLineBytes, len(masked))], start)])
+		if wordEnd(text, 0, ", :") < len(text) {
+			return number < line && hasAnyPrefix(text, "import ", "from ", "use ", "pub use ", "export {") && strings.IndexByte("({", text[len(text)-1]) >= 0
+		}
+	}
+	return false
 }
 
 type position struct{ line, column int }

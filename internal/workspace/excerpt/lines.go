@@ -53,12 +53,15 @@ func (l Lines) SignatureEnd(symbol index.Symbol) int {
 	return symbol.Line
 }
 
-// Numbered writes the lines of some ranges in order, each once and after its number.
+// Numbered writes the lines of some ranges in order, each once and after its number, with a mark for each gap.
 func (l Lines) Numbered(ranges ...capabilities.Range) string {
 	slices.SortFunc(ranges, func(a, b capabilities.Range) int { return a.StartLine - b.StartLine })
 	var out strings.Builder
 	next := l.First
 	for _, r := range ranges {
+		if out.Len() > 0 && next < r.StartLine && r.StartLine <= l.Last() {
+			out.WriteString("…\n")
+		}
 		for next = max(next, r.StartLine); next <= min(r.EndLine, l.Last()); next++ {
 			fmt.Fprintf(&out, "%d: %s\n", next, Clip(strings.TrimRight(l.At(next), " \t\r\n"), maxLineBytes))
 		}

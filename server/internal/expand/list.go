@@ -13,8 +13,9 @@ import (
 // minUsefulStart is the least room in which the start of a long entry is worth showing.
 const minUsefulStart = 150
 
-// fitList names as many entries as two thirds of the room allow, and then shows the first ones whole.
-func fitList(list excerpt.List, limit int) content {
+// fitList names as many entries as two thirds of the room allow, and then shows
+// whole those that hold one of the prompt's names, and the first of the others.
+func fitList(list excerpt.List, names []string, limit int) content {
 	moreLine := func(count int) string {
 		return fmt.Sprintf("… %d more %s did not fit the budget\n", count, list.Unit)
 	}
@@ -41,8 +42,12 @@ func fitList(list excerpt.List, limit int) content {
 		left = room - tokens.Count(shown[i])
 	}
 	addBriefs(left / 3)
-	for i := 0; i < len(shown) && left > minContent; i++ {
-		enlarge(i, false)
+	for _, onlyNamed := range []bool{true, false} {
+		for i := 0; i < len(shown) && left > minContent; i++ {
+			if !onlyNamed || holdsAny(list.Entries[i].Whole, names) {
+				enlarge(i, false)
+			}
+		}
 	}
 	addBriefs(0)
 	result, whole := content{status: capabilities.StatusFull, note: list.Omitted}, 0

@@ -188,21 +188,12 @@ func (s *selection) keepSymbols(symbols []index.Symbol) {
 	}
 }
 
-// keepUses keeps the lines around each use of a name that the prompt writes as code, such as parseURL or max_size.
+// keepUses keeps the lines around each use of a name that the prompt writes as code.
 func (s *selection) keepUses(reserve int) {
-	const around, maxNames = 2, 20
-	var names []string
-	for word := range s.words {
-		if len(word) > 3 && word != strings.ToUpper(word) && (strings.Contains(word, "_") || word[1:] != strings.ToLower(word[1:])) {
-			names = append(names, word)
-		}
-	}
-	// A pasted log is full of names, and means none in particular.
-	if len(names) == 0 || len(names) > maxNames {
-		return
-	}
+	const around = 2
+	names := codeNames(s.words)
 	for i, line := range s.All {
-		if s.left > reserve && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(line, name) }) {
+		if s.left > reserve && holdsAny(line, names) {
 			s.keep(s.first+i-around, s.first+i+around, reserve)
 		}
 	}

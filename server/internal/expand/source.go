@@ -31,7 +31,7 @@ func (e *expander) readFrom(ctx context.Context, p *part, source providers.Sourc
 	case project.Patch:
 		size, fit = len(material.Text), func(limit int) content { return fitDiff(material, limit) }
 	case excerpt.List:
-		size, fit = len(material.Head), func(limit int) content { return fitList(material, limit) }
+		size, fit = len(material.Head), func(limit int) content { return fitList(material, codeNames(e.words), limit) }
 		for _, entry := range material.Entries {
 			size += len(entry.Whole)
 		}

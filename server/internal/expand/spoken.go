@@ -117,3 +117,22 @@ func wordsIn(prose string) map[string]bool {
 	}
 	return words
 }
+
+// codeNames returns those of a prompt's words that are written as code, such as parseURL or max_size.
+func codeNames(words map[string]bool) (names []string) {
+	const maxNames = 20
+	for word := range words {
+		if len(word) > 3 && word != strings.ToUpper(word) && (strings.Contains(word, "_") || word[1:] != strings.ToLower(word[1:])) {
+			names = append(names, word)
+		}
+	}
+	// A pasted log is full of names, and means none in particular.
+	if len(names) > maxNames {
+		return nil
+	}
+	return names
+}
+
+func holdsAny(text string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })
+}
