@@ -136,6 +136,19 @@ func TestMCPNumbersALongFileToItsEnd(t *testing.T) {
 	}
 }
 
+func TestMCPResultsAreSmallEnoughForClaudeCode(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("short.txt", strings.Repeat("a\n", 90_000))
+	w.write("wide.txt", strings.Repeat("internationalization responsibilities\n", 9000))
+	call := w.mcp("")
+	for tool, arguments := range map[string]string{"read": `{"path": "short.txt"}`, "expand": `{"text": "@wide.txt"}`} {
+		if size := len(call(tool, arguments)["text"].(string)); size < 30_000 || size > 42_000 {
+			t.Errorf("%s gives %d bytes", tool, size)
+		}
+	}
+}
+
 func TestMCPSearchPagesAreShort(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

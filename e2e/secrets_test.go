@@ -20,6 +20,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/charset"
 )
 
 // mark is in every planted secret, and in nothing else. Tokens are put together here, so that no scanner finds one in this file.
@@ -72,7 +73,7 @@ func (w *plantedWorkspace) plant(round int) {
 
 // parameters returns requests for a method, made from the names of its parameters alone, so that a new method needs no line here.
 func (w *plantedWorkspace) parameters(method capabilities.Method) (all []map[string]any) {
-	mentions := "@git:changes @git:HEAD @git:HEAD~1 @git:HEAD~2 @git:HEAD~2..HEAD @git:branch @**/* @./ @sym:word"
+	mentions := "@git:changes @git:HEAD @git:HEAD~1 @git:HEAD~2 @git:HEAD~2..HEAD @git:branch @**/* @./ @sym:word @refs:word @git:log"
 	for i, file := range w.files {
 		values := map[string]any{
 			"path": file, "reference": "@\"" + file + "#word\"", "text": w.pick(mentions, "@\""+file+"#L2-900\"", file+":3: failed"), "traces": true,
@@ -123,6 +124,7 @@ func TestNoPlantedSecretLeaves(t *testing.T) {
 		server.expect("search", encode(map[string]any{"query": mark[:5], "mode": "find"}), "total = 0")
 		server.expect("search", `{"query": "plain word", "mode": "find"}`, "files >= 3")
 		w.askEveryMethod(server)
+		w.askThePastAndTheEditor(server)
 		w.askEveryTool()
 		w.runEveryCommand()
 		w.askEveryMethod(server)
@@ -147,6 +149,24 @@ func (w *plantedWorkspace) askEveryMethod(server *client) {
 		for _, params := range w.parameters(method) {
 			w.expectClean(method.Name+" "+encode(params), encode(server.call(strings.TrimPrefix(method.Name, "mention/"), encode(params))))
 		}
+	}
+}
+
+// askThePastAndTheEditor names each file after a revision, and has an editor show it in every way.
+func (w *plantedWorkspace) askThePastAndTheEditor(server *client) {
+	for _, file := range w.files {
+		raw, err := os.ReadFile(filepath.Join(w.root, file))
+		must(w.t, err)
+		text := string(charset.Decode(raw, charset.Charset{}).UTF8)
+		last := strings.Count(text, "\n")
+		problems := []capabilities.SharedProblem{{Line: max(last-1, 1), Severity: capabilities.SeverityError, Message: "Wrong."}}
+		server.expect("share", encode(capabilities.ShareParams{
+			Problems:  &capabilities.SharedProblems{Files: []capabilities.FileProblems{{Path: file, Problems: problems}}},
+			Selection: &capabilities.SharedSelection{Path: file, Text: &text, Region: &capabilities.Region{Line: max(last-3, 1), Column: 9, EndLine: last + 1, EndColumn: 1}},
+			Terminal:  &capabilities.SharedTerminal{Command: "./show", Output: text},
+		}))
+		mentions := fmt.Sprintf(`@editor:problems @editor:selection @editor:terminal @"git:HEAD:%s" @"git:HEAD:%[1]s#word" @"git:log:%[1]s" @"git:changes:%[1]s"`, file)
+		w.expectClean(mentions, encode(server.call("expand", encode(map[string]any{"text": mentions}))))
 	}
 }
 

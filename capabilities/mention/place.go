@@ -7,14 +7,15 @@ import (
 	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // linePlace matches every way to write lines after a path.
 var linePlace = sync.OnceValue(func() *regexp.Regexp {
 	const start, end, column = `(?P<start>[1-9]\d{0,8})`, `(?P<end>[1-9]\d{0,8})`, `(?P<column>\d{1,9})`
 	return regexp.MustCompile(`(?:` +
-		`#[Ll]?` + start + `(?:C` + column + `)?(?:[-:][Ll]?` + end + `(?:C\d+)?)?` +
+		// With no L, the number after a colon is a column.
+		`#` + start + `:` + column +
+		`|#[Ll]?` + start + `(?:C` + column + `)?(?:[-:][Ll]?` + end + `(?:C\d+)?)?` +
 		// After a line and a column, one more number is the last column.
 		`|:L?` + start + `:` + column + `-\d{1,9}` +
 		`|:L?` + start + `(?::` + column + `)?(?:-L?` + end + `(?::\d+)?)?` +
@@ -23,7 +24,9 @@ var linePlace = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // testID matches a test as pytest names it: its file, its classes and its name, and perhaps its parameters.
-var testID = lazy.Pattern(`^([^#]*?\.\w+)::([\pL_][\pL\d_]*(?:::[\pL_][\pL\d_]*)*)(?:\[.*)?$`)
+var testID = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([^#]*?\.\w+)::([\pL_][\pL\d_]*(?:::[\pL_][\pL\d_]*)*)(?:\[.*\])?$`)
+})
 
 // peelPlace splits text into a path and the place after it.
 func peelPlace(text string) (Reading, bool) {

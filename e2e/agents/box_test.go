@@ -76,6 +76,36 @@ func TestEveryKindOfMentionArrivesOnceWithoutATerminal(t *testing.T) {
 	})
 }
 
+func TestSurroundingsAndNeovimsProblemsArrive(t *testing.T) {
+	plugin, err := filepath.Abs("../../editors/nvim")
+	if err != nil {
+		t.Fatal(err)
+	}
+	forEach(t, allBoxes, func(_ *testing.T, w *world) {
+		w.write("till/a.go", "package till\n\nfunc Open() {\n\t// "+w.marker("as it was")+"}\n")
+		w.sh("git add . && git commit -qm one")
+		w.write("till/a.go", "package till\n\nfunc Open() {}\n")
+		w.write("main.go", "package main\n\nfunc main() {\n\ttill.Open() // "+w.marker("use")+"}\n")
+		w.write("mapped/b.go", "package mapped\n\nfunc "+strings.TrimSpace(w.marker("signature"))+"() {}\n")
+		w.writeHome("editor.lua", fmt.Sprintf(`vim.opt.runtimepath:append(%q) vim.cmd.runtime('plugin/mentionls.lua') vim.lsp.enable('mentionls')
+			vim.cmd.edit('till/a.go') vim.diagnostic.set(vim.api.nvim_create_namespace('test'), 0, {{lnum = 2, col = 0, message = %q}})
+			vim.wait(120000, function() return vim.uv.fs_stat(vim.env.HOME .. '/done') ~= nil end)`, plugin, w.marker("problem")))
+		w.connect()
+		w.sh("nvim --clean -n -l ~/editor.lua >/dev/null 2>&1 &")
+		defer w.writeHome("done", "")
+		w.await("Neovim's problems", func() bool {
+			return strings.Contains(w.sh("echo @editor:problems | mentionls expand 2>&1"), "Neovim: 1")
+		})
+		got := w.ask("Fix @editor:problems with @refs:Open and @git:HEAD:till/a.go#Open and @mapped/ thanks")
+		want := []string{"problem", "use", "as it was", "signature"}
+		if w.is(gemini) {
+			// Gemini CLI attaches all the files of a folder by itself.
+			want = append(want, "signature")
+		}
+		w.expectMarkers(got, want...)
+	})
+}
+
 func TestTheBoxShowsAReceiptAndKeepsSecrets(t *testing.T) {
 	forEach(t, allBoxes, func(t *testing.T, w *world) {
 		w.shop()

@@ -147,7 +147,7 @@ func (r Repo) LogOf(ctx context.Context, path string, isFolder bool, limit int) 
 
 // LastTouched lists the files, at a path or below it, that the newest commit of that path changed.
 func (r Repo) LastTouched(ctx context.Context, path string) ([]string, error) {
-	out, err := r.run(ctx, "log", "-z", "--ignore-missing", "--no-merges", "--no-follow", "--no-renames", "--root", "--name-only", "--format=/", "--max-count=1", "HEAD", "--", path)
+	out, err := r.run(ctx, "log", "-z", "--ignore-missing", "--no-merges", "--no-follow", "--no-renames", "--root", "--name-only", "--format=/%H", "--max-count=1", "HEAD", "--", path)
 	if logged := parseLog(out); len(logged) > 0 {
 		return logged[0].paths, err
 	}

@@ -54,6 +54,7 @@ func All() []Section {
 		{"search", "Search", true, search},
 		{"meaning", "Search by meaning", false, byMeaning},
 		{"navigate", "Browsing and expanding", true, navigate},
+		{"surroundings", "Uses, maps and the editor", false, surroundings},
 		{"polling", "Without file events", false, withoutEvents},
 		{"ranking", "Ranking", false, ranking},
 		{"replay", "Keys to the file", false, replay},

@@ -21,6 +21,8 @@ func PlainUses(path string, text []byte, name string, outline []Symbol) (uses []
 	if lang == "" {
 		return nil, true
 	}
+	// What follows the last occurrence's line has no bearing on any.
+	code = code[:lineEnd(code, max(bytes.LastIndex(code, []byte(name)), 0))]
 	h := heuristicsOf(lang)
 	masked := h.mask(code)
 	quotes, from := 0, 0

@@ -27,9 +27,9 @@ func (e *Searcher) Uses(ctx context.Context, name string, limit int, visit func(
 		return nil, false, err
 	}
 	examine := func(ctx context.Context, file *indexer.File) outcome {
-		// A file that passed its filter nearly always has the name, so a scan would only read it twice.
+		// A small file that passed its filter nearly always has the name, so a scan would only read it twice.
 		var mustMatch []*grep.Pattern
-		if !file.Known {
+		if !file.Known || file.Stamp.Size > maxContextBytes {
 			mustMatch = append(mustMatch, pattern)
 		}
 		return v.withCode(ctx, file, mustMatch, func(text []byte) (o outcome) {

@@ -3,11 +3,13 @@ package excerpt
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/lazy"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 const (
@@ -97,19 +99,21 @@ var titledBlock = lazy.Pattern("^\\s*[\\w.]+[( ]\\s*['\"`].*(?:\\{|\\bdo\\b.*|->
 
 // HolderOf returns the innermost function around a line, or else the titled block, or else any other definition.
 func (l Lines) HolderOf(symbols []index.Symbol, line int) (Holder, bool) {
-	var held Holder
+	var inner *index.Symbol
+	isFunction := false
 	// Symbols are in source order, so the innermost comes last.
-	for _, s := range symbols {
-		if s.StartLine > line {
-			break
+	for i := sort.Search(len(symbols), func(i int) bool { return symbols[i].StartLine > line }) - 1; i >= 0 && !isFunction; i-- {
+		s := &symbols[i]
+		isFunction = line <= s.EndLine && (s.Kind == "function" || s.Kind == "method")
+		if isFunction || line <= s.EndLine && inner == nil {
+			inner = s
 		}
-		isFunction := s.Kind == "function" || s.Kind == "method"
-		if line <= s.EndLine && (isFunction || !held.IsFunction) {
-			held = Holder{
-				Name: s.Qualified(), IsFunction: isFunction,
-				Lines:     capabilities.Range{StartLine: s.StartLine - s.Preface, EndLine: s.EndLine},
-				Signature: capabilities.Range{StartLine: s.Line, EndLine: l.SignatureEnd(s)},
-			}
+	}
+	var held Holder
+	if inner != nil {
+		held = Holder{
+			Name: inner.Qualified(), IsFunction: isFunction, Lines: *view.Documented(*inner),
+			Signature: capabilities.Range{StartLine: inner.Line, EndLine: l.SignatureEnd(*inner)},
 		}
 	}
 	if held.IsFunction {

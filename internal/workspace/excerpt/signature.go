@@ -58,7 +58,7 @@ func headOf(text, kind, language string) string {
 			length := strings.IndexByte(rest[1:], c) + 2
 			head, at = append(head, rest[:length]...), at+length-1
 			continue
-		case strings.HasPrefix(rest, "=>") && outside && !isBound(head), strings.HasPrefix(rest, "do:") && outside:
+		case strings.HasPrefix(rest, "=>") && outside && !isBound(head), outside && (strings.HasPrefix(rest, "do:") || strings.HasPrefix(rest, "return ")):
 			return string(head)
 		case strings.HasPrefix(rest, "=>") && outside:
 			return string(head) + "=>"

@@ -29,7 +29,7 @@ var lineForms = sync.OnceValue(func() (forms []*regexp.Regexp) {
 	parts := []string{
 		// PLACE is how tools and people give a line in words, in brackets or after a comma.
 		"PLACE", `(?:(?:[,:] ?| (?:on |at )?)\(?lines? LINE(?:(?:[-–]| to )END)?(?:,? (?:col|column|characters?) COLUMN)?|` +
-			`(?::? )?[(\[]LINE(?:[,:] ?COLUMN(?:,END,\d+)?)?[)\]]|,LINE(?:[:.]COLUMN)?\b)`,
+			`(?::? )?[(\[]LINE[,:] ?COLUMN(?:,END,\d+)?[)\]]|[(\[]LINE[)\]]|,LINE(?:[:.]COLUMN)?\b)`,
 		// WORD is a path or a URL with no space, and TEXT a path that may have some.
 		"WORD", `(?P<path>(?:[A-Za-z]:|[\w+-]+:/|package:)?[^\s:"'<>|(\[,=](?:[^\s:"'<>|?]|:\d+/)*?\.\w+(?:\?[^\s:#]*)?)`,
 		"TEXT", `(?P<path>(?:[A-Za-z]:|[\w+-]+:/|package:)?[^\s:"'<>|](?:[^:"<>|]|:\d+/)*?)`,
@@ -49,7 +49,8 @@ var lineForms = sync.OnceValue(func() (forms []*regexp.Regexp) {
 		`^\s*TEXTPLACE`,                                                                // tsc, MSBuild and bash, where a path may have spaces or no extension
 		`WORDPLACE`,                                                                    // the same anywhere, and .NET, PHP, Perl, Next.js and a model's prose
 		`WORD LINE[:.]COLUMN`,                                                          // webpack, Dart
-		`^\s*(?P<path>[^\s"']+) LINE(?:[:.]COLUMN)?$`,                                  // a path and a number, with nothing else
+		// After a space, a number by itself may count anything, such as a file's tests. So nothing else may be on the line.
+		`^\s*["']?(?P<path>[^\s"']+?)["']?(?:[,:]? [(\[]?|#)LINE(?:[:.]COLUMN)?[)\]]?$`,
 		`(?P<path>[\w+-]+://[^\s#]+)(?:#(?:L|lines-)LINE(?:C\d+)?(?:[-:]L?END)?)?`, // a forge, a bundler
 	} {
 		for part := range slices.Chunk(parts, 2) {
@@ -102,7 +103,7 @@ func (r *Resolver) inOutput(ctx context.Context, line string) (answer, bool) {
 				// No other form may try the bare name, which a library's class may share with one of the project's.
 				return r.ofClass(ctx, class, reading), true
 			}
-			if found = r.ofPath(ctx, reading); found.Status == capabilities.StatusResolved || filetype.IsLibrary(slashed(reading.Path)) || strings.HasPrefix(reading.Path, "package:") {
+			if found = r.ofPath(ctx, reading); found.Status == capabilities.StatusResolved || filetype.IsLibrary(slashed(reading.Path)) {
 				return found, true
 			}
 			if failed.Status == "" || found.Status == capabilities.StatusAmbiguous {

@@ -58,11 +58,12 @@ func (r *Resolver) Resolve(ctx context.Context, text string) (capabilities.Resol
 	text = withoutOctal(text)
 	reference := mention.Read(text)
 	found, ok, err := r.named(ctx, reference)
-	// In `"a.py", line 4` the text after the quotes matters.
-	if err != nil || ok && (reference.Mention || !reference.Quoted || found.reading.Trailing < len(",1")) {
+	// In `"a.py", line 4` the text after the quotes matters, and in a.py#4.2 there may be no such heading.
+	mayBeOutput := reference.Quoted && found.reading.Trailing > 1 || found.Status == capabilities.StatusMissing && found.entry.Root != nil
+	if err != nil || ok && (reference.Mention || !mayBeOutput) {
 		return found.Resolution, err
 	}
-	quoted := found
+	named := found
 	if r.noFiles != nil {
 		return capabilities.Resolution{}, r.noFiles
 	}
@@ -73,7 +74,7 @@ func (r *Resolver) Resolve(ctx context.Context, text string) (capabilities.Resol
 		}
 	}
 	if ok {
-		return quoted.Resolution, ctx.Err()
+		return named.Resolution, ctx.Err()
 	}
 	found = r.inferred(ctx, reference)
 	if isOutput && !reference.Quoted && found.Status == capabilities.StatusMissing {

@@ -13,7 +13,7 @@ import (
 // minUsefulStart is the least room in which the start of a long entry is worth showing.
 const minUsefulStart = 150
 
-// fitList names as many entries as two thirds of the room allow, and then shows
+// fitList names as many entries as half of the room allows, and then shows
 // whole those that hold one of the prompt's names, and the first of the others.
 func fitList(list excerpt.List, names []string, limit int) content {
 	moreLine := func(count int) string {
@@ -41,7 +41,7 @@ func fitList(list excerpt.List, names []string, limit int) content {
 		}
 		left = room - tokens.Count(shown[i])
 	}
-	addBriefs(left / 3)
+	addBriefs(left / 2)
 	for _, onlyNamed := range []bool{true, false} {
 		for i := 0; i < len(shown) && left > minContent; i++ {
 			if !onlyNamed || holdsAny(list.Entries[i].Whole, names) {
@@ -65,7 +65,7 @@ func fitList(list excerpt.List, names []string, limit int) content {
 		result.text += moreLine(len(list.Entries) - len(shown))
 	}
 	if result.cut {
-		fitted := fmt.Sprintf("of its %d %s, %d fit the budget whole and %d in brief", len(list.Entries), list.Unit, whole, len(shown)-whole)
+		fitted := fmt.Sprintf("%d of its %d %s fit the budget, and %d of those are cut short", len(shown), len(list.Entries), list.Unit, len(shown)-whole)
 		result.note = joinNotes(fitted, result.note)
 	}
 	if result.note != "" {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/cores"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/ranking"
 	"github.com/mentionls/mentionls/internal/tokens"
@@ -59,12 +60,18 @@ type folderMap struct {
 func (e *expander) mapOf(ctx context.Context, folder view.Entry) (folderMap, error) {
 	interest := e.interestIn(ctx, folder.Root)
 	found, err := overview.Of(ctx, folder, interest)
-	m, spoken := folderMap{unread: found.Unread}, newSpeech(e.words)
-	for _, file := range found.Files {
+	if err != nil {
+		return folderMap{}, err
+	}
+	spoken, byFile := newSpeech(e.words), make([][]*chief, len(found.Files))
+	err = cores.Each(ctx, cores.Count(), len(byFile), func(_, i int) error {
+		file := found.Files[i]
 		name, _ := disk.Below(folder.Path, file.Path)
 		mapped := &mappedFile{File: file, name: excerpt.OneLine(cmp.Or(name, file.Path))}
-		m.chiefs = append(m.chiefs, mapped.chiefs(spoken, min(interest.Near[file.Path], nearBonus)+roleSpread*(index.Weight(name)-1))...)
-	}
+		byFile[i] = mapped.chiefs(spoken, min(interest.Near[file.Path], nearBonus)+roleSpread*(index.Weight(name)-1))
+		return nil
+	})
+	m := folderMap{slices.Concat(byFile...), found.Unread}
 	slices.SortStableFunc(m.chiefs, bestChiefFirst)
 	return m, err
 }

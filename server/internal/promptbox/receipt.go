@@ -45,11 +45,12 @@ func headingFor(attachment capabilities.Attachment) string {
 // receipt says in one line what became of a prompt's mentions. It says nothing of those that the agent attaches rightly by itself.
 func receipt(attachments []capabilities.Attachment, own []capabilities.OwnAttachment, verdicts []capabilities.OwnVerdict) string {
 	names := map[string][]string{}
-	add := func(heading, name string) {
-		if !slices.Contains(names[heading], shown(name)) {
-			names[heading] = append(names[heading], shown(name))
+	addWith := func(heading, name, remark string) {
+		if !slices.Contains(names[heading], shown(name)+remark) {
+			names[heading] = append(names[heading], shown(name)+remark)
 		}
 	}
+	add := func(heading, name string) { addWith(heading, name, "") }
 	for i, verdict := range verdicts {
 		switch {
 		case verdict.Secrets > 0 && verdict.Text != nil:
@@ -71,7 +72,7 @@ func receipt(attachments []capabilities.Attachment, own []capabilities.OwnAttach
 			if counts[heading] > 1 {
 				name = text.Count(counts[heading], "file") + " of " + strings.TrimPrefix(each.Mention, "@")
 			}
-			add(heading, name)
+			addWith(heading, name, whyAbsent(each))
 		}
 	}
 	var clauses []string
@@ -81,6 +82,14 @@ func receipt(attachments []capabilities.Attachment, own []capabilities.OwnAttach
 		}
 	}
 	return strings.Join(clauses, "; ")
+}
+
+// whyAbsent gives the reason for a mention that is sound and has nothing behind it now, as @editor:problems has without an editor.
+func whyAbsent(attachment capabilities.Attachment) string {
+	if attachment.Status != capabilities.StatusMissing || !attachment.Exact || attachment.Path != "" {
+		return ""
+	}
+	return " (" + shown(attachment.Reason) + ")"
 }
 
 // nameOf returns the mention, or the file's path if the mention does not tell it: it stands for several files, or was a guess.

@@ -70,7 +70,15 @@ func open(t *testing.T, root string, sources ...providers.Source) *Service {
 
 func builtInSource(t *testing.T, root, id string) providers.Source {
 	t.Helper()
-	r, err := open(t, root).begin(t.Context(), call{params: capabilities.Common{}, restsOn: content})
+	s := open(t, root)
+	_, err := s.Share(t.Context(), capabilities.ShareParams{
+		Problems: &capabilities.SharedProblems{}, Terminal: &capabilities.SharedTerminal{Command: "make"},
+		Selection: &capabilities.SharedSelection{Path: "new.go", Text: new("package a\n"), Region: &capabilities.Region{Line: 1, Column: 1, EndLine: 2, EndColumn: 1}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := s.begin(t.Context(), call{params: capabilities.Common{}, restsOn: content})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,9 +91,12 @@ func builtInSource(t *testing.T, root, id string) providers.Source {
 
 func TestBuiltInSourcesConform(t *testing.T) {
 	root := workspace(t)
-	for id, parent := range map[string]string{"files": root + "/items", "symbols": "", "git": "", "sets": "item-b"} {
+	for id, parent := range map[string]string{"files": root + "/items", "symbols": "", "git": "", "sets": "item-b", "refs": "", "editor": ""} {
 		t.Run(id, func(t *testing.T) {
 			fixture := providertest.Fixture{Query: "item", Parent: parent, Open: func(t *testing.T) providers.Source { return builtInSource(t, root, id) }}
+			if id == "editor" {
+				fixture.Query = ""
+			}
 			if id == "git" {
 				fixture.OpenBroken = func(t *testing.T) providers.Source {
 					broken := workspace(t)

@@ -48,11 +48,13 @@ local parts = { terminal = terminal.last }
 
 ---@return table
 function parts.problems()
-  local files, by_buffer, count, room = {}, {}, 0, MOST_UNSAVED_BYTES
+  local files, by_buffer, paths, count, room = {}, {}, {}, 0, MOST_UNSAVED_BYTES
+  for _, bufnr in ipairs(vim.api.nvim_list_bufs()) do
+    paths[bufnr] = server.project_file(bufnr)
+  end
   for severity, name in ipairs(SEVERITIES) do
     for _, diagnostic in ipairs(vim.diagnostic.get(nil, { severity = severity })) do
-      local bufnr = diagnostic.bufnr
-      local path = vim.api.nvim_buf_is_valid(bufnr) and server.project_file(bufnr)
+      local bufnr, path = diagnostic.bufnr, paths[diagnostic.bufnr]
       count = count + (path and 1 or 0)
       if path and count <= MOST_PROBLEMS then
         if not by_buffer[bufnr] then
