@@ -41,7 +41,7 @@ func TestRepliesFollowTheSchema(t *testing.T) {
 		"offer":           {`{"text": "@a", "caret": 2}`, `{"text": "@zzzz", "caret": 5}`, `{"text": "@../../", "caret": 7}`, `{"text": "", "caret": 0}`},
 		"place":           {`{"text": "See", "span": {"start": 3, "end": 3}, "insert": "@a.go"}`},
 		"trash":           {`{}`},
-		"share": {`{"editor": "Ed", "problems": {"files": [{"path": "a.go", "problems": [{"line": 1, "severity": "error", "message": "No."}]}]}, "selection": {}, "terminal": {"command": "ls"}}`},
+		"share":           {`{"editor": "Ed", "problems": {"files": [{"path": "a.go", "problems": [{"line": 1, "severity": "error", "message": "No."}]}]}, "selection": {}, "terminal": {"command": "ls"}}`},
 		"draft":           {`{"session": "a", "text": "Retry"}`},
 		"sources":         {`{}`},
 		"shortcuts":       {`{"source": "files"}`, `{"source": "symbols"}`},

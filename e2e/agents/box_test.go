@@ -97,10 +97,12 @@ func TestSurroundingsAndNeovimsProblemsArrive(t *testing.T) {
 			return strings.Contains(w.sh("echo @editor:problems | mentionls expand 2>&1"), "Neovim: 1")
 		})
 		got := w.ask("Fix @editor:problems with @refs:Open and @git:HEAD:till/a.go#Open and @mapped/ thanks")
-		want := []string{"problem", "use", "as it was", "signature"}
-		if w.is(gemini) {
-			// Gemini CLI attaches all the files of a folder by itself.
-			want = append(want, "signature")
+		want := []string{"use", "as it was", "signature"}
+		if w.is(plainClaude) {
+			// Here it runs with mounts of its own, as in a sandbox, and so has another daemon.
+			w.expectText(got, "no editor has this project open")
+		} else {
+			want = append(want, "problem")
 		}
 		w.expectMarkers(got, want...)
 	})

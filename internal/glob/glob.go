@@ -70,6 +70,8 @@ func (p Pattern) Match(path string) bool {
 
 var escaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 
+var unescaper = strings.NewReplacer(`\\`, `\`, `\`, "")
+
 // Escape returns the glob that matches a name literally.
 func Escape(name string) string { return escaper.Replace(name) }
 
@@ -97,4 +99,37 @@ func Literal(text string, isName func(segment string) bool) string {
 		}
 	}
 	return strings.Join(segments, "/")
+}
+
+// Spelled returns the paths that a valid glob lists, if its only wildcards are braces.
+func Spelled(text string) (paths []string, ok bool) {
+	open, depth := 0, 0
+	var ends []int
+	for at := 0; at < len(text); at++ {
+		switch c := text[at]; {
+		case c == '\\':
+			at++
+		case strings.IndexByte("*?[", c) >= 0:
+			return nil, false
+		case c == '{' && depth == 0:
+			open, depth = at, 1
+		case c == '{':
+			depth++
+		case c == ',' && depth == 1:
+			ends = append(ends, at)
+		case c == '}' && depth > 1:
+			depth--
+		case c == '}' && depth == 1:
+			start := open + 1
+			for _, end := range append(ends, at) {
+				more, ok := Spelled(text[:open] + text[start:end] + text[at+1:])
+				if !ok {
+					return nil, false
+				}
+				paths, start = append(paths, more...), end+1
+			}
+			return paths, true
+		}
+	}
+	return []string{unescaper.Replace(text)}, true
 }

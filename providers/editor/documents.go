@@ -39,7 +39,7 @@ type document struct {
 }
 
 // problems lists the diagnostics, the gravest first.
-func (s source) problems(_ context.Context, editor state) (excerpt.Material, error) {
+func (s source) problems(ctx context.Context, editor state) (excerpt.Material, error) {
 	if editor.Problems == nil {
 		return nil, capabilities.Errorf(capabilities.NotFound, "%s has not shared its problems", editor.name())
 	}
@@ -72,7 +72,11 @@ func (s source) problems(_ context.Context, editor state) (excerpt.Material, err
 	if editor.Problems.Omitted > 0 {
 		list.Omitted = fmt.Sprintf("the editor left out %d more", editor.Problems.Omitted)
 	}
-	copies, documents := s.copies(), map[view.Place]document{}
+	copies, err := s.copies(ctx)
+	if err != nil {
+		return nil, err
+	}
+	documents := map[view.Place]document{}
 	for _, p := range all {
 		if _, isRead := documents[p.place]; !isRead && len(documents) < maxReadFiles {
 			documents[p.place] = s.documentOf(p)

@@ -175,10 +175,14 @@ func (s source) open(place view.Place, unsaved *string) (*disk.Content, error) {
 }
 
 // copies returns the finder of what the restricted files of all roots hold.
-func (s source) copies() *disk.Copies {
+func (s source) copies(ctx context.Context) (*disk.Copies, error) {
 	copies := disk.NewCopies()
 	for _, root := range s.view.Roots {
-		copies.Add(root.Disk, root.RestrictedFiles())
+		restricted, err := root.RestrictedFiles(ctx)
+		if err != nil {
+			return nil, err
+		}
+		copies.Add(root.Disk, restricted)
 	}
-	return copies
+	return copies, nil
 }

@@ -21,7 +21,7 @@ import (
 const maxOutputBytes, maxCommandBytes = 1 << 20, 4 << 10
 
 // terminal is the last command, and its output.
-func (s source) terminal(_ context.Context, editor state) (excerpt.Material, error) {
+func (s source) terminal(ctx context.Context, editor state) (excerpt.Material, error) {
 	ran := cmp.Or(editor.Terminal, &capabilities.SharedTerminal{})
 	if ran.Command == "" && ran.Output == "" {
 		return nil, capabilities.Errorf(capabilities.NotFound, "no command has run in the terminal of %s", editor.name())
@@ -35,7 +35,10 @@ func (s source) terminal(_ context.Context, editor state) (excerpt.Material, err
 		// A line that was cut may start inside a secret.
 		_, output, _ = strings.Cut(output[max(len(output)-maxOutputBytes, 0):], "\n")
 	}
-	copies := s.copies()
+	copies, err := s.copies(ctx)
+	if err != nil {
+		return nil, err
+	}
 	command, inCommand := copies.Mask(plain(ran.Command), secret.Settings)
 	output, inOutput := copies.Mask(plain(output), secret.Prose)
 	log := excerpt.Log{Head: "The end of the terminal of " + editor.name(), Redactions: inCommand + inOutput}

@@ -26,8 +26,11 @@ type Lines struct {
 	First int
 }
 
-// Split returns the lines of a whole text.
+// Split returns the lines of a whole text. One with only CR line ends gets LF.
 func Split(text string) Lines {
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	return Lines{slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text)), 1}
 }
 

@@ -22,8 +22,13 @@ import (
 const maxPastBytes = 32 << 20
 
 // RestrictedFiles lists the files whose content is withheld, ignored ones too. Of the ignored folders it enters only those that are restricted.
-func (s *Snapshot) RestrictedFiles() []string {
+// It waits for the first walk, since a file that is not listed yet would not be protected.
+func (s *Snapshot) RestrictedFiles(ctx context.Context) ([]string, error) {
 	const maxInFolder = 1000
+	s, err := s.Again(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var ignored []string
 	for entry := range s.Walk("", false) {
 		if !entry.Ignored && entry.Link == nil || !entry.Restricted() || s.Disk.InVersionControl(entry.Path) {
@@ -42,7 +47,7 @@ func (s *Snapshot) RestrictedFiles() []string {
 		}
 	}
 	// What git ignores is the likeliest to be a real secret, so it is read first.
-	return append(ignored, s.Withheld()...)
+	return append(ignored, s.Withheld()...), nil
 }
 
 // formerSecrets knows the files of the past that are restricted by now. The zero value knows none.
@@ -56,7 +61,10 @@ type formerSecrets struct {
 // secretSince finds the files that have become restricted since a revision.
 func (s *Snapshot) secretSince(ctx context.Context, revision string) (formerSecrets, error) {
 	s.Disk.Expire()
-	restricted := s.RestrictedFiles()
+	restricted, err := s.RestrictedFiles(ctx)
+	if err != nil {
+		return formerSecrets{}, err
+	}
 	former := formerSecrets{s, map[string]bool{}, sync.OnceValue(func() *disk.Copies { return disk.NewCopies().Add(s.Disk, restricted) })}
 	renamed, err := s.repo.RenamedSince(ctx, revision)
 	if err != nil {

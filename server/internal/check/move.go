@@ -9,6 +9,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/glob"
 )
 
 // mover rewrites the references of one document.
@@ -38,7 +39,7 @@ func (m mover) plan(ctx context.Context, found surveyed) Plan {
 		followed = append(followed, r.span)
 		target := m.destination(r.Target)
 		if m.stillNames(r, target) {
-			if strings.Contains(r.place, "*") && r.Form == FormMention && m.leavesGlob(r.Target, r.place) {
+			if (strings.Contains(r.place, "*") || glob.HasList(r.place)) && r.Form == FormMention && m.leavesGlob(r.Target, r.place) {
 				left = append(left, r.span)
 			}
 			continue

@@ -17,6 +17,7 @@ import (
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/glob"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 	"github.com/mentionls/mentionls/server/internal/text"
 )
@@ -237,7 +238,10 @@ func (rd reader) mentionAt(ctx context.Context, found text.Mention, at span) Ref
 // globFolder returns the folder that a resolved glob spells out, with its slash, or "".
 func (r Reference) globFolder() string {
 	before, _, starred := strings.Cut(r.path, "*")
-	if !starred || r.mention.Item == nil || r.mention.Item.Path != "" || r.mention.NamesSource() {
+	if glob.HasList(r.path) {
+		before, _, _ = strings.Cut(before, "{")
+	}
+	if !starred && before == r.path || r.mention.Item == nil || r.mention.Item.Path != "" || r.mention.NamesSource() {
 		return ""
 	}
 	folder, _ := path.Split(before)

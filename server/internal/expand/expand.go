@@ -15,6 +15,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/glob"
 	"github.com/mentionls/mentionls/internal/tokens"
 	"github.com/mentionls/mentionls/internal/workspace/overview"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
@@ -164,6 +165,15 @@ func (e *expander) addItem(ctx context.Context, m capabilities.Mention, item cap
 	key := mention.GroupURI(item.Ref)
 	if e.seen[key] {
 		return
+	}
+	// A list in braces means what each of its paths would: a folder's map, or a receipt for what is missing.
+	if pattern, isGlob := view.GlobOf(item.Ref.ID); isGlob && item.Ref.Source == view.Files {
+		if paths, isList := glob.Spelled(pattern); isList {
+			for _, path := range paths[:min(len(paths), maxMembers)] {
+				e.addEntry(ctx, m, capabilities.Item{Path: path})
+			}
+			return
+		}
 	}
 	source, err := e.sources.ByID(item.Ref.Source)
 	switch {

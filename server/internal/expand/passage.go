@@ -68,11 +68,7 @@ type selection struct {
 }
 
 func newSelection(p passage, limit int) *selection {
-	text := p.text
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
-	}
-	s := &selection{passage: p, Lines: excerpt.Lines{All: slices.Collect(strings.Lines(text)), First: p.first}}
+	s := &selection{passage: p, Lines: excerpt.Lines{All: excerpt.Split(p.text).All, First: p.first}}
 	s.kept, s.gapCost = make([]bool, len(s.All)), tokens.Count(gapMark(s.Last(), s.Last()+1))
 	s.left = limit - s.gapCost
 	return s
