@@ -42,12 +42,7 @@ func surroundings(t *trial) error {
 		// The first expansion loads the tokenizer.
 		_, err = expand(s, tree.Paths[:1])
 	}
-	if err == nil {
-		refs, err = repeat(len(names), func(i int) (time.Duration, error) { return expandHolding(s, "@refs:"+names[i], "Uses of "+names[i]) })
-	}
-	if err == nil {
-		mapped, err = repeat(len(folders), func(i int) (time.Duration, error) { return expandHolding(s, "@"+folders[i]+"/", "chief definitions") })
-	}
+	// The peers go first, so that the files are in the cache for mentionls as they are for all but their first run.
 	if err == nil {
 		grepped, err = repeat(len(names), func(i int) (time.Duration, error) {
 			return timeRun(peers.Ripgrep(t.ctx, tree.Root, "--word-regexp", "--context=5", names[i], "."))
@@ -57,6 +52,12 @@ func surroundings(t *trial) error {
 		tagged, err = repeat(len(folders), func(i int) (time.Duration, error) {
 			return timeRun(exec.CommandContext(t.ctx, "ctags", "--options=NONE", "--recurse", "--fields=+S", "-f", os.DevNull, filepath.Join(tree.Root, folders[i])))
 		})
+	}
+	if err == nil {
+		refs, err = repeat(len(names), func(i int) (time.Duration, error) { return expandHolding(s, "@refs:"+names[i], "Uses of "+names[i]) })
+	}
+	if err == nil {
+		mapped, err = repeat(len(folders), func(i int) (time.Duration, error) { return expandHolding(s, "@"+folders[i]+"/", "chief definitions") })
 	}
 	if err != nil {
 		return err
