@@ -49,6 +49,9 @@ func (f filePatch) counts() string {
 }
 
 func fitDiff(patch project.Patch, limit int) content {
+	if patch.Text == "" {
+		return content{status: capabilities.StatusFull, note: "nothing differs"}
+	}
 	if fits(patch.Text, limit) {
 		return content{status: capabilities.StatusFull, text: patch.Text, redactions: patch.Redactions(0, int64(len(patch.Text)))}
 	}
