@@ -117,8 +117,8 @@ for (const [name, binding] of Object.entries(bindings)) {
 
     it("lists a guess with no row selected, and takes it by Tab", async () => {
       await write("See @pasword");
-      await expect(first, "password.ts");
-      assert.equal(await page.locator('[aria-selected="true"]').count(), 0);
+      // The rows for "@pas" start with the same file, and have it selected.
+      await expect(async () => [await first(), await page.locator('[aria-selected="true"]').count()], ["password.ts", 0]);
       await inspect(page, `${name}-guess`);
       await press("Tab");
       await expect(text, "See @src/auth/password.ts");
