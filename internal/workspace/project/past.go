@@ -58,32 +58,42 @@ type formerSecrets struct {
 	copies func() *disk.Copies
 }
 
-// secretSince finds the files that have become restricted since a revision.
-func (s *Snapshot) secretSince(ctx context.Context, revision string) (formerSecrets, error) {
+// secretSince finds the files that have become restricted since any of some revisions.
+func (s *Snapshot) secretSince(ctx context.Context, revisions ...string) (formerSecrets, error) {
 	s.Disk.Expire()
 	restricted, err := s.RestrictedFiles(ctx)
 	if err != nil {
 		return formerSecrets{}, err
 	}
 	former := formerSecrets{s, map[string]bool{}, sync.OnceValue(func() *disk.Copies { return disk.NewCopies().Add(s.Disk, restricted) })}
-	renamed, err := s.repo.RenamedSince(ctx, revision)
+	for _, revision := range revisions {
+		if err := former.addNames(ctx, revision, restricted); err != nil {
+			return former, err
+		}
+	}
+	return former, nil
+}
+
+// addNames notes what the restricted files have been called since a revision.
+func (f formerSecrets) addNames(ctx context.Context, revision string, restricted []string) error {
+	renamed, err := f.repo.RenamedSince(ctx, revision)
 	if err != nil {
-		return former, err
+		return err
 	}
 	var now []string
 	for _, file := range renamed {
-		if s.isSecret(file.To) {
-			former.names[file.From], now = true, append(now, file.From)
+		if f.isSecret(file.To) {
+			f.names[file.From], now = true, append(now, file.From)
 		}
 	}
 	for _, path := range restricted {
-		now = append(now, s.GitPath(path))
+		now = append(now, f.GitPath(path))
 	}
-	earlier, err := s.repo.EarlierNames(ctx, revision, now)
+	earlier, err := f.repo.EarlierNames(ctx, revision, now)
 	for _, name := range earlier {
-		former.names[name] = true
+		f.names[name] = true
 	}
-	return former, err
+	return err
 }
 
 // holds judges a file by its name then, and by some of its text. Git knows nothing of

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -85,15 +86,12 @@ func (s *Snapshot) DiffRange(ctx context.Context, of gitrepo.Range, only string)
 	if err != nil {
 		return Patch{}, err
 	}
-	if of.To == "" {
-		return s.censor(diff, s.GitPath(only), formerSecrets{}), nil
-	}
-	return s.censorPast(ctx, diff, only, of.To)
+	return s.censorPast(ctx, diff, only, of.From, cmp.Or(of.To, of.From))
 }
 
-// censorPast censors a diff that ends at a revision. It also withholds what is restricted by now.
-func (s *Snapshot) censorPast(ctx context.Context, diff gitrepo.Diff, only, revision string) (Patch, error) {
-	former, err := s.secretSince(ctx, revision)
+// censorPast censors a diff whose sides are at some revisions. It also withholds what has become restricted since either.
+func (s *Snapshot) censorPast(ctx context.Context, diff gitrepo.Diff, only string, revisions ...string) (Patch, error) {
+	former, err := s.secretSince(ctx, slices.Compact(revisions)...)
 	if err != nil {
 		return Patch{}, err
 	}
@@ -171,7 +169,7 @@ func (s *Snapshot) censor(diff gitrepo.Diff, only string, former formerSecrets) 
 		case !gitrepo.Holds(only, file.From) && !gitrepo.Holds(only, file.To), !inside && !fromInside:
 		case !inside || !fromInside:
 			write(heading+"\n(moved into or out of the root)\n", 0)
-		case s.isSecret(file.From), s.isSecret(file.To), taken.movedTo(file), former.holds(file.To, []byte(hunks)):
+		case s.isSecret(file.From), s.isSecret(file.To), taken.movedTo(file), former.names[file.From], former.holds(file.To, []byte(hunks)):
 			write(heading+"\n(restricted: its content is withheld)\n", 0)
 		case file.Deleted:
 			// It may have been moved to a restricted name that git does not track.
