@@ -105,8 +105,12 @@ describe("the page", () => {
     await row("passphrase.ts").dragTo(row("db"));
     await expect(() => existsSync(at("db/passphrase.ts")), true);
     await expect(textOf("#toast"), /to db\/passphrase/);
+    // The tree is redrawn after the message, when the server reports the change.
+    const levels = () => row("passphrase.ts").evaluateAll((rows) => rows.map((each) => each.ariaLevel));
+    await expect(levels, ["2"]);
     await press("Undo");
     await expect(textOf("#toast"), /to src\/auth\/passphrase/);
+    await expect(levels, ["3"]);
     await row("passphrase.ts").click();
     await page.keyboard.press("Delete");
     await row("passphrase.ts").waitFor({ state: "detached" });
