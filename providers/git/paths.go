@@ -246,12 +246,14 @@ func (s source) nearest(ctx context.Context, h head, text string) (items []capab
 // completePath returns the best so many paths, or symbols of a file, for the text after a head's colon.
 func (s source) completePath(ctx context.Context, h head, text string, limit int) ([]capabilities.Item, error) {
 	var items []capabilities.Item
-	if typed, err := s.targetOf(ctx, h, text); err == nil && text != "" && !strings.Contains(text, "#") {
-		items = append(items, typed.item())
-	}
-	if file, part, ok := strings.Cut(text, "#"); ok && h.hash != "" {
+	switch file, part, hasPart := strings.Cut(text, "#"); {
+	case hasPart && h.hash != "":
 		if t, err := s.targetOf(ctx, h, file); err == nil {
 			return s.completeSymbol(ctx, t, part)
+		}
+	case !hasPart && text != "":
+		if typed, err := s.targetOf(ctx, h, text); err == nil {
+			items = append(items, typed.item())
 		}
 	}
 	paths, err := s.matchingPaths(ctx, h, strings.TrimPrefix(text, "./"), limit)
@@ -268,15 +270,14 @@ func (s source) completeSymbol(ctx context.Context, t target, part string) ([]ca
 	symbols, err := s.symbolsOf(ctx, t)
 	if errors.Is(err, disk.ErrRestricted) {
 		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
 	items := make([]capabilities.Item, len(symbols))
 	for i, symbol := range symbols {
 		t.lines = view.Documented(symbol)
 		items[i] = t.item()
 		items[i].Label = symbol.Name
-	}
-	if err != nil {
-		return nil, err
 	}
 	return view.RankItems(ctx, items, part)
 }

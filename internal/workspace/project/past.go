@@ -189,11 +189,12 @@ func (s *Snapshot) patchOf(ctx context.Context, commit gitrepo.PathCommit, summa
 	for line := range strings.Lines(strings.TrimSpace(commit.Body)) {
 		header += strings.TrimRight("    "+line, " \n") + "\n"
 	}
+	if commit.IsBoundary {
+		header += "(this shallow clone ends here, so what the commit changed is not known)\n"
+		return s.censor(gitrepo.Diff{Header: header}, commit.Path, former)
+	}
 	diff, err := s.repo.Narrowed(commit.Path, s.isSecret).ChangedBy(ctx, commit.Hash)
-	switch {
-	case commit.IsBoundary:
-		diff, header = gitrepo.Diff{}, header+"(this shallow clone ends here, so what the commit changed is not known)\n"
-	case err != nil:
+	if err != nil {
 		diff, header = gitrepo.Diff{}, header+"(no patch: "+err.Error()+")\n"
 	}
 	diff.Header = header

@@ -238,8 +238,12 @@ func (r *Resolver) Frames(ctx context.Context, text string) (frames []Frame) {
 	}
 	var lines []string
 	for line := range strings.Lines(text) {
-		if len(line) < maxLineBytes && mayHoldFrame(withoutStyles(withoutOctal(line))) {
-			lines = append(lines, withoutOctal(line))
+		if len(line) >= maxLineBytes {
+			continue
+		}
+		line = withoutOctal(line)
+		if mayHoldFrame(withoutStyles(line)) {
+			lines = append(lines, line)
 		}
 	}
 	if lines = view.Distinct(lines, func(line string) string { return line }); len(lines) > maxLines {
