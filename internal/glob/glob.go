@@ -90,6 +90,9 @@ func HasList(text string) bool {
 	return hasComma && strings.Contains(rest, "}")
 }
 
+// HasWildcard reports whether a text has a star or a choice in braces. Square brackets alone are more often part of a name.
+func HasWildcard(text string) bool { return strings.Contains(text, "*") || HasList(text) }
+
 // Literal escapes the segments of a glob that hold square brackets and are names, as "[id]" is in "app/[id]/*.ts".
 func Literal(text string, isName func(segment string) bool) string {
 	segments := strings.Split(text, "/")

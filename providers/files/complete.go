@@ -29,7 +29,7 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 	text, excluded := withoutExclusions(query.Text)
 	var lines *capabilities.Range
 	query.Text = text
-	isGlob := strings.Contains(text, "*") || glob.HasList(text)
+	isGlob := glob.HasWildcard(text)
 	if !isGlob {
 		query.Text, lines = resolve.CutLines(text)
 	}

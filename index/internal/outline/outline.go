@@ -23,13 +23,19 @@ type outliner struct {
 	damaged map[int]bool
 }
 
-func (e *engine) outline(lang language, code []byte) []Symbol {
-	parsed, macros := code, []Symbol(nil)
-	if lang.hasSkeleton() {
-		parsed, macros = skeletonOf(lang, code, "")
-	} else if lang == langKotlin {
-		parsed = asOlderKotlin(code)
+// forGrammar returns code as its grammar can parse it, with each use of keep, and the symbols that it no longer shows.
+func forGrammar(lang language, code []byte, keep string) ([]byte, []Symbol) {
+	switch {
+	case lang.hasSkeleton():
+		return skeletonOf(lang, code, keep)
+	case lang == langKotlin:
+		return asOlderKotlin(code), nil
 	}
+	return code, nil
+}
+
+func (e *engine) outline(lang language, code []byte) []Symbol {
+	parsed, macros := forGrammar(lang, code, "")
 	t := e.parse(lang, parsed)
 	defer t.close()
 	return outlineTree(lang, t, macros)

@@ -60,14 +60,11 @@ const (
 )
 
 func (e *engine) uses(lang language, code []byte, name string) []Use {
-	searched, parsed := code, code
-	var macros []Symbol
+	searched := code
 	if lang.hasSkeleton() {
 		searched = heuristicsOf(lang).mask(code)
-		parsed, macros = skeletonOf(lang, code, name)
-	} else if lang == langKotlin {
-		parsed = asOlderKotlin(code)
 	}
+	parsed, macros := forGrammar(lang, code, name)
 	t := e.parse(lang, parsed)
 	defer t.close()
 

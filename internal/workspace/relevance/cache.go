@@ -17,8 +17,6 @@ import (
 const (
 	// logTimeout bounds the wait for the log in a small tree.
 	logTimeout = 3 * time.Second
-	// tinyTree is the number of files whose content is indexed so soon that a caller who waits may wait for it.
-	tinyTree, indexTimeout = 300, 2 * time.Second
 	// typingTime is how long a prompt's scores serve a caller who does not wait, whatever
 	// changes meanwhile. It keeps the rows still while one mention is typed.
 	typingTime = 3 * time.Second
@@ -84,9 +82,6 @@ func For(ctx context.Context, v *view.View, root *view.Root, query providers.Que
 		}
 	}
 	in := &input{sources: now, view: v, root: root, commits: c.commits, conversation: query.Conversation}
-	if v.Wait && root.State().Files <= tinyTree {
-		in.indexTimeout = indexTimeout
-	}
 	sunk := in.read(ctx, query.Prompt)
 	own := ""
 	if v.From.Root == root {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
@@ -54,14 +53,13 @@ type input struct {
 	open                        []string
 	conversation                string
 
-	indexTimeout time.Duration
 	// partial says that the content index was incomplete.
 	partial bool
 }
 
 // weigh has the index rank a sheet by a text. A cancelled request leaves that undone, and its scores are not kept.
 func (in *input) weigh(ctx context.Context, prompt index.Prompt, sheet *ranking.Sheet, how index.Weighing) {
-	how.Timeout = in.indexTimeout
+	how.Timeout = in.view.ContentTimeout(in.root)
 	progress, _ := in.root.Weigh(ctx, prompt, sheet, how)
 	in.partial = in.partial || progress.Building || progress.Behind > 0
 }

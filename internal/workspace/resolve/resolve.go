@@ -63,18 +63,17 @@ func (r *Resolver) Resolve(ctx context.Context, text string) (capabilities.Resol
 	if err != nil || ok && (reference.Mention || !mayBeOutput) {
 		return found.Resolution, err
 	}
-	named := found
 	if r.noFiles != nil {
 		return capabilities.Resolution{}, r.noFiles
 	}
 	isOutput := !strings.HasPrefix(strings.TrimSpace(text), "@")
 	if isOutput {
-		if found, isPlace := r.inOutput(ctx, text); isPlace && (!ok || found.Status == capabilities.StatusResolved) {
-			return found.Resolution, ctx.Err()
+		if place, isPlace := r.inOutput(ctx, text); isPlace && (!ok || place.Status == capabilities.StatusResolved) {
+			return place.Resolution, ctx.Err()
 		}
 	}
 	if ok {
-		return named.Resolution, ctx.Err()
+		return found.Resolution, ctx.Err()
 	}
 	found = r.inferred(ctx, reference)
 	if isOutput && !reference.Quoted && found.Status == capabilities.StatusMissing {

@@ -75,6 +75,15 @@ type View struct {
 // Current returns the current root.
 func (v *View) Current() *Root { return v.Roots[0] }
 
+// ContentTimeout returns how long a ranking may wait for a root's content index. Only that of a tiny tree comes soon enough.
+func (v *View) ContentTimeout(root *Root) time.Duration {
+	const tinyTree, timeout = 300, 2 * time.Second
+	if v.Wait && root.State().Files <= tinyTree {
+		return timeout
+	}
+	return 0
+}
+
 // In returns the view as a request would have it that names one of its roots, and no origin.
 func (v *View) In(root *Root, dialect capabilities.Dialect) *View {
 	moved := &View{Began: v.Began, Roots: []*Root{root}, Dialect: cmp.Or(dialect, root.Dialect), Wait: v.Wait, Prefixes: v.Prefixes}

@@ -39,7 +39,7 @@ func (m mover) plan(ctx context.Context, found surveyed) Plan {
 		followed = append(followed, r.span)
 		target := m.destination(r.Target)
 		if m.stillNames(r, target) {
-			if (strings.Contains(r.place, "*") || glob.HasList(r.place)) && r.Form == FormMention && m.leavesGlob(r.Target, r.place) {
+			if glob.HasWildcard(r.place) && r.Form == FormMention && m.leavesGlob(r.Target, r.place) {
 				left = append(left, r.span)
 			}
 			continue

@@ -237,12 +237,12 @@ func (rd reader) mentionAt(ctx context.Context, found text.Mention, at span) Ref
 
 // globFolder returns the folder that a resolved glob spells out, with its slash, or "".
 func (r Reference) globFolder() string {
-	before, _, starred := strings.Cut(r.path, "*")
+	if !glob.HasWildcard(r.path) || r.mention.Item == nil || r.mention.Item.Path != "" || r.mention.NamesSource() {
+		return ""
+	}
+	before, _, _ := strings.Cut(r.path, "*")
 	if glob.HasList(r.path) {
 		before, _, _ = strings.Cut(before, "{")
-	}
-	if !starred && before == r.path || r.mention.Item == nil || r.mention.Item.Path != "" || r.mention.NamesSource() {
-		return ""
 	}
 	folder, _ := path.Split(before)
 	return folder

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/cores"
@@ -80,8 +79,6 @@ func bestChiefFirst(a, b *chief) int { return cmp.Compare(b.score, a.score) }
 
 // interestIn ranks a root's files by the prompt's words, as a search does.
 func (e *expander) interestIn(ctx context.Context, root *view.Root) overview.Interest {
-	// The content of a tiny tree is indexed so soon that a caller who waits may wait for it.
-	const tinyTree, indexTimeout = 300, 2 * time.Second
 	if interest, ok := e.interests[root]; ok {
 		return interest
 	}
@@ -92,10 +89,7 @@ func (e *expander) interestIn(ctx context.Context, root *view.Root) overview.Int
 		}
 	}
 	if len(index.Words(e.prose)) > 0 {
-		sheet, how := &ranking.Sheet{}, index.Weighing{Skim: true}
-		if e.view.Wait && root.State().Files <= tinyTree {
-			how.Timeout = indexTimeout
-		}
+		sheet, how := &ranking.Sheet{}, index.Weighing{Skim: true, Timeout: e.view.ContentTimeout(root)}
 		_, _ = root.Weigh(ctx, index.ReadPrompt(e.prose), sheet, how) // It fails only when the request has ended.
 		for _, file := range sheet.Files {
 			interest.Near[file.Path] = max(file.Score, 0)
