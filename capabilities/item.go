@@ -113,6 +113,11 @@ type Item struct {
 	Change Change `json:"change,omitempty"`
 }
 
+// InWorkspace reports whether the item is a place in a root. Only the root itself is one and has no Path.
+func (i Item) InWorkspace() bool {
+	return i.Path != "" || i.Kind == KindDirectory && i.Ref.Source == FilesSource
+}
+
 // State says how far an index is from the disk.
 type State string
 

@@ -14,6 +14,8 @@ type SourceCapabilities struct {
 	Search          bool `json:"search"`
 	Read            bool `json:"read"`
 	CreateDirectory bool `json:"createDirectory"`
+	// SearchText says that mention/search may name it. The server sets it.
+	SearchText bool `json:"searchText,omitempty"`
 	// Provenance lists the filters that it enforces: "agents" and "members".
 	Provenance []string `json:"provenance"`
 }

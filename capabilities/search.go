@@ -72,10 +72,12 @@ type Hit struct {
 
 // Group is a matching file.
 type Group struct {
-	Path   string  `json:"path"`
-	Score  float64 `json:"score"`
-	Capped bool    `json:"capped,omitempty"`
-	Hits   []Hit   `json:"hits"`
+	Path string `json:"path"`
+	// InsertText is the mention of the file.
+	InsertText string  `json:"insertText,omitempty"`
+	Score      float64 `json:"score"`
+	Capped     bool    `json:"capped,omitempty"`
+	Hits       []Hit   `json:"hits"`
 }
 
 // Related is a definition or a caller of a top hit.

@@ -28,6 +28,9 @@ func (s *Snapshot) lookupExactly(path string) (Entry, error) {
 	if flags, ok := s.table.Lookup(path); ok {
 		return s.entry(path, path, flags), nil
 	}
+	if s.IsListed() {
+		return Entry{}, fs.ErrNotExist
+	}
 	dir, name := paths.Split(path)
 	realDir, err := s.realFolder(dir)
 	if err != nil {
@@ -70,6 +73,9 @@ func (s *Snapshot) isSpelled(realDir, name string) bool {
 func (s *Snapshot) realFolder(dir string) (string, error) {
 	if _, listed := s.table.Count(dir); listed {
 		return dir, nil
+	}
+	if s.IsListed() {
+		return "", fs.ErrNotExist
 	}
 	target, err := s.workspace.disk.Real(dir)
 	if err == nil && disk.InPrivate(target) {

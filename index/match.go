@@ -172,30 +172,3 @@ func (b *Boosts) in(table *paths.Table) *paths.Boosts {
 func MatchNames(ctx context.Context, names []string, query string) ([]int, error) {
 	return paths.RankNames(ctx, names, query)
 }
-
-// MatchPaths is [Snapshot.Match] for files that need not be on disk. It returns
-// the best so many of them and of their folders. A folder's path ends in a slash.
-func MatchPaths(ctx context.Context, files []string, query string, limit int) ([]string, error) {
-	byFolder, seen := map[string][]paths.Entry{}, map[string]bool{}
-	for _, path := range files {
-		for flags := paths.Flags(0); path != "" && !seen[path]; flags = paths.Directory {
-			dir, name := paths.Split(path)
-			byFolder[dir], seen[path] = append(byFolder[dir], paths.Entry{Name: name, Flags: flags}), true
-			path = dir
-		}
-	}
-	var listings []paths.Listing
-	for dir, entries := range byFolder {
-		slices.SortFunc(entries, func(a, b paths.Entry) int { return cmp.Compare(a.Name, b.Name) })
-		listings = append(listings, paths.Listing{Dir: dir, Entries: entries})
-	}
-	matches, err := new(paths.Table).Apply(listings, nil).Match(ctx, paths.Query{Text: query, Limit: limit})
-	found := make([]string, len(matches))
-	for i, m := range matches {
-		found[i] = m.Path
-		if m.Flags&paths.Directory != 0 {
-			found[i] += "/"
-		}
-	}
-	return found, err
-}

@@ -45,6 +45,9 @@ func (s *Snapshot) Search(ctx context.Context, params capabilities.SearchParams)
 	return w.searcher.Search(ctx, q)
 }
 
+// IncludedGlobs returns those globs of a search's include that do not exclude.
+func IncludedGlobs(include string) []string { return query.IncludedGlobs(include) }
+
 // fileNames matches paths for one search.
 type fileNames struct {
 	snapshot      *Snapshot

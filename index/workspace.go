@@ -63,7 +63,9 @@ type Caller = agents.Caller
 type Workspace struct {
 	options Options
 	disk    *disk.Disk
-	rules   *restrict.Rules
+	// isListed says that it is a [Tree]'s. It then has no writer, and no files but those of its table.
+	isListed bool
+	rules    *restrict.Rules
 	// rulesApplied is the version of the rules that the indexes were last compared under.
 	rulesApplied atomic.Uint64
 	parser       *outline.Parser
@@ -109,7 +111,7 @@ func Open(options Options) *Workspace {
 	if isTooBroad(options.Root) {
 		options.CacheDir = ""
 	}
-	rules := options.Caller.Rules(options.Root, !options.NoAgentRules)
+	rules := options.Caller.Rules(options.Root, !options.NoAgentRules, nil)
 	legacy, _ := charset.Named(options.Encoding)
 	w := &Workspace{
 		options: options, rules: rules, tasks: tasks.New(), parser: outline.NewParser(false),
@@ -140,9 +142,6 @@ func isTooBroad(root string) bool {
 	}
 	return root == home || root == filepath.Dir(root)
 }
-
-// Disk returns the door through which the index reads, so that other readers keep to the same rules.
-func (w *Workspace) Disk() *disk.Disk { return w.disk }
 
 // Close stops all work. It is idempotent. Snapshots go on answering from what they hold.
 func (w *Workspace) Close() error { return w.close() }

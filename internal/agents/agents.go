@@ -212,6 +212,20 @@ func IsRuleFile(file string) bool {
 	return matches(restrict.Config) || slices.ContainsFunc(known, func(a *agent) bool { return slices.ContainsFunc(a.projectRules, matches) })
 }
 
+// RuleFiles lists the files that may restrict what is in a folder, by their paths from it.
+func RuleFiles() (files []string) {
+	sources := []restrict.Source{restrict.Config}
+	for _, a := range known {
+		sources = append(sources, a.projectRules...)
+	}
+	for _, source := range sources {
+		for _, name := range source.Names {
+			files = append(files, path.Join(source.Dir, name))
+		}
+	}
+	return files
+}
+
 // Caller is whoever reads. The zero value is this process, on no agent's behalf.
 type Caller struct {
 	// Agent names the calling agent, if one is calling. Some have defaults of their own.
@@ -222,7 +236,8 @@ type Caller struct {
 	Env []string
 }
 
-func (c Caller) getenv(name string) string {
+// Getenv returns one of the caller's variables.
+func (c Caller) Getenv(name string) string {
 	if c.Env == nil {
 		return os.Getenv(name)
 	}
@@ -237,7 +252,7 @@ func (c Caller) getenv(name string) string {
 // Home returns the caller's home folder, without symlinks.
 func (c Caller) Home() string {
 	own, _ := os.UserHomeDir() // Without one, no settings of the user's are found.
-	return disk.RealPathAsFarAsExists(cmp.Or(c.getenv("HOME"), own))
+	return disk.RealPathAsFarAsExists(cmp.Or(c.Getenv("HOME"), own))
 }
 
 // options returns what binds the caller in a root if the agents' settings do not count.
@@ -246,12 +261,14 @@ func (c Caller) options(root string) restrict.Options {
 	if c.Agent == "" || !strings.HasPrefix(start, disk.Slashed(root)) {
 		start = disk.Slashed(root)
 	}
-	return restrict.Options{User: places.User{Home: c.Home(), Dir: c.Dir, Getenv: c.getenv}, Start: start, Project: []restrict.Source{restrict.Config}}
+	return restrict.Options{User: places.User{Home: c.Home(), Dir: c.Dir, Getenv: c.Getenv}, Start: start, Project: []restrict.Source{restrict.Config}}
 }
 
 // Rules returns the rules that bind the caller in an absolute root. ofAgents says whether the agents' settings count.
-func (c Caller) Rules(root string, ofAgents bool) *restrict.Rules {
+// texts holds the rule files of a root that is not on disk, and is otherwise nil.
+func (c Caller) Rules(root string, ofAgents bool, texts map[string]string) *restrict.Rules {
 	options := c.options(root)
+	options.Texts = texts
 	if !ofAgents {
 		return restrict.New(root, options)
 	}

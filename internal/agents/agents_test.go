@@ -61,8 +61,8 @@ func TestANewAgentIsOneValue(t *testing.T) {
 
 	top := tree(t, files{"root/.acmeignore": "a", "moved/deny": "b"})
 	root := filepath.Join(top, "root")
-	expect(t, callerIn(top, "", "ACME_HOME=TOP/moved").Rules(root, true), "c", "a b")
-	expect(t, callerIn(top, "acme").Rules(root, true), "b", "a c")
+	expect(t, callerIn(top, "", "ACME_HOME=TOP/moved").Rules(root, true, nil), "c", "a b")
+	expect(t, callerIn(top, "acme").Rules(root, true, nil), "b", "a c")
 	if callerIn(top, "acme").Key(root) == "" || callerIn(top, "", "ACME_HOME=TOP/moved").Key(root) == "" {
 		t.Error("callers under its rules share the usual key")
 	}

@@ -145,19 +145,19 @@ func TestEachAgentsRulesAreReadAsItReadsThem(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			top := tree(t, c.files)
 			root, caller := filepath.Join(top, "root"), callerIn(top, c.agent, c.env...)
-			rules := caller.Rules(root, true)
+			rules := caller.Rules(root, true, nil)
 			expect(t, rules, c.open, c.closed)
 			if problems := rules.Problems(); (problems != nil) != strings.HasPrefix(c.name, "broken") {
 				t.Errorf("the problems are %q", problems)
 			}
-			expect(t, caller.Rules(root, false), c.open+" "+c.closed, "")
+			expect(t, caller.Rules(root, false, nil), c.open+" "+c.closed, "")
 		})
 	}
 }
 
 func TestSettingsThatAppearLaterApply(t *testing.T) {
 	top := tree(t, nil)
-	rules := callerIn(top, "").Rules(filepath.Join(top, "root"), true)
+	rules := callerIn(top, "").Rules(filepath.Join(top, "root"), true, nil)
 	expect(t, rules, "a b", "")
 	version := rules.Recheck()
 	write(t, top, "home/.gemini/settings.json", `{"context": {"fileFiltering": {"customIgnoreFilePaths": ["more"]}}}`)
@@ -176,7 +176,7 @@ func TestEveryFileOfADropInFolderCounts(t *testing.T) {
 	dropIn := claude.globalRules[slices.IndexFunc(claude.globalRules, func(s restrict.Source) bool { return s.At.Below == "managed-settings.d" })]
 	dropIn.At = places.Place{Default: filepath.Join(top, "managed")}
 	register(t, &agent{name: "managed", globalRules: []restrict.Source{dropIn}})
-	rules := callerIn(top, "").Rules(filepath.Join(top, "root"), true)
+	rules := callerIn(top, "").Rules(filepath.Join(top, "root"), true, nil)
 	expect(t, rules, "b", "a")
 }
 

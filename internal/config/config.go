@@ -30,8 +30,11 @@ type Settings struct {
 	Problems []string
 }
 
-// Server says how to reach an MCP server: by Command, Args and Env, or by URL and Headers.
+// Server says where a source is. An MCP server has Command, Args and Env, or URL and Headers.
+// Another checkout has a Path, which is absolute or starts with ~/. Zoekt has the addresses of its servers, and Headers.
 type Server struct {
+	Path    string
+	Zoekt   []string
 	Command string
 	Args    []string
 	Env     map[string]string

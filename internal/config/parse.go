@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -49,7 +50,7 @@ func parse(path, text string, trusted bool, taken ...string) Settings {
 		case key == "sets":
 			p.readSets(value)
 		case (key == "allow" || key == "sources" || key == "agent_rules") && !trusted:
-			p.fault(key, "%s is refused: only your own config.toml may lift a restriction or start a program", key)
+			p.fault(key, "%s is refused: only your own config.toml may lift a restriction or name a source", key)
 		case key == "allow":
 			p.Allow, _ = p.globs(key, value)
 		case key == "agent_rules":
@@ -244,14 +245,26 @@ func (p *parser) serverOf(name string, table map[string]any) (Server, error) {
 	if !regexp.MustCompile(`^[\pL\d][\pL\d_.-]*$`).MatchString(name) {
 		return Server{}, errors.New("a name has only letters, digits, dots, hyphens and underscores")
 	}
+	if one, ok := table["zoekt"].(string); ok {
+		table["zoekt"] = []string{one}
+	}
 	// The decoder checks the keys and their types. Its own message could quote a token, so it is not passed on.
 	var server Server
 	encoded, err := toml.Marshal(table)
 	if err != nil || toml.NewDecoder(bytes.NewReader(encoded)).DisallowUnknownFields().Decode(&server) != nil {
-		return server, errors.New("it takes command, args (a list) and env (a table), or url and headers (a table), all of strings")
+		return server, errors.New("it takes path; or zoekt (a list) and headers (a table); or command, args (a list) and env (a table); or url and headers; all of strings")
 	}
-	if (server.Command == "") == (server.URL == "") {
-		return server, errors.New("it needs either command or url")
+	if given := slices.DeleteFunc([]bool{server.Path != "", len(server.Zoekt) > 0, server.Command != "", server.URL != ""}, func(is bool) bool { return !is }); len(given) != 1 {
+		return server, errors.New("it needs just one of path, zoekt, command and url")
+	}
+	for i, address := range server.Zoekt {
+		if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+			return server, fmt.Errorf("address %d of zoekt does not start with http:// or https:// and a host", i+1)
+		}
+	}
+	// The daemon has no current folder that would mean anything to the user.
+	if server.Path != "" && !filepath.IsAbs(server.Path) && !strings.HasPrefix(filepath.ToSlash(server.Path), "~/") {
+		return server, errors.New("its path must be absolute, or start with ~/")
 	}
 	return server, nil
 }

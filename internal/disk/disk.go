@@ -47,6 +47,7 @@ type Disk struct {
 	Legacy charset.Charset
 	*policy
 	isClean func(path string, stamp Stamp) bool
+	fetch   func(path string) ([]byte, error)
 }
 
 // Options are what a workspace's settings add to the built-in rules.
@@ -58,12 +59,17 @@ type Options struct {
 	Legacy charset.Charset
 	// IsClean, if set, reports whether a state of a file has been searched for secrets before, and had none.
 	IsClean func(path string, stamp Stamp) bool
+	// Fetch, if set, gives the bytes of the files, which are not on this disk. They are judged and masked all the same.
+	Fetch func(path string) ([]byte, error)
 }
 
 // New returns the door to root, which is absolute and has no symlink in it.
 func New(root string, options Options) *Disk {
 	const separator = string(filepath.Separator)
-	return &Disk{root: root, prefix: strings.TrimSuffix(root, separator) + separator, Legacy: options.Legacy, policy: newPolicy(root, options), isClean: options.IsClean}
+	return &Disk{
+		root: root, prefix: strings.TrimSuffix(root, separator) + separator, Legacy: options.Legacy, policy: newPolicy(root, options),
+		isClean: options.IsClean, fetch: options.Fetch,
+	}
 }
 
 // Version differs between two doors that may give different text for the same file. Stored indexes depend on it.
@@ -101,7 +107,7 @@ func (d *Disk) Real(path string) (string, error) {
 	if err := d.check(path); err != nil {
 		return "", err
 	}
-	if surelyDirect(d.Abs(path)) {
+	if d.fetch != nil || surelyDirect(d.Abs(path)) {
 		return path, nil
 	}
 	target, err := RealPath(d.Abs(path))

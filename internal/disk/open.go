@@ -105,6 +105,13 @@ func (d *Disk) Reopen(path string) (*File, error) {
 }
 
 func (d *Disk) openRegular(path string) (*File, error) {
+	if d.fetch != nil {
+		raw, err := d.fetch(path)
+		if err != nil {
+			return nil, err
+		}
+		return d.fileOf(path, raw), nil
+	}
 	// Merely opening a pipe or a device has effects, so look first.
 	kind, _, err := d.Stat(path)
 	if err != nil {

@@ -28,6 +28,20 @@ func (noRules) Restriction(string) string     { return "" }
 func (noRules) LinkRestriction(string) string { return "" }
 func (noRules) Expire()                       {}
 
+// RulesIn returns the rules for a door to one of this door's folders. It withholds whatever this one does.
+func (d *Disk) RulesIn(folder string) Rules {
+	return folderRules{d, strings.TrimPrefix(folder+"/", "/")}
+}
+
+type folderRules struct {
+	outer  *Disk
+	prefix string
+}
+
+func (r folderRules) Restriction(path string) string     { return r.outer.Restriction(r.prefix + path) }
+func (r folderRules) LinkRestriction(path string) string { return r.Restriction(path) }
+func (r folderRules) Expire()                            { r.outer.Expire() }
+
 // policy decides whose content is withheld.
 type policy struct {
 	restrict, allow Globs

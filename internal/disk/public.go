@@ -12,7 +12,8 @@ import (
 func (d *Disk) isPublic(name string) bool {
 	const maxBundleBytes = 1 << 20
 	extension := strings.ToLower(path.Ext(name))
-	if extension != ".pem" && extension != ".key" {
+	// A name is judged at every key, which is too often to fetch the file.
+	if extension != ".pem" && extension != ".key" || d.fetch != nil {
 		return false
 	}
 	file, err := d.openRegular(name)

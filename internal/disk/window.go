@@ -49,9 +49,13 @@ func (d *Disk) OpenContent(path string) (*Content, error) {
 // ContentOf opens another version of the file at a path, such as one from a commit. It is decoded and masked as that file would be.
 // The caller judges whether it is restricted.
 func (d *Disk) ContentOf(path string, raw []byte) (*Content, error) {
+	return sniffed(d.masking(path, d.fileOf(path, raw)))
+}
+
+func (d *Disk) fileOf(path string, raw []byte) *File {
 	// The stamp tells this version from others, in what is remembered of large files.
 	stamp := Stamp{Size: int64(len(raw)), Modified: -int64(crc32.ChecksumIEEE(raw))}
-	return sniffed(d.masking(path, d.newFile(path, inMemory{bytes.NewReader(raw)}, stamp)))
+	return d.newFile(path, inMemory{bytes.NewReader(raw)}, stamp)
 }
 
 type inMemory struct{ io.ReaderAt }

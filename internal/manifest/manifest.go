@@ -26,10 +26,12 @@ var Files = []string{
 // NamingFiles lists the files in which [Parse] finds a package's name.
 var NamingFiles = []string{"package.json", "composer.json", "Cargo.toml", "pyproject.toml", "go.mod", "pubspec.yaml"}
 
-// Manifest is what one file says of a package. Beyond the name and description, only Node's and Python's files are read.
+// Manifest is what one file says of a package. Beyond the name and description, only Node's, Python's and Cargo's files are read.
 type Manifest struct {
 	// Manager is the package manager that the file asks for or configures.
 	Name, Description, Manager string
+	// Version is that of a package.json.
+	Version string
 	// Required names the dependencies that are neither optional nor conditional, in no order.
 	Required []string
 	// Members holds the globs of a workspace's folders. One that starts with "!" takes folders out.
@@ -101,6 +103,7 @@ func (m *Manifest) parseJSON(text []byte) error {
 	var file struct {
 		table[map[string]any]
 		PackageManager                        string
+		Version                               any
 		DevDependencies, OptionalDependencies map[string]any
 		// Workspaces is a list of globs, or an object with such a list under "packages".
 		Workspaces json.RawMessage
@@ -113,6 +116,7 @@ func (m *Manifest) parseJSON(text []byte) error {
 	file.describe(m)
 	m.Manager, _, _ = strings.Cut(file.PackageManager, "@")
 	m.Members = workspace.Packages
+	m.Version, _ = file.Version.(string)
 	declared := slices.AppendSeq(slices.Collect(maps.Keys(file.Dependencies)), maps.Keys(file.DevDependencies))
 	m.Required = slices.DeleteFunc(declared, func(name string) bool { return file.OptionalDependencies[name] != nil })
 	return err
@@ -124,8 +128,9 @@ func (m *Manifest) parseTOML(text []byte) error {
 		Workspace   struct{ Package table[any] }
 		Project     *table[[]string]
 		BuildSystem map[string]any `toml:"build-system"`
-		Packages    map[string]any
-		Tool        struct {
+		// Pipenv has the first, and Cargo the second.
+		Packages, Dependencies map[string]any
+		Tool                   struct {
 			Poetry *table[map[string]any]
 			UV     *struct {
 				Workspace struct{ Members, Exclude []string }
@@ -137,6 +142,7 @@ func (m *Manifest) parseTOML(text []byte) error {
 	file.Package.describe(m)
 	file.Workspace.Package.describe(m)
 	m.requireTable(file.Packages)
+	m.requireTable(file.Dependencies)
 	if project := file.Project; project != nil {
 		project.describe(m)
 		m.require(project.Dependencies...)
@@ -155,7 +161,7 @@ func (m *Manifest) parseTOML(text []byte) error {
 	return err
 }
 
-// requireTable adds the keys of a Poetry or Pipenv table, except those that are optional or conditional.
+// requireTable adds the keys of a Poetry, Pipenv or Cargo table, except those that are optional or conditional.
 func (m *Manifest) requireTable(dependencies map[string]any) {
 	conditions := []string{"optional", "markers", "platform", "python", "sys_platform"}
 	for name, value := range dependencies {
@@ -177,4 +183,19 @@ func (m *Manifest) require(requirements ...string) {
 			m.Required = append(m.Required, match[1])
 		}
 	}
+}
+
+// Crate is one package of a Cargo.lock.
+type Crate struct {
+	// Source is empty for a package of the project's own.
+	Name, Version, Source string
+	// Dependencies holds names, each followed by its version where the lock has several.
+	Dependencies []string
+}
+
+// Crates reads the text of a Cargo.lock.
+func Crates(text []byte) ([]Crate, error) {
+	var file struct{ Package []Crate }
+	err := toml.Unmarshal(text, &file)
+	return file.Package, err
 }

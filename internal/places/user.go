@@ -50,14 +50,21 @@ func BySystem[T comparable](unix, darwin, windows T) T {
 // Package quick cannot wait for package agents to be initialised, so a test there holds each agent's variables to these.
 var settingsWords = []string{"HOME", "DIR", "PATH", "CONFIG", "PERMISSION"}
 
-// CallerEnv returns the part of this process's environment from which a daemon finds the rules that bind it.
+// PackageVariables are the variables that say where package managers keep what they install.
+var PackageVariables = []string{
+	"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "CARGO_HOME", "GOENV", "GOMODCACHE", "GOPATH",
+	"VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT", "POETRY_VIRTUALENVS_PATH", "WORKON_HOME",
+}
+
+// CallerEnv returns the part of this process's environment from which a daemon finds the rules that bind it, and its packages.
 func CallerEnv() (env []string) {
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		if runtime.GOOS == "windows" {
 			name = strings.ToUpper(name)
 		}
-		if slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool { return slices.Contains(settingsWords, word) }) {
+		isOfSettings := slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool { return slices.Contains(settingsWords, word) })
+		if isOfSettings || slices.Contains(PackageVariables, name) {
 			env = append(env, name+"="+value)
 		}
 	}

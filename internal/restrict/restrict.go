@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,6 +58,8 @@ type Options struct {
 	Project, Global []Source
 	// GitIgnoreBinds names the calling agent, if that reads nothing that git ignores.
 	GitIgnoreBinds string
+	// Texts holds the rule files of a root that is not on disk, by their paths from it.
+	Texts map[string]string
 }
 
 // Rules are the rule files in and above one root. They are safe for concurrent use.
@@ -219,7 +222,7 @@ func (r *Rules) current(dir string) *folder {
 		f.parent = r.current(dir[:above+1])
 	}
 	changed := r.look(f)
-	if !known && f.stamp == (disk.Stamp{}) {
+	if !known && f.stamp == (disk.Stamp{}) && r.options.Texts == nil {
 		r.outwaitCheckout(f)
 	}
 	if changed && known {
@@ -294,7 +297,8 @@ func (r *Rules) discover(f *folder) {
 	for _, source := range r.options.Project {
 		hasSubfolder := source.Dir != "" && !isHome && has(source.Dir)
 		for _, name := range source.Names {
-			if hasSubfolder || source.Dir == "" && has(name) {
+			source.Text = r.heldText(f, source.Dir, name)
+			if source.Text != "" || hasSubfolder || source.Dir == "" && has(name) {
 				r.track(f, filepath.Join(f.native, source.Dir, name), source)
 			}
 		}
@@ -312,6 +316,15 @@ func (r *Rules) discover(f *folder) {
 	if r.options.GitIgnoreBinds != "" && has(".gitignore") {
 		r.track(f, filepath.Join(f.native, ".gitignore"), Source{Parse: parseGitIgnore})
 	}
+}
+
+// heldText returns what [Options.Texts] has for a rule file of a folder.
+func (r *Rules) heldText(f *folder, subfolder, name string) string {
+	below, inside := strings.CutPrefix(f.dir, r.root)
+	if !inside || r.options.Texts == nil {
+		return ""
+	}
+	return r.options.Texts[path.Join(below, subfolder, name)]
 }
 
 // outwaitCheckout covers a process that starts just while git is replacing a rule file, and so

@@ -42,7 +42,7 @@ func readPackages(_ context.Context, in *project.Inputs, _ []workspacePackage) (
 // packageRows returns the packages whose name, or its last part, the text is. With the scope typed, the start of the last part is enough.
 func (s source) packageRows(ctx context.Context, root *view.Root, text string, keep func(view.Entry) bool) (rows []row) {
 	const minLength = 3
-	if len(text) < minLength || root.State().Building {
+	if len(text) < minLength || root.State().Building || root.IsListed() {
 		return nil
 	}
 	text = strings.ToLower(strings.TrimPrefix(text, "@"))

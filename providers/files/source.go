@@ -187,7 +187,12 @@ func (s source) Search(ctx context.Context, p capabilities.SearchParams) (provid
 		}
 		p.Query = place.Path
 	}
-	return s.view.Current().Search(ctx, p)
+	page, err := s.view.Current().Search(ctx, p)
+	return view.Rewritten(page, func(result *capabilities.SearchResult) {
+		for i, group := range result.Groups {
+			result.Groups[i].InsertText = s.view.MentionOf(group.Path)
+		}
+	}), err
 }
 
 // Prepare implements [providers.Source]. It refuses what read would: a URI hands the content to whoever gets it.

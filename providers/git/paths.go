@@ -289,7 +289,7 @@ func (s source) matchingPaths(ctx context.Context, h head, text string, limit in
 		if err != nil {
 			return nil, err
 		}
-		return index.MatchPaths(ctx, files, strings.TrimSuffix(text, "/"), limit)
+		return index.NewListing(files).Match(ctx, strings.TrimSuffix(text, "/"), limit)
 	}
 	ranking, err := s.view.Current().Match(ctx, index.Query{Text: strings.TrimSuffix(text, "/"), Keep: func(e index.Entry) bool { return !e.Ignored }})
 	if err != nil {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mentionls/mentionls/providers/internal/remote"
 )
 
 const (
@@ -222,7 +224,7 @@ func mentionable(text string) bool {
 // labelOf returns the first choice that has anything to show.
 func labelOf(choices ...string) string {
 	for i, choice := range choices {
-		choices[i] = oneLine(choice, maxLabel)
+		choices[i] = remote.OneLine(choice, maxLabel)
 	}
 	return cmp.Or(choices...)
 }

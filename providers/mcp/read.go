@@ -17,6 +17,7 @@ import (
 	"github.com/mentionls/mentionls/internal/secret"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
+	"github.com/mentionls/mentionls/providers/internal/remote"
 )
 
 // codeResourceNotFound is what servers answered before MCP moved to "invalid params".
@@ -120,7 +121,7 @@ func join(parts []*sdk.ResourceContents) *content {
 	for _, part := range parts {
 		c := contentOf(part)
 		if c.binary {
-			c.data = fmt.Appendf(nil, "[%s: %d bytes of binary content, left out]", oneLine(part.URI, maxLabel), len(c.data))
+			c.data = fmt.Appendf(nil, "[%s: %d bytes of binary content, left out]", remote.OneLine(part.URI, maxLabel), len(c.data))
 		}
 		joined.data = append(joined.data, c.data...)
 		if !bytes.HasSuffix(c.data, []byte("\n")) {
@@ -131,7 +132,7 @@ func join(parts []*sdk.ResourceContents) *content {
 }
 
 func contentOf(part *sdk.ResourceContents) *content {
-	c := &content{data: part.Blob, mime: oneLine(part.MIMEType, maxLabel)}
+	c := &content{data: part.Blob, mime: remote.OneLine(part.MIMEType, maxLabel)}
 	if part.Blob == nil {
 		c.data = []byte(part.Text)
 	}

@@ -84,7 +84,7 @@ type Indexer struct {
 	interrupt context.CancelFunc // ends the writer's upkeep when there is new work
 }
 
-// Open returns an indexer that knows no files yet.
+// Open returns an indexer that knows no files yet. One without a cache holds nothing that needs closing.
 func Open(options Options) *Indexer {
 	if options.Log == nil {
 		options.Log = zap.NewNop()
@@ -94,7 +94,7 @@ func Open(options Options) *Indexer {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	x := &Indexer{
-		options: options, parser: outline.NewParser(true), stop: stop, stopped: make(chan struct{}),
+		options: options, stop: stop, stopped: make(chan struct{}),
 		paths: slices.Values([]string(nil)), table: newTable(nil), dirty: map[string]uint64{}, streaks: map[string]*streak{},
 		changed: make(chan struct{}), interrupt: func() {},
 	}
@@ -104,11 +104,15 @@ func Open(options Options) *Indexer {
 	x.openStored = sync.OnceFunc(func() { x.cache.openStored(x.cache.stages) })
 	x.openText = sync.OnceFunc(func() { x.cache.openStored(x.stages[Words : Symbols+1]) })
 	x.close = sync.OnceValue(x.shutDown)
+	if !x.enabled() {
+		close(x.stopped)
+		return x
+	}
+	x.parser = outline.NewParser(true)
 	go func() {
 		defer close(x.stopped)
-		if x.enabled() {
-			newWriter(x).run(ctx)
-		}
+		defer x.parser.Close()
+		newWriter(x).run(ctx)
 	}()
 	return x
 }
@@ -263,6 +267,5 @@ func (x *Indexer) shutDown() error {
 	x.mu.Unlock()
 	x.stop()
 	<-x.stopped
-	x.parser.Close()
 	return x.cache.close()
 }

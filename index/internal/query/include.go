@@ -42,6 +42,16 @@ func compileInclude(include string, literally func(string) string) (func(path st
 	}, nil
 }
 
+// IncludedGlobs returns those globs of an include that do not exclude.
+func IncludedGlobs(include string) (globs []string) {
+	for _, written := range splitGlobs(include) {
+		if text := strings.TrimSpace(written); text != "" && text[0] != '!' {
+			globs = append(globs, text)
+		}
+	}
+	return globs
+}
+
 // splitGlobs cuts at the commas that are outside braces and brackets.
 func splitGlobs(list string) (globs []string) {
 	start, braces, inClass := 0, 0, false

@@ -14,7 +14,7 @@ import (
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
-// Material is an item's content: a [File], a [List], a [Log] or a project's Patch.
+// Material is an item's content: a [File], a [Place], a [List], a [Log] or a project's Patch.
 type Material interface {
 	Read(ctx context.Context, window capabilities.Window) (capabilities.ReadResult, error)
 }
@@ -59,6 +59,25 @@ func (f File) Read(ctx context.Context, window capabilities.Window) (capabilitie
 		window.Range = f.Lines
 	}
 	return view.ReadContent(ctx, content, window)
+}
+
+// Place is a file or a folder in a tree outside the workspace. It is attached as one of the workspace's own would be.
+type Place struct {
+	// View has the tree for its only root.
+	View  *view.View
+	Entry view.Entry
+	Lines *capabilities.Range
+	Note  string
+}
+
+// Read implements [Material].
+func (p Place) Read(ctx context.Context, window capabilities.Window) (capabilities.ReadResult, error) {
+	if window.Range == nil && window.Offset == 0 {
+		window.Range = p.Lines
+	}
+	result, err := p.View.Read(ctx, p.Entry.Place(), window)
+	result.Path = ""
+	return result, err
 }
 
 // List is a text of entries, the most wanted first, such as commits or the uses of a name.

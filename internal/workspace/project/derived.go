@@ -195,17 +195,18 @@ func (in *Inputs) OnGit() {
 	read(in, func(s *Snapshot) uint64 { return s.State().GitGeneration })
 	read(in, func(s *Snapshot) gitrepo.Repo { return s.repo })
 	if in.inRepo {
-		in.onStamp(filepath.Join(in.repo.Common, "shallow"))
+		in.OnStamp(filepath.Join(in.repo.Common, "shallow"))
 	}
 }
 
 // OnFile says that the value rests on what the file at a path holds, or on its absence. Call it before reading the file.
 func (in *Inputs) OnFile(path string) {
-	in.onStamp(in.Disk.Abs(path))
+	in.OnStamp(in.Disk.Abs(path))
 	read(in, func(s *Snapshot) bool { return s.Disk.Restricted(path) })
 }
 
-func (in *Inputs) onStamp(abs string) {
+// OnStamp says that the value rests on the file at an absolute path, or on the names in the folder there.
+func (in *Inputs) OnStamp(abs string) {
 	stamp := read(in, func(*Snapshot) disk.Stamp { return disk.StampOf(abs) })
 	if stamp.UntilNextTick(time.Now()) > 0 {
 		in.OnUnknown()

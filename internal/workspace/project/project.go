@@ -109,12 +109,20 @@ func (p *Project) Snapshot(ctx context.Context, need index.Need) (*Snapshot, err
 	if latest != nil && latest.Snapshot == taken {
 		return latest, nil
 	}
-	s := &Snapshot{Snapshot: taken, Disk: p.workspace.Disk(), project: p}
+	s := &Snapshot{Snapshot: taken, Disk: taken.Door(), project: p}
 	if top := taken.State().WorkTree; top != "" {
 		s.repo, s.inRepo = gitrepo.At(top)
 	}
 	p.latest.Store(s)
 	return s, nil
+}
+
+// Beside returns the snapshot of a tree outside the project, under the settings of the same user. It has no
+// repository, no history and no derived values.
+func (s *Snapshot) Beside(tree index.Tree) *Snapshot {
+	listed := s.Snapshot.Beside(tree)
+	own := &Project{options: Options{Options: index.Options{Root: listed.Door().Root()}}, home: s.project.home}
+	return &Snapshot{Snapshot: listed, Disk: listed.Door(), project: own}
 }
 
 // Root returns the absolute root, which has no symlink in it.

@@ -73,6 +73,10 @@ func HasPrompt(query providers.Query) bool {
 
 // For returns the scores of one root's files for a query's prompt. It never fails: a signal that cannot be had is left out.
 func For(ctx context.Context, v *view.View, root *view.Root, query providers.Query) *Scores {
+	// A tree outside the project has no history, and no index of its words.
+	if root.IsListed() {
+		return &Scores{}
+	}
 	hasPrompt := HasPrompt(query)
 	c, key, now := memories.ForKeystroke(ctx, root.Snapshot, v.Wait, logTimeout), keyOf(v, query), sourcesOf(ctx, root, hasPrompt)
 	if last, ok := c.find(key); ok {

@@ -3,7 +3,6 @@ package resolve
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -221,59 +220,4 @@ func withoutOctal(text string) string {
 		}
 		return name
 	})
-}
-
-// Frame is a line of the project's own code that a trace names.
-type Frame struct {
-	File view.Entry
-	Line int
-}
-
-// Frames returns the distinct frames of the traces in a text, in order. Mentions are not frames.
-// Of a very long log it looks at the first lines that may hold one, and at the last.
-func (r *Resolver) Frames(ctx context.Context, text string) (frames []Frame) {
-	const maxLines, maxLineBytes = 2000, 1000
-	if r.noFiles != nil {
-		return nil
-	}
-	var lines []string
-	for line := range strings.Lines(text) {
-		if len(line) >= maxLineBytes {
-			continue
-		}
-		line = withoutOctal(line)
-		if mayHoldFrame(withoutStyles(line)) {
-			lines = append(lines, line)
-		}
-	}
-	if lines = view.Distinct(lines, func(line string) string { return line }); len(lines) > maxLines {
-		lines = slices.Delete(lines, maxLines/2, len(lines)-maxLines/2)
-	}
-	r.suggestions = 0
-	for _, line := range lines {
-		for _, token := range slices.Backward(mention.Scan(line)) {
-			if dialect.Opens(line[:token.Start]) {
-				line = line[:token.Start] + line[min(token.End, len(line)):]
-			}
-		}
-		found, _ := r.inOutput(ctx, line)
-		if found.Status == capabilities.StatusResolved && found.Range != nil && !found.entry.Ignored && !filetype.IsLibrary(found.entry.Path) {
-			frames = append(frames, Frame{found.entry, found.Range.StartLine})
-		}
-	}
-	return view.Distinct(frames, func(f Frame) string { return fmt.Sprint(f.File.Place().ID(), ":", f.Line) })
-}
-
-// mayHoldFrame spares most lines the patterns: a frame has a file's extension, and then a mark of a place.
-func mayHoldFrame(line string) bool {
-	for at := 1; at < len(line); at++ {
-		if strings.IndexByte(`:(["', ?`, line[at]) < 0 {
-			continue
-		}
-		dot := strings.LastIndexByte(line[max(at-8, 0):at], '.')
-		if dot >= 0 && filetype.HasCommonExtension("a"+line[max(at-8, 0)+dot:at]) && strings.ContainsAny(line[at:], "123456789:") {
-			return true
-		}
-	}
-	return false
 }

@@ -69,7 +69,7 @@ func (r *Resolver) Resolve(ctx context.Context, text string) (capabilities.Resol
 	isOutput := !strings.HasPrefix(strings.TrimSpace(text), "@")
 	if isOutput {
 		if place, isPlace := r.inOutput(ctx, text); isPlace && (!ok || place.Status == capabilities.StatusResolved) {
-			return place.Resolution, ctx.Err()
+			return r.orInLibrary(ctx, place), ctx.Err()
 		}
 	}
 	if ok {
@@ -81,7 +81,7 @@ func (r *Resolver) Resolve(ctx context.Context, text string) (capabilities.Resol
 			found = inLine
 		}
 	}
-	return found.Resolution, ctx.Err()
+	return r.orInLibrary(ctx, found), ctx.Err()
 }
 
 // File returns the file that a path names, exactly or by its tail.
@@ -192,6 +192,9 @@ func (r *Resolver) at(ctx context.Context, entry view.Entry, reading mention.Rea
 		outline, err := r.Outline(ctx, entry)
 		if errors.Is(err, disk.ErrRestricted) {
 			break // whether it has such a symbol is part of what is withheld
+		}
+		if capabilities.CodeOf(err) != "" {
+			return r.unresolved(capabilities.StatusFailed, reading, err.Error())
 		}
 		selected := view.Meant(outline.Symbols, reading.Symbol)
 		if len(selected) == 0 {

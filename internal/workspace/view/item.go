@@ -13,6 +13,9 @@ const (
 	Symbols = capabilities.SymbolsSource
 )
 
+// Dependencies is the id of the source of the installed dependencies.
+const Dependencies = "dep"
+
 // IsEntry reports whether an item is one that [View.Item] or [View.SymbolItem] made.
 func IsEntry(item capabilities.Item) bool {
 	return (item.Ref.Source == Files || item.Ref.Source == Symbols) && item.Kind != capabilities.KindGroup

@@ -8,10 +8,21 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
 )
+
+// MentionOf writes the mention of the file at a path in the current root.
+func (v *View) MentionOf(file string) string {
+	entry, err := v.Current().Lookup(file)
+	if err != nil {
+		entry = index.Entry{Path: file}
+	}
+	text, _ := v.mention(Entry{v.Current(), entry}, nil)
+	return text
+}
 
 // mention writes the mention of an entry, and the warning that goes with it, if any.
 func (v *View) mention(e Entry, lines *capabilities.Range) (text, warning string) {

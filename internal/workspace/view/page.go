@@ -93,3 +93,16 @@ func Distinct[T any](list []T, key func(T) string) []T {
 		return len(seen) == count
 	})
 }
+
+// Rewritten returns a search whose pages have all been through a function, which may change them in place.
+func Rewritten(page providers.SearchPage, rewrite func(*capabilities.SearchResult)) providers.SearchPage {
+	page.Result.Groups = append([]capabilities.Group{}, page.Result.Groups...)
+	rewrite(&page.Result)
+	if next := page.Next; next != nil {
+		page.Next = func(ctx context.Context, limit int) (providers.SearchPage, error) {
+			later, err := next(ctx, limit)
+			return Rewritten(later, rewrite), err
+		}
+	}
+	return page
+}

@@ -98,6 +98,11 @@ func (v *View) In(root *Root, dialect capabilities.Dialect) *View {
 	return moved
 }
 
+// Only returns the view of a request at the same moment, in a tree outside the workspace.
+func (v *View) Only(tree *project.Snapshot) *View {
+	return &View{Began: v.Began, Roots: []*Root{NewRoot(tree, tree.Root())}, Dialect: capabilities.Claude, Wait: v.Wait}
+}
+
 // Place is a path in a root. Nothing need be there.
 type Place struct {
 	Root *Root

@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -108,6 +109,10 @@ func merge(ctx context.Context, feeds []feed, freshness capabilities.Freshness, 
 		f.items, f.next = joined(f.items, a.page.Items), a.page.Next
 		if state := a.page.Freshness.State; state != "" && state != capabilities.Fresh {
 			result.Freshness = a.page.Freshness
+		}
+		if failure := a.page.Failure; failure != nil {
+			code := cmp.Or(capabilities.CodeOf(failure), capabilities.SourceFailed)
+			result.Errors = append(result.Errors, capabilities.SourceError{Source: f.id, Code: code, Message: failure.Error()})
 		}
 		switch code := capabilities.CodeOf(a.err); {
 		case a.err == nil:

@@ -30,6 +30,10 @@ func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 	if m.Status == capabilities.StatusResolved && r.Target != "" && m.Item.Path == "" {
 		return Problem{}
 	}
+	// A dependency that the project asks for need not be installed where the check runs.
+	if m.Status == capabilities.StatusMissing && m.Exact {
+		return Problem{}
+	}
 	// On a site's page, "@/" is the generator's name for its own folder.
 	if strings.HasPrefix(r.Text, "@/") && c.isPublished(ctx) {
 		return Problem{}

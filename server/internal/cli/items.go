@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -11,7 +12,7 @@ import (
 
 // name returns an item's path for the user, or its mention where it has no path.
 func (v viewpoint) name(item capabilities.Item) string {
-	if item.Path == "" && item.Kind != capabilities.KindDirectory {
+	if !item.InWorkspace() {
 		return item.InsertText
 	}
 	return v.shown(item.Root, item.Path)
@@ -36,10 +37,10 @@ func (a *app) printItems(items []capabilities.Item, at viewpoint) {
 
 func (a *app) describe(item capabilities.Item, name string) string {
 	text := a.out.highlight(name, matchesIn(name, item))
-	if item.Kind == capabilities.KindDirectory {
+	if item.Kind == capabilities.KindDirectory && item.InWorkspace() {
 		text += string(filepath.Separator)
 	}
-	if item.Range != nil {
+	if item.Range != nil && item.InWorkspace() {
 		text += ":" + a.out.paint(styleLine, lines(*item.Range))
 	}
 	if remarks := remarks(item); len(remarks) > 0 {
@@ -75,7 +76,7 @@ func remarks(item capabilities.Item) []string {
 		}
 	}
 	add(item.Kind == capabilities.KindSymbol, item.SymbolKind+" "+item.Label)
-	add(item.Path == "" && item.Kind != capabilities.KindDirectory, item.Label)
+	add(item.Path == "" && !slices.Contains([]capabilities.Kind{capabilities.KindFile, capabilities.KindDirectory, capabilities.KindSymbol}, item.Kind), item.Label)
 	if item.Link != nil {
 		add(true, "-> "+item.Link.To)
 		add(item.Link.State != "", string(item.Link.State))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,8 @@ const maxContextLines = 1000
 // matchLayout says how much of a search's result is printed.
 type matchLayout struct {
 	filesOnly bool
+	// ofSource says that the files are another source's, and so are shown by their mentions.
+	ofSource bool
 	// context is how many lines are printed on each side of a match.
 	context int
 }
@@ -24,7 +27,11 @@ type lineReader func(path string, lines capabilities.Range) (capabilities.ReadRe
 // A line of context has dashes in place of the colons, and "--" stands between lines that are not adjacent.
 func (a *app) printGroups(groups []capabilities.Group, at viewpoint, layout matchLayout, read lineReader) error {
 	for i, group := range groups {
-		name := a.out.paint(stylePath, at.shown("", group.Path))
+		name := at.shown("", group.Path)
+		if layout.ofSource {
+			name = cmp.Or(group.InsertText, group.Path)
+		}
+		name = a.out.paint(stylePath, name)
 		if layout.filesOnly {
 			a.out.line(name)
 			continue

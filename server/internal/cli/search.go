@@ -30,13 +30,17 @@ func (a *app) searchCommand() *cobra.Command {
 			if layout.context < 0 || layout.context > maxContextLines {
 				return usageError{fmt.Errorf("--context must be from 0 to %d lines", maxContextLines), cmd.CommandPath()}
 			}
-			if params.Source != "" && params.Source != capabilities.FilesSource && layout.context > 0 {
+			layout.ofSource = params.Source != "" && params.Source != capabilities.FilesSource
+			if layout.ofSource && layout.context > 0 {
 				return usageError{errors.New("--context reads the workspace's files, so it cannot go with --source"), cmd.CommandPath()}
 			}
 			bar := a.showProgress(&r)
 			defer bar.end()
 			return a.ask(cmd.Context(), &r, func(service capabilities.Service, at viewpoint) error {
-				params.Common, params.Query, params.Include = r.common, strings.Join(args, " "), at.include(params.Include)
+				params.Common, params.Query = r.common, strings.Join(args, " ")
+				if !layout.ofSource {
+					params.Include = at.include(params.Include)
+				}
 				search := service.Search
 				if all {
 					search = allPages(service)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,7 +33,7 @@ type connection struct {
 	leases map[key]*entry // guarded by mu; nil once closed
 }
 
-// Open is a [session.Opener]. The session reaches only the roots that it names, and their linked work trees.
+// Open is a [session.Opener]. The session reaches only the roots that it names, their linked work trees, and the sources of the user's config.
 func (c *Coordinator) Open(_ context.Context, options session.Options) (session.Session, error) {
 	if len(options.Roots) == 0 {
 		return nil, capabilities.Errorf(capabilities.InvalidParams, "a connection needs a root")
@@ -45,7 +46,7 @@ func (c *Coordinator) Open(_ context.Context, options session.Options) (session.
 		user := config.User(c.config.Places.Config, service.BuiltInNames()...)
 		user.Reload()
 		settings := service.Config{
-			Options: options, Host: c.host, Servers: user.Settings().Servers,
+			Options: options, Lease: conn.named, Host: c.host, Servers: user.Settings().Servers,
 			SpoolDir: c.config.Places.Spool, Extra: c.config.Sources, Version: c.config.Version, Log: c.config.Log,
 		}
 		for _, r := range roots {
@@ -85,6 +86,18 @@ func (c *connection) openRoots(paths []string) ([]root, error) {
 		roots = append(roots, r)
 	}
 	return roots, nil
+}
+
+// named leases a folder that the user's config names.
+func (c *connection) named(path string) (service.Root, error) {
+	if below, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
+		path = filepath.Join(c.caller.Home(), below)
+	}
+	resolved, err := realFolder(path)
+	if err != nil {
+		return nil, err
+	}
+	return c.root(resolved, key{root: resolved})
 }
 
 func (c *connection) root(path string, k key) (root, error) {

@@ -194,8 +194,11 @@ func candidateNames(candidates []capabilities.Item) []string {
 	var paths []string
 	for _, item := range candidates[:min(len(candidates), maxNamed)] {
 		name := view.Join(item.Root, cmp.Or(item.Path, item.Label))
-		if item.Kind == capabilities.KindSymbol && item.Path != "" {
+		switch {
+		case item.Kind == capabilities.KindSymbol && item.Path != "":
 			name += "#" + item.Label
+		case !item.InWorkspace() && item.Kind != capabilities.KindResource:
+			name = strings.TrimPrefix(item.InsertText, "@")
 		}
 		paths = append(paths, name)
 	}

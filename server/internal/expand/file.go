@@ -114,9 +114,9 @@ func (e *expander) measure(ctx context.Context) {
 		switch {
 		case p.entry.Root == nil || p.within != nil:
 		case p.entry.Folder:
-			p.fail(view.Refusal(p.Path, e.measureFolder(p)))
+			p.fail(view.Refusal(p.entry.Path, e.measureFolder(p)))
 		default:
-			p.fail(view.Refusal(p.Path, e.measureFile(ctx, p, e.fileOf(p.entry))))
+			p.fail(view.Refusal(p.entry.Path, e.measureFile(ctx, p, e.fileOf(p.entry))))
 		}
 	}
 }
@@ -144,7 +144,7 @@ func (e *expander) measureFile(ctx context.Context, p *part, source excerpt.File
 	}
 	p.fill = func(ctx context.Context, limit int) (content, error) {
 		shown, err := e.fillFile(ctx, p, source, limit)
-		return shown, view.Refusal(p.Path, err)
+		return shown, view.Refusal(source.Name, err)
 	}
 	return nil
 }

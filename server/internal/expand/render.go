@@ -30,7 +30,7 @@ func (e *expander) write(p *part) {
 		element += ">\n" + p.Content + "\n</" + tag + ">\n"
 	}
 	p.element = e.defuser.attachment(element)
-	if p.Status == capabilities.StatusBinary && p.entry.Root != nil {
+	if p.Status == capabilities.StatusBinary && p.Path != "" {
 		p.element += e.defuser.mediaMention(p.entry)
 	}
 	p.cost = tokens.Count(p.element)

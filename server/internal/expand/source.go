@@ -28,6 +28,10 @@ func (e *expander) readFrom(ctx context.Context, p *part, source providers.Sourc
 		p.Range = material.Lines
 		p.note(material.Note)
 		return e.measureFile(ctx, p, material)
+	case excerpt.Place:
+		p.entry, p.Range = material.Entry, material.Lines
+		p.note(material.Note)
+		return nil
 	case project.Patch:
 		size, fit = len(material.Text), func(limit int) content { return fitDiff(material, limit) }
 	case excerpt.List:

@@ -161,10 +161,10 @@ func describe(item capabilities.Item) string {
 }
 
 // openFolder returns a mention of a folder that can be typed on, which a link
-// or a path with no @ cannot. For an item that is no folder on disk it returns "".
+// or a path with no @ cannot. For an item that is no folder it returns "".
 func openFolder(doc text.Document, item capabilities.Item) string {
 	switch {
-	case item.Kind != capabilities.KindDirectory || item.Path == "":
+	case item.Kind != capabilities.KindDirectory || item.Path == "" && item.InWorkspace():
 		return ""
 	case strings.HasPrefix(item.InsertText, "@"):
 		return item.InsertText

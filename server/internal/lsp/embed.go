@@ -31,7 +31,7 @@ type embedding struct {
 
 // isOursAlone reports whether only mentionls can read an item's mention.
 func isOursAlone(item capabilities.Item) bool {
-	return item.Path == "" && item.Kind != capabilities.KindDirectory
+	return !item.InWorkspace()
 }
 
 // embedAll rewrites the rows of a prompt's list that no agent could read. It drops those that it cannot make work.

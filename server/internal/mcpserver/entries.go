@@ -28,10 +28,10 @@ type entry struct {
 func entryOf(item capabilities.Item) entry {
 	e := entry{Path: pathIn(item.Root, item.Path), Kind: cmp.Or(item.SymbolKind, string(item.Kind)), Lines: linesOf(item.Range)}
 	switch {
+	case !item.InWorkspace():
+		e.Path, e.Label = item.InsertText, item.Label
 	case item.Kind == capabilities.KindDirectory:
 		e.Path = cmp.Or(e.Path, ".") + "/"
-	case item.Path == "":
-		e.Path, e.Label = item.InsertText, item.Label
 	case item.Kind != capabilities.KindFile:
 		e.Label = item.Label
 	}

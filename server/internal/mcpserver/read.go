@@ -104,7 +104,7 @@ func (v view) read(ctx context.Context, in readInput) (content, error) {
 		out.StartLine = r.StartLine
 		whole = strings.Count(read.Content, "\n") > r.EndLine-r.StartLine || read.Bytes < readLimit/2
 	}
-	if item.Path != "" && params.Offset == 0 {
+	if (item.Path != "" || item.Kind == capabilities.KindFile || item.Kind == capabilities.KindSymbol) && params.Offset == 0 {
 		out.firstLine = max(out.StartLine, 1)
 	}
 	if end := read.Offset + read.Bytes; end < read.Size && !whole {

@@ -20,7 +20,7 @@ type searchInput struct {
 	Query          string            `json:"query"`
 	Mode           capabilities.Mode `json:"mode,omitempty" jsonschema:"q: ranked blend (default); find: RE2 pattern, every line; files: paths; def: definitions of a name; sym: symbols by fuzzy name; refs: uses of a name; ast: code shape, $X for a node and $$$ for many"`
 	Include        string            `json:"include,omitempty" jsonschema:"comma-separated globs or folders, ! to exclude"`
-	Source         string            `json:"source,omitempty" jsonschema:"a source to search in place of the files"`
+	Source         string            `json:"source,omitempty" jsonschema:"a source to search in place of the files, such as dep"`
 	Literal        bool              `json:"literal,omitempty" jsonschema:"the query is fixed text"`
 	Word           bool              `json:"word,omitempty" jsonschema:"match whole words"`
 	CaseSensitive  bool              `json:"caseSensitive,omitempty"`
@@ -61,6 +61,10 @@ func (v view) search(ctx context.Context, in searchInput) (matches, error) {
 	}
 	for i, group := range found.Groups {
 		out.Groups[i] = matchingFile{Path: group.Path, Capped: group.Capped, Hits: make([]hit, len(group.Hits))}
+		// Another source's file is read by its mention.
+		if in.Source != "" && in.Source != capabilities.FilesSource {
+			out.Groups[i].Path = cmp.Or(group.InsertText, group.Path)
+		}
 		for j, h := range group.Hits {
 			out.Groups[i].Hits[j] = hit{Line: h.Line, Text: strings.TrimSpace(h.Text), In: h.Context}
 		}

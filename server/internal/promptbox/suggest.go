@@ -49,7 +49,7 @@ func (b Box) Suggest(query hook.Query) (items []capabilities.Item, err error) {
 func (at place) nameSymbols(ctx context.Context, items []capabilities.Item) {
 	var names []string
 	for _, item := range items {
-		if item.Kind != capabilities.KindSymbol {
+		if item.Kind != capabilities.KindSymbol || item.Path == "" {
 			continue
 		}
 		if owner, _, hasOwner := strings.Cut(item.Detail, " · "); hasOwner {

@@ -6,8 +6,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/mentionls/mentionls/internal/tasks"
+	"github.com/mentionls/mentionls/internal/workspace/deps"
 	"github.com/mentionls/mentionls/providers/editor"
-	"github.com/mentionls/mentionls/server/internal/deps"
+	"github.com/mentionls/mentionls/providers/zoekt"
 	"github.com/mentionls/mentionls/server/internal/trash"
 )
 
@@ -24,20 +25,22 @@ type Host struct {
 	typed   atomic.Pointer[typedQuery]
 	drafts  drafts
 	editors editor.Editors
+	zoekt   *zoekt.Clients
 }
 
 // NewHost returns a host, which starts to remove what has expired from the trash.
 func NewHost(trashDir string, private []string) *Host {
 	h := &Host{
 		trash: trash.Trash(trashDir), private: private, installer: deps.NewInstaller(),
-		writing: semaphore.NewWeighted(1), sweeping: tasks.New(),
+		writing: semaphore.NewWeighted(1), sweeping: tasks.New(), zoekt: zoekt.NewClients(),
 	}
 	h.sweeping.Go(h.trash.Sweep)
 	return h
 }
 
-// Close stops the installs that are running.
+// Close stops the installs that are running, and the requests to Zoekt servers.
 func (h *Host) Close() {
 	h.sweeping.Close()
 	h.installer.Close()
+	h.zoekt.Close()
 }

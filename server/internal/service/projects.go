@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/workspace/deps"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
-	"github.com/mentionls/mentionls/server/internal/deps"
 )
 
 // Dependencies implements [capabilities.Service].

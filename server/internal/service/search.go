@@ -27,30 +27,26 @@ func (s *Service) Search(ctx context.Context, p capabilities.SearchParams) (capa
 			}
 			asked := p
 			asked.Wait, asked.Limit = &r.view.Wait, &limit
-			if s.isOutside(p.Source) {
-				return masked(searcher.Search(ctx, asked))
+			page, err := searcher.Search(ctx, asked)
+			if s.isForeign(p.Source) {
+				page = view.Rewritten(page, mask)
 			}
-			return searcher.Search(ctx, asked)
+			return page, err
 		})
 		result.Mode, result.Cursor, result.Truncated, result.Shared = cmp.Or(result.Mode, p.Mode), cursor, cursor != "", r.fellBack
 		return result, err
 	})
 }
 
-// masked masks the lines of a source that does not read through the door to the disk, and fills in what it left empty.
-func masked(page providers.SearchPage, err error) (providers.SearchPage, error) {
-	groups := append([]capabilities.Group{}, page.Result.Groups...)
-	for i, group := range groups {
-		groups[i].Hits = append([]capabilities.Hit{}, group.Hits...)
+// mask masks the lines of a source that does not read through the door to the disk, and fills in what it left empty.
+func mask(result *capabilities.SearchResult) {
+	for i, group := range result.Groups {
+		result.Groups[i].Hits = append([]capabilities.Hit{}, group.Hits...)
 		for j := range group.Hits {
-			hit := &groups[i].Hits[j]
+			hit := &result.Groups[i].Hits[j]
 			hit.Text, _ = secret.MaskString(hit.Text, secret.SyntaxOf(group.Path))
 			hit.Spans, hit.Tags = append([]capabilities.Span{}, hit.Spans...), append([]capabilities.Tag{}, hit.Tags...)
 		}
 	}
-	page.Result.Groups, page.Result.Freshness.State = groups, cmp.Or(page.Result.Freshness.State, capabilities.Fresh)
-	if next := page.Next; next != nil {
-		page.Next = func(ctx context.Context, limit int) (providers.SearchPage, error) { return masked(next(ctx, limit)) }
-	}
-	return page, err
+	result.Freshness.State = cmp.Or(result.Freshness.State, capabilities.Fresh)
 }

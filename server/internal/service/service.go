@@ -54,8 +54,10 @@ type Config struct {
 	session.Options
 	// Leases stands for the roots that the options name. It has at least one.
 	Leases []Root
-	Host   *Host
-	// Servers are offered as sources, by name. What they hold is prepared as files under SpoolDir.
+	// Lease opens a folder that the user's config names as a source. It is no root of the connection.
+	Lease func(path string) (Root, error)
+	Host  *Host
+	// Servers are offered as sources, by name. What an MCP server holds is prepared as files under SpoolDir.
 	Servers  map[string]config.Server
 	SpoolDir string
 	// Extra holds the sources that are offered after the built-in ones. They stay the caller's to close.
@@ -87,8 +89,7 @@ func New(settings Config) (*Service, error) {
 	}
 	s := &Service{config: settings, background: tasks.New()}
 	for _, name := range slices.Sorted(maps.Keys(settings.Servers)) {
-		server := mcp.New(name, mcp.Config(settings.Servers[name]), settings.SpoolDir, settings.Log)
-		s.servers, s.outside = append(s.servers, server), append(s.outside, server)
+		s.outside = append(s.outside, s.configured(name, settings.Servers[name]))
 	}
 	s.outside = append(s.outside, settings.Extra...)
 	all := slices.Concat(slices.DeleteFunc(slices.Clone(builtInWithoutView()), s.isDisplaced), s.outside)

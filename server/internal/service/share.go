@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
 
@@ -29,11 +30,11 @@ func (s *Service) looksAtDisk(params any) bool {
 	case capabilities.ShortcutsParams:
 		return false
 	case capabilities.SearchParams:
-		return p.IncludeIgnored || s.isOutside(p.Source)
+		return p.IncludeIgnored || p.Source != view.Files
 	case capabilities.ReadParams:
-		return p.Ref == nil || !s.isOutside(p.Ref.Source)
+		return p.Ref == nil || !s.isForeign(p.Ref.Source)
 	case capabilities.ChildrenParams:
-		return !s.isOutside(p.Source) && (p.Ref == nil || !s.isOutside(p.Ref.Source))
+		return !s.isForeign(p.Source) && (p.Ref == nil || !s.isForeign(p.Ref.Source))
 	}
 	return true
 }

@@ -46,7 +46,7 @@ func (d Document) Common() capabilities.Common {
 
 // Abs returns the absolute path of an item of the document's answers, or "" if it has no path.
 func (d Document) Abs(item capabilities.Item) string {
-	if item.Path == "" && item.Kind != capabilities.KindDirectory {
+	if !item.InWorkspace() {
 		return ""
 	}
 	root := d.Root

@@ -24,6 +24,9 @@ type Project struct {
 	manager manager
 	// abs is the absolute folder.
 	abs string
+	// For Python, required names the distributions that it asks for, and top is the folder that has its environment.
+	required []string
+	top      folder
 }
 
 // Detect lists the projects of a workspace, by folder and then ecosystem.

@@ -41,19 +41,24 @@ func (f folder) has(name string) bool {
 	return err == nil && filepath.IsLocal(name)
 }
 
-// read parses a file of the folder as a manifest of a kind, which is such a manifest's usual name.
-func (f folder) read(name, kind string) (parsed manifest.Manifest, err error) {
+// text reads a file of the folder.
+func (f folder) text(name string) ([]byte, error) {
 	dir, inside := f.dir()
 	door, file := f.snapshot.Disk, path.Join(dir, name)
 	if !inside {
 		door, file = disk.New(f.abs, disk.Options{}), name
 	}
-	var text []byte
 	opened, _, err := door.OpenFollowing(file)
-	if err == nil {
-		defer opened.Close()
-		text, err = opened.ReadText(maxManifest, nil)
+	if err != nil {
+		return nil, err
 	}
+	defer opened.Close()
+	return opened.ReadText(maxManifest, nil)
+}
+
+// read parses a file of the folder as a manifest of a kind, which is such a manifest's usual name.
+func (f folder) read(name, kind string) (parsed manifest.Manifest, err error) {
+	text, err := f.text(name)
 	if err == nil {
 		parsed, err = manifest.Parse(kind, text)
 	}

@@ -92,6 +92,7 @@ func (p *pythonPackage) project() (Project, bool) {
 			}
 		}
 	}
+	result.required, result.top = required, p.top
 	installed, hasEnvironment := p.top.distributions()
 	missing := map[string]bool{}
 	for _, name := range required {

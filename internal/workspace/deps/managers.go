@@ -1,5 +1,5 @@
-// Package deps finds the Node and Python projects of a workspace, tells whether
-// their dependencies are installed, and installs them.
+// Package deps finds the Node and Python projects of a workspace, tells whether their dependencies are installed,
+// and installs them. The files called packages*.go find where each dependency lies, for Go and Rust as well.
 //
 // A project's files choose its package manager from the table in managers.go. A
 // command always comes from that table, never from a repository's text, and runs with no shell.
@@ -17,6 +17,8 @@ import (
 const (
 	node   = "node"
 	python = "python"
+	golang = "go"
+	rust   = "rust"
 )
 
 // virtualEnv is the folder in which a Python project's packages are installed.

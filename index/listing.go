@@ -1,0 +1,122 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mentionls/mentionls/index/internal/indexer"
+	"github.com/mentionls/mentionls/index/internal/paths"
+	"github.com/mentionls/mentionls/index/internal/query"
+	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/model"
+)
+
+// Listing is the paths of some files that need not be on disk, and of their folders. It is immutable.
+type Listing struct{ table *paths.Table }
+
+// NewListing lists some files. It leaves out a path that is not clean and relative, or that a walk would leave out.
+func NewListing(files []string) *Listing {
+	byFolder := map[string]map[string]paths.Flags{"": {}}
+	for _, path := range files {
+		if path == "." || !fs.ValidPath(path) || !utf8.ValidString(path) || len(path) > disk.MaxPathBytes || strings.ContainsRune(path, 0) || disk.InPrivate(path) {
+			continue
+		}
+		for flags, isNew := paths.Flags(0), true; isNew; flags = paths.Directory {
+			dir, name := paths.Split(path)
+			isNew = byFolder[dir] == nil
+			if isNew {
+				byFolder[dir] = map[string]paths.Flags{}
+			}
+			byFolder[dir][name] |= flags
+			path = dir
+		}
+	}
+	listings := make([]paths.Listing, 0, len(byFolder))
+	for dir, flags := range byFolder {
+		entries := make([]paths.Entry, 0, len(flags))
+		for _, name := range slices.Sorted(maps.Keys(flags)) {
+			entries = append(entries, paths.Entry{Name: name, Flags: flags[name]})
+		}
+		listings = append(listings, paths.Listing{Dir: dir, Entries: entries})
+	}
+	return &Listing{new(paths.Table).Apply(listings, nil)}
+}
+
+// Len counts the files and the folders.
+func (l *Listing) Len() int {
+	_, _, all := l.table.Counts()
+	return all
+}
+
+// Match returns the best so many paths for a text, in the order of [Snapshot.Match]. A folder's ends in a slash.
+func (l *Listing) Match(ctx context.Context, text string, limit int) ([]string, error) {
+	return l.MatchAmong(ctx, Query{Text: text}, limit, nil)
+}
+
+// MatchAmong is [Listing.Match] for the paths that keep accepts, or all if that is nil. Of the query it reads Text, Boosts and Only.
+func (l *Listing) MatchAmong(ctx context.Context, q Query, limit int, keep func(path string) bool) (found []string, err error) {
+	asked := paths.Query{Text: q.Text, Limit: limit, Boosts: q.Boosts.in(l.table)}
+	if keep != nil {
+		asked.Keep = func(path string, _ paths.Flags) bool { return keep(path) }
+	}
+	matches, err := l.table.Match(ctx, asked)
+	for _, m := range matches {
+		if m.Flags&paths.Directory != 0 {
+			m.Path += "/"
+		}
+		if m.Class >= q.Only {
+			found = append(found, m.Path)
+		}
+	}
+	return found, err
+}
+
+// Tree is a read-only tree of files beside a workspace, which nothing walks, watches or indexes.
+type Tree struct {
+	Listing *Listing
+	// Dir is the absolute folder that holds the files. It has no symlink in it.
+	Dir string
+	// Within, if set, is the door of the root that holds Dir, whose rules then hold in place of the folder's own.
+	Within *disk.Disk
+	// Without a Dir, Fetch gives the bytes of a file, and RuleTexts holds the tree's files of rules by their paths.
+	Fetch     func(path string) ([]byte, error)
+	RuleTexts map[string]string
+	// IsJudged says that each file comes through another door, so that it has been judged and masked already.
+	IsJudged bool
+}
+
+// Beside returns the snapshot of a tree under the settings of this one's workspace. It costs next to nothing, and needs no closing.
+func (s *Snapshot) Beside(tree Tree) *Snapshot {
+	options := s.workspace.options
+	nowhere, _ := filepath.Abs("/mentionls-no-folder") // It only adds a drive, which nothing is read from.
+	root := cmp.Or(tree.Dir, nowhere)
+	door := disk.Options{Restrict: options.Restrict, Allow: options.Allow, Fetch: tree.Fetch}
+	switch {
+	case tree.IsJudged:
+		door.Allow = []string{"**"}
+	case tree.Within != nil:
+		below, _ := disk.Below(tree.Within.Root(), root)
+		door.Rules, door.Legacy = tree.Within.RulesIn(below), tree.Within.Legacy
+	default:
+		door.Rules = options.Caller.Rules(root, !options.NoAgentRules, tree.RuleTexts)
+	}
+	w := &Workspace{options: Options{Root: root}, isListed: true, disk: disk.New(root, door)}
+	w.indexer = indexer.Open(indexer.Options{Disk: w.disk, Log: options.Log})
+	w.indexer.Update(w.filesOf(tree.Listing.table, 0), nil, true)
+	w.searcher = query.NewSearcher(w.indexer, w.disk, s.workspace.parser, model.Models{})
+	listed := &Snapshot{workspace: w, table: tree.Listing.table}
+	listed.state.Files, listed.state.Directories, _ = listed.table.Counts()
+	return listed
+}
+
+// IsListed reports whether the snapshot is a [Tree]'s.
+func (s *Snapshot) IsListed() bool { return s.workspace.isListed }
+
+// Door returns the door through which the index reads, so that other readers keep to the same rules.
+func (s *Snapshot) Door() *disk.Disk { return s.workspace.disk }
