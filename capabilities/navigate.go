@@ -102,7 +102,9 @@ type ChildrenResult struct {
 	Items  []Item `json:"items"`
 	Total  int    `json:"total"`
 	Cursor string `json:"cursor,omitempty"`
-	Shared bool   `json:"shared,omitempty"`
+	// Errors says, on the first page, that a part of the source did not answer.
+	Errors []SourceError `json:"errors,omitempty"`
+	Shared bool          `json:"shared,omitempty"`
 }
 
 // TreeParams are the parameters of mention/tree.

@@ -83,7 +83,7 @@ type Page struct {
 	Total int
 	// Freshness is fresh when left empty.
 	Freshness capabilities.Freshness
-	// Failure, if set, says that a part of the source did not answer. Completion reports it beside the items.
+	// Failure, if set, says that a part of the source did not answer. It is reported beside the items.
 	Failure error
 	// Next is nil exactly when there is no more. It returns up to limit further
 	// items from the same snapshot, and the same ones if it is called again.

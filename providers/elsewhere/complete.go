@@ -98,6 +98,15 @@ func (c *completion) plan(ctx context.Context) error {
 		c.addFound(ctx, finder)
 		return nil
 	}
+	if len(spots) > 1 && !isBare {
+		// Several of Python's distributions may fill one package.
+		for _, at := range spots[:min(len(spots), maxTried)] {
+			if t, err := c.open(ctx, at.tree, Need{Matching, at.rest}); err == nil {
+				c.addMatches(t, at.rest)
+			}
+		}
+		return ctx.Err()
+	}
 	return c.addInLikeliest(ctx)
 }
 

@@ -26,7 +26,7 @@ func (s *Source) findDefinition(ctx context.Context, in *Tree, folder, name stri
 	if err != nil {
 		return finding{}, err
 	}
-	meant := likeliest(below(folder, all))
+	meant := likeliest(below(folder, all), name)
 	if len(meant) == 0 {
 		reason := fmt.Sprintf("no readable file of %s defines %.200q", cmp.Or(view.Join(in.Name, folder), s.id), name)
 		return finding{Resolution: capabilities.Resolution{Status: capabilities.StatusMissing, Reason: joined([]string{reason, t.Opened.Note}, "; ")}}, nil
@@ -50,7 +50,7 @@ func below(folder string, all []index.Definition) []index.Definition {
 }
 
 // likeliest keeps those of a name's definitions that a user of the tree would mean, one for each module.
-func likeliest(all []index.Definition) []index.Definition {
+func likeliest(all []index.Definition, name string) []index.Definition {
 	for _, isLesser := range []func(index.Definition) bool{
 		func(d index.Definition) bool { return index.IsTest(d.Path) },
 		func(d index.Definition) bool { return d.Kind == "heading" || d.Kind == "export" },
@@ -59,6 +59,7 @@ func likeliest(all []index.Definition) []index.Definition {
 		func(d index.Definition) bool { return d.Kind == "variable" || d.Kind == "constant" },
 		func(d index.Definition) bool { return d.Declaration || isOfDeclarations(d.Path) },
 		func(d index.Definition) bool { return index.Weight(d.Path) < 1 },
+		func(d index.Definition) bool { return filetype.Title(d.Path) != name },
 	} {
 		if kept := slices.DeleteFunc(slices.Clone(all), isLesser); len(kept) > 0 {
 			all = kept

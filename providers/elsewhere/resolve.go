@@ -175,10 +175,32 @@ func (s *Source) findIn(ctx context.Context, in *Tree, text string) (finding, er
 	}
 	resolution, err := resolve.New(t.inner, nil).Resolve(ctx, reference)
 	switch resolution.Status {
+	case capabilities.StatusMissing:
+		if file := t.imported(reading.Path); file != "" {
+			found, err := s.findIn(ctx, in, file+reading.Place)
+			found.Exact = false
+			return found, err
+		}
 	case capabilities.StatusOutside:
 		resolution.Reason = "it leads out of " + cmp.Or(in.Name, s.id)
 	case capabilities.StatusFailed:
 		err = cmp.Or[error](err, capabilities.Errorf(capabilities.SourceFailed, "%s", resolution.Reason))
 	}
 	return finding{resolution, t}, err
+}
+
+// imported returns the one module that a path without its ending names, as in "lodash/debounce", or "".
+func (t *tree) imported(module string) string {
+	siblings, _ := t.Snapshot.List(strings.TrimSuffix(strings.TrimSuffix(module, path.Base(module)), "/")) // A folder that is not there has none.
+	var files []string
+	for _, e := range siblings {
+		if !e.Folder && index.IsCode(e.Path) && e.Path == module+path.Ext(e.Path) && !isOfDeclarations(e.Path) {
+			files = append(files, e.Path)
+		}
+	}
+	files = WithoutBuilds(files, func(file string) string { return file })
+	if len(files) != 1 || files[0] == module {
+		return ""
+	}
+	return files[0]
 }

@@ -83,7 +83,9 @@ func (s *Source) Children(ctx context.Context, id string, list providers.List) (
 			return providers.Page{}, err
 		}
 		if catalog.Named("") == nil {
-			return view.PageOfItems(ctx, s.treeItems(catalog.Trees), list)
+			page, cancelled := view.PageOfItems(ctx, s.treeItems(catalog.Trees), list)
+			page.Failure = err
+			return page, cancelled
 		}
 	}
 	found, err := s.mustFind(ctx, id)
@@ -123,8 +125,7 @@ func (s *Source) Material(ctx context.Context, id string) (excerpt.Material, err
 		}
 	}
 	entry, err := t.inner.Lookup(view.Place{Root: t.inner.Current(), Path: item.Path})
-	// The mention may have named only the file's end, or a definition in it.
-	notes := []string{item.Path, t.Tree.Note, t.Opened.Note}
+	notes := []string{t.Tree.Note, t.Opened.Note}
 	return excerpt.Place{View: t.inner, Entry: entry, Lines: item.Range, Note: joined(notes, "; ")}, view.Refusal(item.Path, err)
 }
 

@@ -29,6 +29,8 @@ const (
 type options struct {
 	Whole, UseBM25Scoring                                      bool
 	MaxDocDisplayCount, ShardMaxMatchCount, TotalMaxMatchCount int
+	// MaxWallTime is in nanoseconds.
+	MaxWallTime int64
 }
 
 // file is a file that matches. Content is set for a search that asks for the whole.
@@ -86,7 +88,7 @@ func (s *server) list(ctx context.Context) ([]listed, error) {
 			Crashes int
 		}
 	}
-	err := s.post(ctx, "list", map[string]any{"Q": ""}, &reply, answerTime, maxReply)
+	err := s.post(ctx, "list", map[string]any{"Q": ""}, &reply, listTime, maxReply)
 	switch {
 	case err != nil:
 		return nil, err

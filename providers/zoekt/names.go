@@ -72,10 +72,8 @@ func (n *names) of(r *repository) *nameList {
 }
 
 func (n *names) fetch(ctx context.Context, r *repository, list *nameList) {
-	// The server puts the whole answer together before it sends any.
-	const namesTime = 20 * time.Second
 	defer close(list.done)
-	found, err := search[struct{ FileName string }](ctx, r.server, r.scope(), options{ShardMaxMatchCount: unlimited, TotalMaxMatchCount: unlimited}, namesTime, maxNamesReply)
+	found, err := search[struct{ FileName string }](ctx, r.server, r.scope(), options{ShardMaxMatchCount: unlimited, TotalMaxMatchCount: unlimited}, listTime, maxNamesReply)
 	if err == nil && found.isCut() {
 		err = errors.New("it did not list all the files of " + r.name())
 	}

@@ -94,6 +94,9 @@ func (h held) fetch(path string) ([]byte, error) {
 	case !ok:
 		return nil, fs.ErrNotExist
 	case isSkipped && !bytes.Contains(why, []byte("\n")):
+		if string(why) == "contains binary content" {
+			return nil, fmt.Errorf("%w, so Zoekt has only its name", disk.ErrBinary)
+		}
 		return nil, capabilities.Errorf(capabilities.SourceFailed, "Zoekt has only the name of %.200q, which %s", path, remote.OneLine(string(why), 100))
 	}
 	return content, nil

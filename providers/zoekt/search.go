@@ -42,7 +42,7 @@ func (g gathered) snapshot(v *view.View, r *repository) *project.Snapshot {
 // candidates returns, by repository, the best so many files for each of some queries, and the rules that hold for them.
 // isCut says that a file which matters may be missing.
 func (s *server) candidates(ctx context.Context, scope string, asks []ask, count int, whole bool) (byRepository map[string]gathered, isCut bool, err error) {
-	// A match is a line, or a name. The server stops at these numbers, and then sends the best of what it has seen.
+	// A match is a line, or a name. The server stops at these limits, and then sends the best of what it has seen.
 	matchesPerFile := 1
 	if whole {
 		matchesPerFile = 50
@@ -51,7 +51,7 @@ func (s *server) candidates(ctx context.Context, scope string, asks []ask, count
 	var asking errgroup.Group
 	for i, each := range asks {
 		how := options{Whole: whole, UseBM25Scoring: each.isOfWords, MaxDocDisplayCount: count, ShardMaxMatchCount: matchesPerFile * count}
-		how.TotalMaxMatchCount = 10 * how.ShardMaxMatchCount
+		how.TotalMaxMatchCount, how.MaxWallTime = 10*how.ShardMaxMatchCount, int64(answerTime/2)
 		asking.Go(func() (err error) {
 			results[i], err = search[file](ctx, s, scope+each.query, how, answerTime, maxReply)
 			return err

@@ -23,8 +23,10 @@ import (
 )
 
 const (
-	// A server has answerTime for a request. A key waits only keyTime for it, or firstKeyTime while there is nothing else to show.
-	answerTime, keyTime, firstKeyTime = 10 * time.Second, time.Second, 3 * time.Second
+	// A request waits answerTime for a server. A key waits only keyTime, or firstKeyTime while there is nothing else to show.
+	answerTime, keyTime, firstKeyTime = 5 * time.Second, time.Second, 3 * time.Second
+	// A list of repositories or of names may be long, and goes on in the background for listTime.
+	listTime = 20 * time.Second
 	// A list of repositories is fetched again after listLifetime, and a server that has failed is asked again after retryTime.
 	listLifetime, retryTime = time.Minute, 3 * time.Second
 )

@@ -106,7 +106,7 @@ export class Listings {
 
   /** A folder or group: itself, so that it can be chosen too, then its children. */
   private inside(item: Item): Listing<Item> {
-    const folder = item.kind === "directory" && item.path ? `${item.root ? item.root + "/" : ""}${item.path}/` : "";
+    const folder = item.kind === "directory" ? queryFor(item) : "";
     return {
       title: folder || item.label,
       placeholder: `Type a name. ${keys}`,
@@ -125,6 +125,12 @@ export class Listings {
       query ? this.matches(query, token, [id]) : this.children({ source: id }, token);
     return { key: id, icon: "library", label, listing: { title: label, placeholder: `Type a name. ${keys}`, load } };
   }
+}
+
+/** The query that leads into a folder. One outside the workspace has no path, so its mention serves, unless that is quoted. */
+function queryFor({ root, path, insertText }: Item): string {
+  if (path) return `${root ? root + "/" : ""}${path}/`;
+  return /^@([^"]+:.*\/)$/.exec(insertText)?.[1] ?? "";
 }
 
 export function indexingNotes(freshness: Freshness | undefined): string[] {

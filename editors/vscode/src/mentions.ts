@@ -9,11 +9,13 @@ import { plain } from "./text";
 export interface Place {
   path: string;
   lines?: [number, number];
+  /** The mention of a file in another source. Its path is then the one that the source gives. */
+  mention?: string;
 }
 
-export async function resolvePlace(server: Server, origin: Origin, { path, lines }: Place): Promise<Item> {
-  const text = path + (lines ? `#L${lines[0]}-${lines[1]}` : "");
-  const reference = `@"${text.replace(/["\\]/g, "\\$&")}"`;
+export async function resolvePlace(server: Server, origin: Origin, { path, lines, mention }: Place): Promise<Item> {
+  const place = lines ? `#L${lines[0]}-${lines[1]}` : "";
+  const reference = mention ? mention + place : `@"${(path + place).replace(/["\\]/g, "\\$&")}"`;
   const { item, exact, status, reason } = await server.request("resolve", { ...origin, reference, wait: true });
   // Anything but the path as it stands would be another file of the same name.
   if (!item || !exact) {

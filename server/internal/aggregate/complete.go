@@ -110,10 +110,7 @@ func merge(ctx context.Context, feeds []feed, freshness capabilities.Freshness, 
 		if state := a.page.Freshness.State; state != "" && state != capabilities.Fresh {
 			result.Freshness = a.page.Freshness
 		}
-		if failure := a.page.Failure; failure != nil {
-			code := cmp.Or(capabilities.CodeOf(failure), capabilities.SourceFailed)
-			result.Errors = append(result.Errors, capabilities.SourceError{Source: f.id, Code: code, Message: failure.Error()})
-		}
+		result.Errors = append(result.Errors, Lacking(f.id, a.page)...)
 		switch code := capabilities.CodeOf(a.err); {
 		case a.err == nil:
 		case code == "" || code == capabilities.SourceFailed:
@@ -134,6 +131,14 @@ func merge(ctx context.Context, feeds []feed, freshness capabilities.Freshness, 
 		}
 	}
 	return page, nil
+}
+
+// Lacking returns the error of a page for which a part of its source did not answer, or none.
+func Lacking(source string, page providers.Page) []capabilities.SourceError {
+	if page.Failure == nil {
+		return nil
+	}
+	return []capabilities.SourceError{{Source: source, Code: cmp.Or(capabilities.CodeOf(page.Failure), capabilities.SourceFailed), Message: page.Failure.Error()}}
 }
 
 // shares deals out a page's places to the feeds in turn, for as long as they have items.

@@ -77,11 +77,16 @@ func (a *app) printCompletion(r *request, result capabilities.CompleteResult, at
 	} else if err := a.out.json(result); err != nil {
 		return err
 	}
-	for _, failed := range result.Errors {
+	return a.foundDespite(len(result.Items), result.Errors)
+}
+
+// foundDespite names the sources that failed, and turns a count of results into the command's outcome.
+func (a *app) foundDespite(results int, failures []capabilities.SourceError) error {
+	for _, failed := range failures {
 		a.note("%s: %s", failed.Source, failed.Message)
 	}
-	if len(result.Items) == 0 && len(result.Errors) > 0 {
+	if results == 0 && len(failures) > 0 {
 		return errors.New("nothing was found, and not every source answered")
 	}
-	return found(len(result.Items))
+	return found(results)
 }

@@ -36,7 +36,7 @@ func (a *app) lsCommand() *cobra.Command {
 				} else if err := a.out.json(result); err != nil {
 					return err
 				}
-				return found(len(result.Items))
+				return a.foundDespite(len(result.Items), result.Errors)
 			})
 		},
 	}
@@ -48,12 +48,12 @@ func (a *app) lsCommand() *cobra.Command {
 // allChildren joins every page, because a cursor is of no use once the command has ended.
 func allChildren(ctx context.Context, service capabilities.Service, params capabilities.ChildrenParams) (capabilities.ChildrenResult, error) {
 	params.Limit = new(maxPage)
-	items := []capabilities.Item{}
+	items, failures := []capabilities.Item{}, []capabilities.SourceError(nil)
 	for {
 		page, err := service.Children(ctx, params)
-		items = append(items, page.Items...)
+		items, failures = append(items, page.Items...), append(failures, page.Errors...)
 		if params.After = page.Cursor; err != nil || page.Cursor == "" {
-			page.Items = items
+			page.Items, page.Errors = items, failures
 			return page, err
 		}
 	}

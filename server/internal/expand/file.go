@@ -3,6 +3,7 @@ package expand
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"path"
@@ -123,7 +124,11 @@ func (e *expander) measure(ctx context.Context) {
 
 func (e *expander) measureFile(ctx context.Context, p *part, source excerpt.File) error {
 	file, err := source.Open()
-	if err != nil {
+	if errors.Is(err, disk.ErrBinary) {
+		p.Status = capabilities.StatusBinary
+		p.note(err.Error())
+		return nil
+	} else if err != nil {
 		return err
 	}
 	defer file.Close()

@@ -3,6 +3,7 @@ package expand
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/secret"
@@ -31,6 +32,10 @@ func (e *expander) readFrom(ctx context.Context, p *part, source providers.Sourc
 	case excerpt.Place:
 		p.entry, p.Range = material.Entry, material.Lines
 		p.note(material.Note)
+		// The mention may have named only a definition in the file.
+		if !strings.Contains(p.Mention, p.entry.Path) {
+			p.note("it is in " + p.entry.Path)
+		}
 		return nil
 	case project.Patch:
 		size, fit = len(material.Text), func(limit int) content { return fitDiff(material, limit) }

@@ -60,7 +60,7 @@ func (v view) completion(ctx context.Context, params *protocol.CompletionParams)
 		list.Items[i].SortText, list.Items[i].Data = protocol.NewOptional(sortText(i)), data
 	}
 	if b.agent != "" && !b.isHooked {
-		list.Items = v.embedAll(ctx, b, items, list.Items)
+		list.Items = v.embedAll(ctx, b, partial, items, list.Items)
 	}
 	if len(list.Items) > 0 {
 		fitAll(list.Items, spot.Accepting(ctx))

@@ -29,18 +29,15 @@ type embedding struct {
 	Mention string `json:"mention"`
 }
 
-// isOursAlone reports whether only mentionls can read an item's mention.
-func isOursAlone(item capabilities.Item) bool {
-	return !item.InWorkspace()
-}
-
 // embedAll rewrites the rows of a prompt's list that no agent could read. It drops those that it cannot make work.
-func (v view) embedAll(ctx context.Context, b *buffer, items []capabilities.Item, rows []protocol.CompletionItem) []protocol.CompletionItem {
+func (v view) embedAll(ctx context.Context, b *buffer, partial text.Partial, items []capabilities.Item, rows []protocol.CompletionItem) []protocol.CompletionItem {
 	doc, embedded := v.document(b), 0
 	kept := rows[:0]
 	for i, row := range rows {
 		edit, _ := row.TextEdit.(*protocol.TextEdit)
-		if item := items[i]; isOursAlone(item) && !strings.HasSuffix(item.InsertText, ":") {
+		item := items[i]
+		leadsOn := strings.HasSuffix(item.InsertText, ":") || item.Kind == capabilities.KindDirectory && !sameFolder(item.InsertText, partial)
+		if !item.InWorkspace() && !leadsOn {
 			row.Command = protocol.Command{}
 			if members := v.insertedMembers(ctx, doc, item); members != "" {
 				edit.NewText = members

@@ -19,6 +19,7 @@ func forHook(agent capabilities.Dialect, items []capabilities.Item) []capabiliti
 	traits, items := agents.Dialect(agent), slices.Clone(items)
 	for i, item := range items {
 		switch hasNoLines := item.Range != nil && traits.Place(item.Range) == ""; {
+		case !item.InWorkspace():
 		case hasNoLines && item.Kind == capabilities.KindSymbol && !strings.ContainsAny(item.Label, " \t"):
 			// The agent would attach the whole file for its plain path, and does not know this form.
 			items[i].InsertText, items[i].Warning = item.InsertText+"#"+item.Label, ""
@@ -53,7 +54,7 @@ func (v view) unattached(ctx context.Context, b *buffer, doc text.Document, with
 	mentions, err := v.mentionsIn(ctx, doc, within)
 	return slices.DeleteFunc(mentions, func(m text.Mention) bool {
 		at := doc.Offset(m.At.Start)
-		return m.Item == nil || start <= at && at < end || !isOursAlone(*m.Item) && !namesSymbol(m)
+		return m.Item == nil || start <= at && at < end || m.Item.InWorkspace() && !namesSymbol(m)
 	}), err
 }
 
@@ -71,7 +72,7 @@ func (v view) attachFixes(ctx context.Context, b *buffer, within text.Range) (fi
 	for _, m := range mentions[:min(len(mentions), maxEmbeddedAtOnce)] {
 		title, edit := "Replace "+oneLine(m.Text)+" with what the agent can read", capabilities.Edit{Region: m.At.Region(), New: m.Item.InsertText}
 		var row protocol.CompletionItem
-		if isOursAlone(*m.Item) {
+		if !m.Item.InWorkspace() {
 			edit.New = v.insertedMembers(ctx, doc, *m.Item)
 		}
 		if edit.New == "" {

@@ -189,6 +189,9 @@ func (v view) list(ctx context.Context, in listInput) (entryList, error) {
 	}
 	listed, err := v.Children(ctx, params)
 	notes = append(notes, in.notes(listed.Shared, capabilities.Freshness{})...)
+	for _, failure := range listed.Errors {
+		notes = append(notes, failure.Message)
+	}
 	if listed.Cursor != "" {
 		notes = append(notes, fmt.Sprintf("%d entries in all.", listed.Total))
 	}

@@ -24,20 +24,24 @@ func (s *Service) Children(ctx context.Context, p capabilities.ChildrenParams) (
 			if err != nil {
 				return aggregate.Page[capabilities.ChildrenResult]{}, err
 			}
-			if p.Query != "" {
-				return itemPage(matchingChildren(ctx, source, id, p.Query, providers.List{Filter: p.Filter, Limit: limit}))
-			}
-			return itemPage(source.Children(ctx, id, providers.List{Filter: p.Filter, Limit: limit}))
+			listed, err := matchingChildren(ctx, source, id, p.Query, providers.List{Filter: p.Filter, Limit: limit})
+			page, err := itemPage(listed, err)
+			page.Result.Errors = aggregate.Lacking(source.Info().ID, listed)
+			return page, err
 		})
-		return capabilities.ChildrenResult{Items: found.Items, Total: found.Total, Cursor: cursor, Shared: r.fellBack}, err
+		found.Cursor, found.Shared = cursor, r.fellBack
+		return found, err
 	})
 }
 
-// matchingChildren ranks an item's children by their paths, or their labels where they have none.
+// matchingChildren ranks an item's children by their paths, or their labels where they have none. An empty query keeps them all.
 func matchingChildren(ctx context.Context, source providers.Source, id, query string, list providers.List) (providers.Page, error) {
 	const maxChildren = 20 * maxPageSize
+	if query == "" {
+		return source.Children(ctx, id, list)
+	}
 	page, err := source.Children(ctx, id, providers.List{Filter: list.Filter, Limit: maxPageSize})
-	items := slices.Clone(page.Items)
+	items, failure := slices.Clone(page.Items), page.Failure
 	for err == nil && page.Next != nil {
 		if len(items) >= maxChildren {
 			return providers.Page{}, capabilities.Errorf(capabilities.TooLarge, "there are over %d entries to look through; use mention/complete", maxChildren)
@@ -54,7 +58,9 @@ func matchingChildren(ctx context.Context, source providers.Source, id, query st
 		}
 		return item.Label
 	})
-	return providers.Paginate(ranked, list.Limit), err
+	page = providers.Paginate(ranked, list.Limit)
+	page.Failure = failure
+	return page, err
 }
 
 // Shortcuts implements [capabilities.Service].

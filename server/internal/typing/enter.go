@@ -5,6 +5,7 @@ package typing
 
 import (
 	"context"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,12 +53,20 @@ func (s Spot) isWhole(ctx context.Context, items []capabilities.Item) bool {
 		return true
 	}
 	// Resolving a path that is not there looks for what it may have meant, which would double the cost of most keys.
-	name := s.Query[strings.LastIndexByte(strings.TrimSuffix(s.Query, "/"), '/')+1:]
-	isNamed := func(item capabilities.Item) bool { return item.Label == strings.TrimSuffix(name, "/") }
-	if s.Query == "" || !strings.ContainsAny(s.Query, `:#(*\`) && !slices.ContainsFunc(items, isNamed) {
+	query := s.Query
+	if isElsewhere(items[0]) {
+		query = strings.TrimPrefix(query, items[0].Ref.Source+":")
+	}
+	isNamed := func(item capabilities.Item) bool { return path.Base(item.Label) == path.Base(query) }
+	if query == "" || !strings.ContainsAny(query, `:#(*\`) && !slices.ContainsFunc(items, isNamed) {
 		return false
 	}
 	return s.exactly(ctx, s.Typed) != nil
+}
+
+// isElsewhere reports whether an item is a whole file, or a folder, outside the workspace.
+func isElsewhere(item capabilities.Item) bool {
+	return !item.InWorkspace() && item.Range == nil && (item.Kind == capabilities.KindFile || item.Kind == capabilities.KindDirectory)
 }
 
 // exactly returns the item that a reference names as it stands, or nil. A slow source gets little time, since the popup waits.
@@ -145,6 +154,9 @@ func (s Spot) continuations(ctx context.Context, finished string, items []capabi
 	items = slices.DeleteFunc(items, func(item capabilities.Item) bool {
 		if item.Ref.Source == capabilities.FilesSource && item.Range == nil && item.Path != "" {
 			return !strings.Contains(strings.ToLower("/"+filepath.ToSlash(doc.Abs(item))), tail)
+		}
+		if isElsewhere(item) {
+			return !strings.Contains(strings.ToLower(item.InsertText), strings.ToLower(query[strings.LastIndexAny(query, ":/")+1:]))
 		}
 		rest, found := strings.CutPrefix(item.InsertText, "@"+query)
 		return !found || rest == ""

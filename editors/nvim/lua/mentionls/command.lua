@@ -25,12 +25,13 @@ local function reporting(action, ...)
 end
 
 ---@param client vim.lsp.Client
----@param place mentionls.Place With an absolute path.
+---@param place mentionls.Place With an absolute path, or a mention.
 ---@param from? string
 ---@return mentionls.Item
 local function resolve(client, place, from)
-  local text = place.path .. (place.lines and ('#L%d-%d'):format(unpack(place.lines)) or '')
-  local reference = '@"' .. text:gsub('["\\]', '\\%0') .. '"'
+  local lines = place.lines and ('#L%d-%d'):format(unpack(place.lines)) or ''
+  local reference = place.mention and place.mention .. lines
+    or '@"' .. (place.path .. lines):gsub('["\\]', '\\%0') .. '"'
   local resolution = server.call(client, 'resolve', { reference = reference, from = from, wait = true })
   -- Anything but the path as it stands would be another file of the same name.
   if not resolution.exact or not resolution.item then
@@ -114,7 +115,8 @@ end
 local function resolve_hits(context, places)
   local root = server.call(context.client, 'status', vim.empty_dict()).roots[1].root
   return vim.tbl_map(function(place)
-    return resolve(context.client, { path = root .. '/' .. place.path, lines = place.lines }, context.from)
+    local absolute = place.mention and place or { path = root .. '/' .. place.path, lines = place.lines }
+    return resolve(context.client, absolute, context.from)
   end, places)
 end
 

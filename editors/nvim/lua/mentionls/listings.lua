@@ -19,6 +19,7 @@ local LIKELIEST = 5
 ---@class mentionls.Place A file, and perhaps the first and last of some lines.
 ---@field path string
 ---@field lines? [integer, integer]
+---@field mention? string The mention of a file in another source. Its path is then the one that the source gives.
 
 ---@class mentionls.Listings
 ---@field client vim.lsp.Client
@@ -41,6 +42,8 @@ local function note_of(result)
   local failure = result.errors and result.errors[1]
   if failure then
     return failure.source .. ': ' .. failure.message
+  elseif result.partial and result.note then
+    return result.note
   elseif result.freshness and result.freshness.state == 'building' then
     return 'Still indexing, so there may be more'
   end
@@ -133,23 +136,32 @@ end
 
 --- Each matching file, then its matching lines.
 ---@param result { groups: table[] }
+---@param source? string The source that was searched in place of the files.
 ---@return mentionls.Entry[]
-function Listings:hit_entries(result)
+function Listings:hit_entries(result, source)
   local entries = {}
   for _, group in ipairs(result.groups) do
+    local mention = source and group.insertText
     local function from_line(line)
       local range = { startLine = math.max(1, line - 2), endLine = line + PREVIEW_LINES }
-      return self:preview({ path = group.path, range = range }, group.path)
+      if not mention then
+        return self:preview({ path = group.path, range = range }, group.path)
+      end
+      return function(done)
+        self.client:request('mention/resolve', { reference = mention }, function(_, found)
+          self:preview({ ref = found and found.item and found.item.ref, range = range }, group.path)(done)
+        end)
+      end
     end
     local file = { key = ':' .. group.path, label = group.path, heading = true, preview = from_line(1) }
-    table.insert(entries, vim.tbl_extend('error', file, { value = { path = group.path } }))
+    table.insert(entries, vim.tbl_extend('error', file, { value = { path = group.path, mention = mention } }))
     for _, hit in ipairs(group.hits) do
       table.insert(entries, {
         key = hit.line .. ':' .. group.path,
         label = ('%5d: %s'):format(hit.line, vim.trim(hit.text)),
         detail = hit.context,
         preview = from_line(hit.line),
-        value = { path = group.path, lines = { hit.line, hit.line } },
+        value = { path = group.path, mention = mention, lines = { hit.line, hit.line } },
       })
     end
   end
@@ -212,11 +224,21 @@ function Listings:source(id, title)
   return { title = title, load = load }
 end
 
+--- The query that leads into a folder. One outside the workspace has no path, so its mention serves, unless it is quoted.
+---@param folder mentionls.Item
+---@return string?
+local function query_for(folder)
+  if folder.path then
+    return (folder.root and folder.root .. '/' or '') .. folder.path .. '/'
+  end
+  return folder.insertText:match('^@([^"]+:.*/)$')
+end
+
 --- A folder or group: itself, so that it can be chosen too, then its children.
 ---@param item mentionls.Item
 ---@return mentionls.Listing
 function Listings:inside(item)
-  local folder = item.kind == 'directory' and item.path and (item.root and item.root .. '/' or '') .. item.path .. '/'
+  local folder = item.kind == 'directory' and query_for(item) or nil
   local function load(query, done)
     if query ~= '' and folder then
       return self:matches(folder .. query, item.ref.source, done)
@@ -243,14 +265,29 @@ function Listings:browse(folders)
   return listing
 end
 
---- Its values are places, not items.
+--- Its values are places, not items. A query that starts with a source's prefix searches that source.
 ---@return mentionls.Listing
 function Listings:search()
-  local function load(query, done)
+  local function search(query, source, done)
     if vim.fn.strchars(query) < 2 then
       return done({ entries = {} })
     end
-    self:fetch('search', { query = query }, self.hit_entries, done)
+    self:fetch('search', { query = query, source = source }, function(_, result)
+      return self:hit_entries(result, source)
+    end, done)
+  end
+  local function load(typed, done)
+    local prefix, query = typed:match('^([^%s:]+):%s*(.*)')
+    local asked = prefix
+      and self.client:request('mention/sources', vim.empty_dict(), function(_, result)
+        local source = vim.iter(result and result.sources or {}):find(function(each)
+          return each.prefix == prefix and each.capabilities.searchText
+        end)
+        search(source and query or typed, source and source.id, done)
+      end)
+    if not asked then
+      search(typed, nil, done)
+    end
   end
   return { title = 'Search', load = load }
 end
