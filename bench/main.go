@@ -43,6 +43,7 @@ func run(ctx context.Context) error {
 	flag.StringVar(&b.Clones, "clones", "", "a `folder` of git clones, for replay and attach")
 	flag.StringVar(&b.Secrets, "secrets", "", "a `folder` of git clones, for masking")
 	flag.StringVar(&b.Instructions, "instructions", "", "a `folder` of git clones that have instruction files, for check")
+	flag.StringVar(&b.Zoekt, "zoekt", "", "a `folder` of at least 50 git clones, for zoekt")
 	only := flag.String("only", "", "run only these `sections`, with commas between: "+strings.Join(names, ", "))
 	skip := flag.String("skip", "", "leave out these `sections`")
 	flag.StringVar(&b.Beside, "beside", "", "compare with this other mentionls `binary`, and leave the page as it is; it runs "+strings.Join(compared, ", "))

@@ -42,7 +42,7 @@ put docs/session-lifetime.md <<<'# How long a session lasts'
 put 'docs/Release Plan.md' <<<'# Release plan'
 put 'team notes/on call.md' <<<'# On call'
 put README.md <<<'# Storefront'
-put package.json <<<'{ "name": "storefront" }'
+put package.json <<<'{ "name": "storefront", "dependencies": { "postage": "1" } }'
 put prompt.md </dev/null
 
 # Each editor's markup, in one name.
@@ -58,3 +58,7 @@ export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 git init --quiet --initial-branch main
 git add --all
 git -c user.name=test -c user.email=test@example.com commit --quiet --message 'Start the storefront'
+
+put node_modules/postage/package.json <<<'{ "version": "1.2.0" }'
+put 'node_modules/postage/lib/rate table.js' <<<'// A parcel is franked by its weight.'
+echo node_modules >>.git/info/exclude

@@ -2,13 +2,11 @@ package dep
 
 import (
 	"context"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
-	"github.com/mentionls/mentionls/internal/cores"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/workspace/deps"
 	"github.com/mentionls/mentionls/internal/workspace/project"
@@ -30,12 +28,10 @@ type contents struct {
 	listing  *index.Listing
 	complete bool
 
-	// mu guards the outline. unread holds the files that are yet to be outlined, the most wanted first, once begun is set.
-	mu          sync.Mutex
-	begun       bool
-	unread      []string
-	definitions []index.Definition
-	names       []string
+	// begin starts the outlining, and outlined is closed when that has ended.
+	begin    sync.Once
+	outlined chan struct{}
+	outline  atomic.Pointer[outline]
 }
 
 // state differs once a package's files may.
@@ -81,7 +77,7 @@ func (f *files) contents(ctx context.Context, v *view.View) (*contents, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.latest = &contents{state: now, listing: index.NewListing(paths), complete: complete}
+		f.latest = &contents{state: now, listing: index.NewListing(paths), complete: complete, outlined: make(chan struct{})}
 	}
 	return f.latest, nil
 }
@@ -110,83 +106,4 @@ func (f *files) Open(ctx context.Context, v *view.View, _ elsewhere.Need) (elsew
 		opened.Note = "it has too many files, so the deepest are left out"
 	}
 	return opened, nil
-}
-
-// Like implements [elsewhere.Files]. Each key outlines some more of a large package, so that none takes long.
-func (f *files) Like(ctx context.Context, v *view.View, text string) (found []index.Definition, freshness capabilities.Freshness, err error) {
-	c, err := f.contents(ctx, v)
-	if err != nil {
-		return nil, freshness, err
-	}
-	patience := 200 * time.Millisecond
-	if v.Wait {
-		patience = 20 * time.Second
-	}
-	snapshot := f.snapshot(v, c)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if err := c.outline(ctx, snapshot, time.Now().Add(patience)); err != nil {
-		return nil, freshness, err
-	}
-	if len(c.unread) > 0 {
-		freshness = capabilities.Freshness{State: capabilities.Building, Behind: len(c.unread)}
-	}
-	order, err := index.MatchNames(ctx, c.names, text)
-	for _, at := range order {
-		if len(found) == elsewhere.MaxDefinitions {
-			break
-		}
-		// The rules may have changed since the file was read.
-		if !snapshot.Disk.Restricted(c.definitions[at].Path) {
-			found = append(found, c.definitions[at])
-		}
-	}
-	return found, freshness, err
-}
-
-// outline parses files until none is left, or until a deadline.
-func (c *contents) outline(ctx context.Context, snapshot *project.Snapshot, deadline time.Time) error {
-	// A larger file is a bundle, which takes long to parse and has its source beside it.
-	const batchSize, maxFileBytes, maxDefinitions = 16, 1 << 20, 100_000
-	if !c.begun {
-		c.begun, c.unread = true, codeIn(snapshot)
-	}
-	for len(c.unread) > 0 && time.Now().Before(deadline) {
-		batch := c.unread[:min(len(c.unread), batchSize)]
-		outlines := make([][]index.Symbol, len(batch))
-		err := cores.Each(ctx, cores.Count(), len(batch), func(_, i int) (err error) {
-			// A file that is restricted or is not text defines nothing.
-			if text, _, unreadable := snapshot.Disk.ReadText(batch[i], maxFileBytes, nil); unreadable == nil {
-				outlines[i], err = snapshot.OutlineOf(ctx, batch[i], text)
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		for i, symbols := range outlines {
-			for _, symbol := range symbols {
-				if symbol.Kind != "export" {
-					c.definitions, c.names = append(c.definitions, index.Definition{Path: batch[i], Symbol: symbol}), append(c.names, symbol.Name)
-				}
-			}
-		}
-		c.unread = c.unread[len(batch):]
-		if len(c.definitions) > maxDefinitions {
-			c.unread = nil
-		}
-	}
-	return nil
-}
-
-// codeIn lists a package's code, source first. It leaves out the tests, and all but one build of each module.
-func codeIn(snapshot *project.Snapshot) (paths []string) {
-	for e := range snapshot.Walk("", false) {
-		if !e.Folder && index.IsCode(e.Path) && !index.IsTest(e.Path) {
-			paths = append(paths, e.Path)
-		}
-	}
-	paths = elsewhere.WithoutBuilds(paths, func(path string) string { return path })
-	slices.SortFunc(paths, elsewhere.MostWantedFirst)
-	return paths
 }

@@ -13,9 +13,11 @@ var installedPaths = []struct {
 	mention string
 }{
 	{lazy.Pattern(`^.*/\.pnpm/@?[^@/]+@([^_(/]+)[^/]*/node_modules/((?:@[^/]+/)?[^/]+)/(.+)`), "$2@$1/$3"},
+	// A package inside another is there because the project's own has another version.
+	{lazy.Pattern(`^.*node_modules/.+/node_modules/.*`), ""},
 	{lazy.Pattern(`^(?:.*/)?(?:node_modules|site-packages|dist-packages)/(.+)`), "$1"},
 	{lazy.Pattern(`^.*/registry/src/[^/]+/([\w-]+?)-(\d+\.\d+\.\d+[^/]*)/(.+)`), "$1@$2/$3"},
-	{lazy.Pattern(`^(?:.*/)?([a-z\d-]+(?:\.[a-z\d-]+)+/.+@v\d.+)`), "$1"},
+	{lazy.Pattern(`^(?:.*/pkg/mod/|.*?/)??([a-z\d-]+(?:\.[a-z\d-]+)+/.+@v\d.+)`), "$1"},
 	{lazy.Pattern(`^(?:.*/)?vendor/(.+)`), "$1"},
 }
 
@@ -26,7 +28,7 @@ var escapedCapital = lazy.Pattern(`!([a-z])`)
 func (shelf) Spell(path string) (string, bool) {
 	for _, each := range installedPaths {
 		if each.pattern().MatchString(path) {
-			return escapedCapital().ReplaceAllString(each.pattern().ReplaceAllString(path, each.mention), "$1"), true
+			return escapedCapital().ReplaceAllString(each.pattern().ReplaceAllString(path, each.mention), "$1"), each.mention != ""
 		}
 	}
 	return "", false

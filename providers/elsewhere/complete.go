@@ -79,8 +79,10 @@ func (c *completion) plan(ctx context.Context) error {
 	if len(spots) == 1 && !isBare {
 		err := c.addInside(ctx, spots[0].tree, spots[0].rest)
 		// One tree's name may start another's, as those of Go's modules do.
-		if spots[0].tree.Name != "" {
-			c.addTrees(index.Literal)
+		for _, other := range c.catalog.Trees {
+			if other.Name != "" && strings.HasPrefix(other.Name, text) {
+				c.addItems(topItem(c.id, other))
+			}
 		}
 		return err
 	}

@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 )
 
@@ -54,19 +56,31 @@ func (s *Source) InLibrary(ctx context.Context, frame mention.Reading) (capabili
 	return found.public(), ok
 }
 
+// atFrame finds the file that a path in a library stands for. It is exact if that is the very file.
 func (s *Source) atFrame(ctx context.Context, frame mention.Reading) (finding, bool) {
-	text, ok := s.spelled(frame.Path)
+	written := strings.ReplaceAll(frame.Path, `\`, "/")
+	text, ok := s.spelled(written)
 	if !ok {
 		return finding{}, false
 	}
 	if frame.Range != nil {
 		text += placeOf(*frame.Range)
 	}
-	found, err := s.find(ctx, text)
+	// Of several versions, the one for the frame's own folder is meant.
+	from := *s.view
+	if place, err := from.Place(written); err == nil {
+		from.From = place
+	}
+	found, err := s.In(&from).find(ctx, text)
 	// A file of that name elsewhere in the package is not the frame's.
-	ok = err == nil && found.Status == capabilities.StatusResolved && strings.Contains(strings.ReplaceAll(frame.Path, `\`, "/"), "/"+found.Item.Path)
-	found.Exact = false
-	return found, ok
+	if err != nil || found.Status != capabilities.StatusResolved || !strings.HasSuffix(written, "/"+found.Item.Path) {
+		return finding{}, false
+	}
+	// Nor is another copy, where this machine has the frame's own.
+	own, err := disk.RealPath(filepath.FromSlash(written))
+	isHere := err == nil && filepath.IsAbs(own)
+	found.Exact = own == found.tree.Snapshot.Disk.Abs(found.Item.Path)
+	return found, found.Exact || !isHere
 }
 
 func (s *Source) spelled(path string) (string, bool) {

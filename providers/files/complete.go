@@ -65,7 +65,10 @@ func (s source) completeGlob(ctx context.Context, query providers.Query, also fu
 		return providers.Page{}, view.Outside(query.Text)
 	}
 	place.Path = place.Root.Literal(place.Path)
-	keep, err := s.filter(ctx, s.view.Roots[:1], query)
+	// The group stands for its files also where they are not listed themselves.
+	ofAnyKind := query
+	ofAnyKind.Kinds = nil
+	keep, err := s.filter(ctx, s.view.Roots[:1], ofAnyKind)
 	if err != nil {
 		return providers.Page{}, err
 	}
@@ -74,8 +77,12 @@ func (s source) completeGlob(ctx context.Context, query providers.Query, also fu
 	entries := slices.DeleteFunc(slices.Collect(s.view.Included([]string{place.Path})), func(e view.Entry) bool { return !keep(e) })
 	slices.SortFunc(entries, func(a, b view.Entry) int { return strings.Compare(a.Path, b.Path) })
 	group, _ := s.view.GlobItem(place.Path)
-	if withGroup && len(entries) > 1 && query.Provenance == nil && view.PassesKind(query.Filter, capabilities.KindGroup) {
-		group.Detail, entries = fmt.Sprintf("%d files", len(entries)), slices.Insert(entries, 0, view.Entry{})
+	count := len(entries)
+	if !query.AllowsKind(capabilities.KindFile) {
+		entries = nil
+	}
+	if withGroup && count > 1 && query.Provenance == nil && view.PassesKind(query.Filter, capabilities.KindGroup) {
+		group.Detail, entries = fmt.Sprintf("%d files", count), slices.Insert(entries, 0, view.Entry{})
 	}
 	return view.Pager[view.Entry]{
 		First: func(ctx context.Context, _ int) ([]view.Entry, error) { return entries, ctx.Err() },

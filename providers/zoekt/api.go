@@ -102,6 +102,10 @@ func (s *server) list(ctx context.Context) ([]listed, error) {
 
 // post decodes the answer as it comes, so that only what reply has room for is ever held.
 func (s *server) post(ctx context.Context, call string, arguments, reply any, timeout time.Duration, maxBytes int64) error {
+	// A prompt with many mentions waits only once for a server that hangs.
+	if at := s.timedOut.Load(); at != nil && time.Since(*at) < retryTime {
+		return slowError(answerTime)
+	}
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	err := s.exchange(limited, call, arguments, reply, maxBytes)
@@ -112,6 +116,9 @@ func (s *server) post(ctx context.Context, call string, arguments, reply any, ti
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
+		if timeout == answerTime {
+			s.timedOut.Store(new(time.Now()))
+		}
 		return slowError(timeout)
 	case isTooLong:
 		return tooLongError(maxBytes)
@@ -168,5 +175,5 @@ func (e tooLongError) Error() string { return fmt.Sprintf("it sent more than %d 
 // describe names a server and its failure, without the config's secrets.
 func (s *server) describe(err error) string {
 	const maxMessage = 300
-	return s.address.Host + ": " + remote.OneLine(remote.Redact(err.Error(), s.address.String(), s.headers), maxMessage)
+	return s.address.Host + " (" + remote.OneLine(remote.Redact(err.Error(), s.address.String(), s.headers), maxMessage) + ")"
 }

@@ -3,6 +3,8 @@ package zoekt
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -88,6 +90,10 @@ func (n *names) fetch(ctx context.Context, r *repository, list *nameList) {
 			paths[i] = f.FileName
 		}
 		list.listing, list.rules = index.NewListing(paths), rules.rules()
+		// A long list leaves several times its size in garbage.
+		if list.listing.Len() > maxKeptNames/10 {
+			r.shelf.tasks.Go(func(context.Context) { debug.FreeOSMemory() })
+		}
 		return
 	}
 	// A repository that is too large stays so. Any other failure may pass.
@@ -123,11 +129,11 @@ func (r *repository) openForKey(ctx context.Context, v *view.View, text string) 
 	case all != nil && err == nil:
 		return elsewhere.Opened{Snapshot: r.lazily(v, all.listing, all.rules)}, nil
 	case query == "" && err == nil:
-		return elsewhere.Opened{}, errors.New(r.server.describe(errors.New("it is still sending the names in " + r.name() + "; type on, or ask again")))
+		return elsewhere.Opened{}, fmt.Errorf("%s is still sending the names in %s; type on, or ask again", r.server.address.Host, r.name())
 	case query == "" || ctx.Err() != nil:
 		return elsewhere.Opened{}, err
 	}
-	found, _, err := r.server.candidates(ctx, r.scope(), []ask{{query: query + " case:no"}}, forKey.MaxDocDisplayCount, false)
+	found, _, err := r.server.candidates(ctx, r.scope(), []ask{{query: query + " case:no"}}, forKey.MaxDocDisplayCount, false, keyTime)
 	paths, files := found[r.name()].on(r)
 	return elsewhere.Opened{Snapshot: r.lazily(v, index.NewListing(paths), files.rules()), Building: all == nil}, r.explain(ctx, err)
 }

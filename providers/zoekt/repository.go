@@ -48,9 +48,10 @@ func (r *repository) scope() string {
 	return inRepositories(r.name()) + " b:HEAD "
 }
 
-// has reports whether a file that a search found is on the first branch.
+// has reports whether a file that a search found is the repository's, on its first branch.
 func (r *repository) has(f file) bool {
-	return len(r.Repository.Branches) < 2 || slices.Contains(f.Branches, r.Repository.Branches[0].Name) || slices.Contains(f.Branches, "HEAD")
+	branches := r.Repository.Branches
+	return f.Repository == r.name() && (len(branches) < 2 || slices.Contains(f.Branches, branches[0].Name))
 }
 
 // explain names the server in a failure, unless the caller has given up.
@@ -79,7 +80,9 @@ func (r *repository) read(ctx context.Context, paths ...string) (held, error) {
 	found, err := search[file](ctx, r.server, r.scope()+filesCalled(paths...), how, answerTime, maxReply)
 	files := held{}
 	for _, f := range found.Files {
-		files[f.FileName] = f.Content
+		if r.has(f) {
+			files[f.FileName] = f.Content
+		}
 	}
 	return files, r.explain(ctx, err)
 }
@@ -190,7 +193,7 @@ func (r *repository) openFolder(ctx context.Context, v *view.View, folder string
 
 func (r *repository) openDefiners(ctx context.Context, v *view.View, name string) (elsewhere.Opened, error) {
 	const maxDefiners = 50
-	found, isCut, err := r.server.candidates(ctx, r.scope(), definers(name, r.Repository.HasSymbols), maxDefiners, true)
+	found, isCut, err := r.server.candidates(ctx, r.scope(), definers(name, r.Repository.HasSymbols), maxDefiners, true, answerTime)
 	opened := elsewhere.Opened{Snapshot: found[r.name()].snapshot(v, r)}
 	if isCut {
 		opened.Note = fmt.Sprintf("only %d of the files that hold the name were read", maxDefiners)
@@ -208,7 +211,7 @@ func (r *repository) Like(ctx context.Context, v *view.View, text string) ([]ind
 	if len(ownName(text)) < minTerm {
 		return nil, capabilities.Freshness{}, nil
 	}
-	found, _, err := r.server.candidates(ctx, r.scope(), []ask{{query: atom(field, regexp.QuoteMeta(ownName(text))) + " case:no"}}, maxFiles, true)
+	found, _, err := r.server.candidates(ctx, r.scope(), []ask{{query: atom(field, regexp.QuoteMeta(ownName(text))) + " case:no"}}, maxFiles, true, firstKeyTime)
 	if err != nil {
 		return nil, capabilities.Freshness{}, r.explain(ctx, err)
 	}

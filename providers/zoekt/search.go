@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -41,7 +42,7 @@ func (g gathered) snapshot(v *view.View, r *repository) *project.Snapshot {
 
 // candidates returns, by repository, the best so many files for each of some queries, and the rules that hold for them.
 // isCut says that a file which matters may be missing.
-func (s *server) candidates(ctx context.Context, scope string, asks []ask, count int, whole bool) (byRepository map[string]gathered, isCut bool, err error) {
+func (s *server) candidates(ctx context.Context, scope string, asks []ask, count int, whole bool, timeout time.Duration) (byRepository map[string]gathered, isCut bool, err error) {
 	// A match is a line, or a name. The server stops at these limits, and then sends the best of what it has seen.
 	matchesPerFile := 1
 	if whole {
@@ -51,9 +52,9 @@ func (s *server) candidates(ctx context.Context, scope string, asks []ask, count
 	var asking errgroup.Group
 	for i, each := range asks {
 		how := options{Whole: whole, UseBM25Scoring: each.isOfWords, MaxDocDisplayCount: count, ShardMaxMatchCount: matchesPerFile * count}
-		how.TotalMaxMatchCount, how.MaxWallTime = 10*how.ShardMaxMatchCount, int64(answerTime/2)
+		how.TotalMaxMatchCount, how.MaxWallTime = 10*how.ShardMaxMatchCount, int64(timeout/2)
 		asking.Go(func() (err error) {
-			results[i], err = search[file](ctx, s, scope+each.query, how, answerTime, maxReply)
+			results[i], err = search[file](ctx, s, scope+each.query, how, timeout, maxReply)
 			return err
 		})
 	}
@@ -71,7 +72,7 @@ func (s *server) candidates(ctx context.Context, scope string, asks []ask, count
 		return nil, isCut, nil
 	}
 	how := options{Whole: true, ShardMaxMatchCount: unlimited, TotalMaxMatchCount: unlimited}
-	rules, err := search[file](ctx, s, inRepositories(slices.Sorted(maps.Keys(byRepository))...)+" "+filesCalled(), how, answerTime, maxReply)
+	rules, err := search[file](ctx, s, inRepositories(slices.Sorted(maps.Keys(byRepository))...)+" "+filesCalled(), how, timeout, maxReply)
 	if err != nil {
 		return nil, false, err
 	}
@@ -101,7 +102,7 @@ func (s *shelf) Gather(ctx context.Context, v *view.View, catalog *elsewhere.Cat
 		if known[i] != nil && !s.hasListed(each) {
 			return known[i]
 		}
-		found[i], isCut[i], err = each.candidates(ctx, included(p.Include)+" ", asks, count, p.Mode != capabilities.ModeFiles)
+		found[i], isCut[i], err = each.candidates(ctx, included(p.Include)+" ", asks, count, p.Mode != capabilities.ModeFiles, answerTime)
 		return err
 	})
 	failure := s.explain(failures)

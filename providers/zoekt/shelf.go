@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -91,6 +92,8 @@ type server struct {
 	address *url.URL
 	headers map[string]string
 	client  *http.Client
+	// timedOut is when a request last ran out of answerTime.
+	timedOut atomic.Pointer[time.Time]
 
 	repositories []listed
 	// hasListed says that repositories has been fetched once. failure is why the server counts as out of order.
@@ -207,7 +210,7 @@ func (s *shelf) explain(failures []error) error {
 	if code == capabilities.AuthorizationRequired {
 		advice = "give it valid credentials in the headers of"
 	}
-	return capabilities.Errorf(code, "the source %s lacks the answer of %s; %s [sources.%[1]s] in your config.toml", s.name, strings.Join(causes, ", and of "), advice)
+	return capabilities.Errorf(code, "the source %s could not use %s; %s [sources.%[1]s] in your config.toml", s.name, strings.Join(causes, " or "), advice)
 }
 
 // newCatalog gives a repository that several servers have to the first of them that is in order.

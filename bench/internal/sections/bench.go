@@ -27,6 +27,8 @@ type Bench struct {
 	Log  io.Writer
 	// Clones is a folder of git clones to replay, Secrets one of clones to search for secrets, and Instructions one of clones that have instruction files.
 	Clones, Secrets, Instructions string
+	// Zoekt is a folder of clones for Zoekt's servers to hold.
+	Zoekt string
 	// Beside is another mentionls binary to compare with, or empty.
 	Beside string
 	// Smoke shrinks every tree, and Alone leaves the peers out of the keystroke sections.
@@ -55,6 +57,8 @@ func All() []Section {
 		{"meaning", "Search by meaning", false, byMeaning},
 		{"navigate", "Browsing and expanding", true, navigate},
 		{"surroundings", "Uses, maps and the editor", false, surroundings},
+		{"dependencies", "Dependencies", false, dependencies},
+		{"zoekt", "A Zoekt source", false, onZoekt},
 		{"polling", "Without file events", false, withoutEvents},
 		{"ranking", "Ranking", false, ranking},
 		{"replay", "Keys to the file", false, replay},

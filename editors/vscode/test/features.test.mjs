@@ -238,6 +238,16 @@ describe("VS Code", () => {
       await code.expectPrompt("@src/billing/retry.ts#L1");
     });
 
+    test("Search and Mention in a dependency", async () => {
+      await code.reset();
+      await code.openPicker("Search and Mention");
+      await code.type("dep: franked");
+      await expect(async () => (await code.picks())[1] ?? "", /^1: \/\/ A parcel/);
+      await code.page.locator(".quick-input-list").getByText("A parcel").click();
+      await expect(code.editorText, /postage/);
+      await code.expectPrompt('@"dep:postage/lib/rate table.js#L1-1"');
+    });
+
     test("Copy Mention of a selection", async () => {
       await code.open("src/auth/session.ts");
       await code.press("Control+Home", "ArrowDown", "Shift+ArrowDown", "Shift+ArrowDown", "Shift+ArrowDown");

@@ -60,11 +60,7 @@ func (f *finder) findNode(ctx context.Context) {
 		}
 	}
 	entries := append(direct, others...)
-	// It fails only when the search has been cancelled, and the result is then dropped.
-	_ = cores.Each(ctx, cores.Count(), len(entries), func(_, i int) error {
-		f.locate(&entries[i])
-		return nil
-	})
+	f.locateAll(ctx, entries)
 	commands := map[*nodePackage]string{}
 	for _, e := range entries {
 		if e.Dir == "" && !e.IsRefused && e.IsDirect {
@@ -104,6 +100,26 @@ func (f *finder) mayReadNode(dir string, holder folder, user *nodePackage) bool 
 	below, belowTop := disk.Below(user.top.abs, dir)
 	isInstalled := strings.HasPrefix(below+"/", nodeModules+"/")
 	return f.mayRead(dir, holder) || belowTop && (isInstalled || user.top.names(user.top.manifest.Members, folder{abs: dir}))
+}
+
+// locateAll looks at each package once, however many members of a workspace ask for it.
+func (f *finder) locateAll(ctx context.Context, entries []nodeEntry) {
+	keyOf := func(e nodeEntry) [3]string { return [3]string{e.modules, e.Name, e.user.top.abs} }
+	first, distinct := map[[3]string]*nodeEntry{}, []*nodeEntry(nil)
+	for i, e := range entries {
+		if first[keyOf(e)] == nil {
+			first[keyOf(e)], distinct = &entries[i], append(distinct, &entries[i])
+		}
+	}
+	// It fails only when the search has been cancelled, and the result is then dropped.
+	_ = cores.Each(ctx, cores.Count(), len(distinct), func(_, i int) error {
+		f.locate(distinct[i])
+		return nil
+	})
+	for i, e := range entries {
+		entries[i].Package = first[keyOf(e)].Package
+		entries[i].IsDirect = e.IsDirect
+	}
 }
 
 // locate fills in an entry's folder and version. It changes nothing else, so that many can be done at once.

@@ -35,7 +35,7 @@ func (f *finder) findPython(ctx context.Context) {
 	installedIn := map[string][]Package{}
 	for _, p := range projects {
 		in := folder{f.in.Snapshot, f.in.Disk.Abs(p.Dir)}
-		site := f.sitePackages(p.top, slices.Contains(folders, p.top) || p.required != nil)
+		site, isRefused := f.sitePackages(p.top, slices.Contains(folders, p.top) || p.required != nil)
 		if _, known := installedIn[site]; !known && site != "" {
 			installedIn[site] = f.distributions(ctx, site, p.top)
 		}
@@ -50,7 +50,7 @@ func (f *finder) findPython(ctx context.Context) {
 		}
 		for _, name := range p.required {
 			if lacking[normalize(name)] {
-				f.add(Package{Ecosystem: python, Name: normalize(name), IsDirect: true, Install: "run `" + p.manager.command() + "`"}, in)
+				f.add(Package{Ecosystem: python, Name: normalize(name), IsDirect: true, IsRefused: isRefused, Install: "run `" + p.manager.command() + "`"}, in)
 			}
 		}
 	}
@@ -58,7 +58,8 @@ func (f *finder) findPython(ctx context.Context) {
 
 // sitePackages returns the real folder of a project's distributions, or "". An environment
 // in the project comes first, then one that its manager keeps for it, and then the active one.
-func (f *finder) sitePackages(top folder, isProject bool) string {
+// isRefused says that the only one is behind a link that may not be followed.
+func (f *finder) sitePackages(top folder, isProject bool) (site string, isRefused bool) {
 	var usersOwn []string
 	if isProject {
 		usersOwn = f.usersEnvironments(top)
@@ -74,11 +75,14 @@ func (f *finder) sitePackages(top folder, isProject bool) string {
 		if !top.has(name + "/pyvenv.cfg") {
 			continue
 		}
-		if site := f.siteOf(filepath.Join(top.abs, name)); site != "" && (f.mayRead(site, top) || slices.Contains(sites, site)) {
-			return site
+		site = f.siteOf(filepath.Join(top.abs, name))
+		if site != "" && (f.mayRead(site, top) || slices.Contains(sites, site)) {
+			return site, false
 		}
+		isRefused = isRefused || site != ""
 	}
-	return cmp.Or(sites...)
+	site = cmp.Or(sites...)
+	return site, isRefused && site == ""
 }
 
 // usersEnvironments lists the environments outside a project that the user's own tools would use for it.

@@ -136,6 +136,9 @@ func (s *Snapshot) Again(ctx context.Context) (*Snapshot, error) {
 	return s.project.Snapshot(ctx, index.CurrentPaths)
 }
 
+// Go runs a task in the background until the project is closed. It reports false if that has happened already.
+func (s *Snapshot) Go(task func(context.Context)) bool { return s.project.tasks.Go(task) }
+
 // Home returns the home folder of the callers whom the project serves.
 func (s *Snapshot) Home() string { return s.project.home() }
 

@@ -69,7 +69,9 @@ func (r *Resolver) Resolve(ctx context.Context, text string) (capabilities.Resol
 	isOutput := !strings.HasPrefix(strings.TrimSpace(text), "@")
 	if isOutput {
 		if place, isPlace := r.inOutput(ctx, text); isPlace && (!ok || place.Status == capabilities.StatusResolved) {
-			return r.orInLibrary(ctx, place), ctx.Err()
+			resolution := r.orInLibrary(ctx, place)
+			resolution.Exact = false
+			return resolution, ctx.Err()
 		}
 	}
 	if ok {

@@ -42,8 +42,10 @@ func (r *Resolver) fromSource(ctx context.Context, reference mention.Reference) 
 	return found, ok, failure
 }
 
-// isWorthAsking accepts a name that may really end in its punctuation, as "valid?" and "HEAD~" do.
-func isWorthAsking(text string) bool { return strings.ContainsAny(text[len(text)-1:], "?!~)]}") }
+// isWorthAsking accepts a name that may really end in its punctuation, as "valid?", "HEAD~" and "src/*" do.
+func isWorthAsking(text string) bool {
+	return strings.ContainsAny(text[len(text)-1:], "?!~)]}") || strings.HasSuffix(text, "/*")
+}
 
 func (r *Resolver) group(ctx context.Context, sourceAndID string, reading mention.Reading) (answer, error) {
 	sourceID, id, _ := strings.Cut(sourceAndID, "/")

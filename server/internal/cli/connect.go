@@ -36,7 +36,7 @@ func (c *connection) rootFlag(cmd *cobra.Command) {
 
 func (c *connection) flags(cmd *cobra.Command) {
 	c.rootFlag(cmd)
-	cmd.Flags().Var(choiceList[string]{&c.sources}, "sources", "use only these sources: files, symbols, git, sets, refs, editor, or one from the config")
+	cmd.Flags().Var(choiceList[string]{&c.sources}, "sources", "use only these sources: files, symbols, git, sets, refs, editor, dep, or one from the config")
 	choiceFlag(cmd, &c.dialect, "dialect", "how mentions are written", capabilities.Dialects()...)
 }
 

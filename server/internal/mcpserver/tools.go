@@ -14,7 +14,7 @@ import (
 func addTools(server *sdk.Server, w *workspace) {
 	addTool(server, w, view.findFiles, "find_files", "Find files",
 		"Find files and folders by a rough name or path, best first. It forgives case, naming style and one typo. "+
-			"The query may also be FILE# for a file's definitions, or start with sym:, refs:, git:, set:, editor: or a configured source's name and a colon.")
+			"The query may also be FILE# for a file's definitions, or start with sym:, refs:, git:, set:, editor:, dep: or a configured source's name and a colon.")
 	addTool(server, w, view.search, "search", "Search the workspace",
 		"Search inside files, best file first, with each matching line and the symbol around it. "+
 			"The default mode takes a name, a pattern or a question in words; choose another for exact text, definitions or uses.")
@@ -27,7 +27,7 @@ func addTools(server *sdk.Server, w *workspace) {
 		"Read a file with line numbers, some of its lines, one definition (a.go#Name), an image, or a mention such as @git:changes. Secret files are refused.")
 	addTool(server, w, view.expand, "expand", "Expand mentions",
 		"Fetch everything that a text @-mentions in one call, within a token budget: @a.go, @a.go#L5-10, @dir/ (a map), @sym:Name, @refs:Name (its uses), "+
-			"@git:changes, @git:REV:PATH, @git:log:PATH, @set:NAME, @editor:problems. "+
+			"@git:changes, @git:REV:PATH, @git:log:PATH, @set:NAME, @editor:problems, @dep:PACKAGE#Name (an installed library). "+
 			"A file that does not fit becomes its outline, and each mention gets a receipt.")
 }
 

@@ -54,6 +54,11 @@ func (s Spot) isWhole(ctx context.Context, items []capabilities.Item) bool {
 	}
 	// Resolving a path that is not there looks for what it may have meant, which would double the cost of most keys.
 	query := s.Query
+	// To resolve a definition elsewhere may take reading a whole package, so its rows decide.
+	if !items[0].InWorkspace() && items[0].Kind == capabilities.KindSymbol {
+		name := query[strings.LastIndexByte(query, '#')+1:]
+		return items[0].Label == name && !slices.ContainsFunc(items[1:], func(item capabilities.Item) bool { return item.Label == name })
+	}
 	if isElsewhere(items[0]) {
 		query = strings.TrimPrefix(query, items[0].Ref.Source+":")
 	}
