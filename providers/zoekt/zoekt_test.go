@@ -22,7 +22,7 @@ import (
 const token = "Bearer open-sesame"
 
 func repositoryWith(name string, files map[string]string) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
+	return func(w http.ResponseWriter, _ *http.Request) {
 		found := []file{}
 		for path, text := range files {
 			found = append(found, file{Repository: name, FileName: path, Content: []byte(text)})

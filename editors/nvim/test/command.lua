@@ -12,6 +12,7 @@ return function(test)
   test('the picker reads the prompt, previews its row, and moves on after a mark', {}, function(editor)
     local preview = [[vim.iter(vim.api.nvim_list_wins()):map(function(win) return vim.w[win].mentionls_preview
       and vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(win), 0, 1, false)[1] or nil end):next()]]
+    Editor.ask('status', '--wait')
     editor:keys('iA declined card needs a longer backoff<Esc>:Mention<CR>')
     editor:expect(preview, '// A declined card is tried again after an exponential backoff.')
     editor:keys('src/billing/<C-n><Tab><Tab><CR>')

@@ -133,7 +133,7 @@ func isInstalledCopy(manifest string) bool {
 
 func (f *finder) report(at folder, err error) {
 	if err != nil {
-		f.Problems = append(f.Problems, fmt.Sprintf("in %s, %v", f.root().path(at, ""), err))
+		f.Problems = append(f.Problems, fmt.Sprintf("in %s, %.200v", f.root().path(at, ""), err))
 	}
 }
 

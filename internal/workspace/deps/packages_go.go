@@ -80,7 +80,7 @@ func (f *finder) readGoModule(at folder) []goModule {
 		parsed, err = modfile.Parse("go.mod", text, nil)
 	}
 	if err != nil {
-		f.report(at, fmt.Errorf("go.mod cannot be read: %.200v", err))
+		f.report(at, fmt.Errorf("go.mod cannot be read: %w", err))
 		return nil
 	}
 	return []goModule{{at, parsed}}
@@ -96,7 +96,7 @@ func (f *finder) goWorkspaceOver(at folder) goBuild {
 		}
 		work, err := modfile.ParseWork("go.work", text, nil)
 		if err != nil {
-			f.report(top, fmt.Errorf("go.work cannot be read: %.200v", err))
+			f.report(top, fmt.Errorf("go.work cannot be read: %w", err))
 			break
 		}
 		build := goBuild{top: top, replaces: work.Replace}

@@ -13,7 +13,7 @@ import (
 	"github.com/mentionls/mentionls/internal/places"
 )
 
-const cargoFetch = "run `cargo fetch`"
+const cargoLock, cargoFetch = "Cargo.lock", "run `cargo fetch`"
 
 // findRust finds the crates of each Cargo.lock.
 func (f *finder) findRust() {
@@ -22,8 +22,8 @@ func (f *finder) findRust() {
 	for _, at := range f.projectsWith("Cargo.toml") {
 		around := append([]folder{at}, at.above()...)
 		i := slices.IndexFunc(around, func(top folder) bool {
-			f.follow(top.abs, "Cargo.lock")
-			return top.has("Cargo.lock") && top.has("Cargo.toml")
+			f.follow(top.abs, cargoLock)
+			return top.has(cargoLock) && top.has("Cargo.toml")
 		})
 		if i < 0 {
 			declared, err := at.read("Cargo.toml", "Cargo.toml")
@@ -39,13 +39,13 @@ func (f *finder) findRust() {
 }
 
 func (f *finder) addCrates(top folder, home string) {
-	text, err := top.text("Cargo.lock")
+	text, err := top.text(cargoLock)
 	var crates []manifest.Crate
 	if err == nil {
 		crates, err = manifest.Crates(text)
 	}
 	if err != nil {
-		f.report(top, fmt.Errorf("Cargo.lock cannot be read: %.200v", err)) //nolint:staticcheck // It is the file's name.
+		f.report(top, fmt.Errorf("%s cannot be read: %w", cargoLock, err))
 	}
 	direct := map[string]bool{}
 	for _, crate := range crates {

@@ -224,7 +224,7 @@ function Listings:source(id, title)
   return { title = title, load = load }
 end
 
---- The query that leads into a folder. One outside the workspace has no path, so its mention serves, unless it is quoted.
+--- The query that leads into a folder. One outside the workspace has no path, so its mention serves if unquoted.
 ---@param folder mentionls.Item
 ---@return string?
 local function query_for(folder)
