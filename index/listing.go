@@ -82,8 +82,10 @@ type Tree struct {
 	Listing *Listing
 	// Dir is the absolute folder that holds the files. It has no symlink in it.
 	Dir string
-	// Within, if set, is the door of the root that holds Dir, whose rules then hold in place of the folder's own.
-	Within *disk.Disk
+	// Within, if set, is the root that holds Dir. Its rules then hold for the tree.
+	Within *Snapshot
+	// IsInstalled says that a package manager put the files there. That git ignores them then tells nothing of them.
+	IsInstalled bool
 	// Without a Dir, Fetch gives the bytes of a file, and RuleTexts holds the tree's files of rules by their paths.
 	Fetch     func(path string) ([]byte, error)
 	RuleTexts map[string]string
@@ -101,8 +103,15 @@ func (s *Snapshot) Beside(tree Tree) *Snapshot {
 	case tree.IsJudged:
 		door.Allow = []string{"**"}
 	case tree.Within != nil:
-		below, _ := disk.Below(tree.Within.Root(), root)
-		door.Rules, door.Legacy = tree.Within.RulesIn(below), tree.Within.Legacy
+		holder := tree.Within.workspace
+		outer := holder.disk
+		if tree.IsInstalled {
+			outer = disk.New(outer.Root(), disk.Options{Restrict: options.Restrict, Allow: options.Allow, Rules: holder.rules.WithoutGit(), Legacy: outer.Legacy})
+		}
+		below, _ := disk.Below(outer.Root(), root)
+		door.Rules, door.Legacy = outer.RulesIn(below), outer.Legacy
+	case tree.IsInstalled:
+		door.Rules = options.Caller.Rules(root, !options.NoAgentRules, nil).WithoutGit()
 	default:
 		door.Rules = options.Caller.Rules(root, !options.NoAgentRules, tree.RuleTexts)
 	}

@@ -108,6 +108,20 @@ func TestSurroundingsAndNeovimsProblemsArrive(t *testing.T) {
 	})
 }
 
+func TestADependencyArrives(t *testing.T) {
+	forEach(t, allBoxes, func(_ *testing.T, w *world) {
+		w.write(".gitignore", "node_modules\n")
+		w.write("package.json", `{"dependencies": {"@post/age": "1"}}`)
+		w.write("node_modules/@post/age/package.json", `{"version": "1.2.0"}`)
+		w.write("node_modules/@post/age/.env", w.marker("secret"))
+		w.write("node_modules/@post/age/rate.js", "function frank() {\n  // "+w.marker("frank")+"}\n\nfunction other() {\n  // "+w.marker("other")+"}\n")
+		w.connect()
+		got := w.ask("Call @dep:@post/age#frank and not @dep:@post/age/.env thanks")
+		w.expectMarkers(got, "frank")
+		w.expectText(got, "1.2.0")
+	})
+}
+
 func TestTheBoxShowsAReceiptAndKeepsSecrets(t *testing.T) {
 	forEach(t, allBoxes, func(t *testing.T, w *world) {
 		w.shop()

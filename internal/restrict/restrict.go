@@ -144,12 +144,19 @@ func (r *Rules) Recheck() uint64 {
 }
 
 // Restriction names the rule, and its file, that withholds the file at a path from the root, or returns "".
-func (r *Rules) Restriction(file string) string { return r.restriction(file, true) }
+func (r *Rules) Restriction(file string) string { return r.restriction(file, true, true) }
 
 // LinkRestriction is like [Rules.Restriction], for the rules that also withhold the file that a link leads to. Those of ignore files do not.
-func (r *Rules) LinkRestriction(link string) string { return r.restriction(link, false) }
+func (r *Rules) LinkRestriction(link string) string { return r.restriction(link, false, false) }
 
-func (r *Rules) restriction(file string, byIgnoreFiles bool) string {
+// WithoutGit returns the same rules, except that nothing is withheld merely because git ignores it.
+func (r *Rules) WithoutGit() disk.Rules { return withoutGit{r} }
+
+type withoutGit struct{ *Rules }
+
+func (r withoutGit) Restriction(file string) string { return r.restriction(file, true, false) }
+
+func (r *Rules) restriction(file string, byIgnoreFiles, byGit bool) string {
 	abs := r.root + file
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -165,7 +172,7 @@ func (r *Rules) restriction(file string, byIgnoreFiles bool) string {
 			}
 		}
 	}
-	if byIgnoreFiles && r.options.GitIgnoreBinds != "" {
+	if byGit && r.options.GitIgnoreBinds != "" {
 		if rule := own.ignoredByGit(abs); rule != nil {
 			return fmt.Sprintf("the rule %s, as %s reads nothing that git ignores", rule, r.options.GitIgnoreBinds)
 		}

@@ -88,9 +88,10 @@ func isWalked(root *view.Root, folder string) bool {
 }
 
 func (f *files) snapshot(v *view.View, c *contents) *project.Snapshot {
-	tree := index.Tree{Listing: c.listing, Dir: f.Dir}
-	if root, _ := f.rootOf(v); root != nil {
-		tree.Within = root.Disk
+	tree := index.Tree{Listing: c.listing, Dir: f.Dir, IsInstalled: !f.IsLive}
+	if root, below := f.rootOf(v); root != nil {
+		// A repository's links can make any of its folders pass for a package's.
+		tree.Within, tree.IsInstalled = root.Snapshot.Snapshot, tree.IsInstalled && deps.IsInstalledAt(below)
 	}
 	return v.Current().Beside(tree)
 }

@@ -3,6 +3,7 @@ package elsewhere
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -75,4 +76,13 @@ func FuzzSplit(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOnlyBuildsOfOneModuleCountAsOne(t *testing.T) {
+	files := strings.Fields("dist/a.cjs.prod.js dist/a.esm-browser.js dist/a.cjs.js dist/b.js src/b.ts dist/b.d.ts user.service.ts user.ts x/util.js y/util.js lib/c.py src/c.py")
+	got := WithoutBuilds(files, func(file string) string { return file })
+	slices.Sort(got)
+	if want := "dist/a.cjs.js dist/b.d.ts lib/c.py src/b.ts src/c.py user.service.ts user.ts x/util.js y/util.js"; strings.Join(got, " ") != want {
+		t.Errorf("got %q, want %s", got, want)
+	}
 }

@@ -100,7 +100,7 @@ func (f *finder) projectsWith(names ...string) (folders []folder) {
 	const maxProjects = 2000
 	files := f.in.OnPaths(func(s *project.Snapshot) (files []string) {
 		for _, name := range names {
-			files = append(files, slices.DeleteFunc(s.FilesNamed(name), isInstalledCopy)...)
+			files = append(files, slices.DeleteFunc(s.FilesNamed(name), IsInstalledAt)...)
 		}
 		return files
 	})
@@ -127,8 +127,9 @@ func (f *finder) projectsWith(names ...string) (folders []folder) {
 	return folders
 }
 
-func isInstalledCopy(manifest string) bool {
-	return isVendored(manifest) || strings.Contains("/"+manifest, "/vendor/")
+// IsInstalledAt reports whether a path from the root lies in a folder that a package manager fills.
+func IsInstalledAt(path string) bool {
+	return isVendored(path) || strings.Contains("/"+path, "/vendor/")
 }
 
 func (f *finder) report(at folder, err error) {
@@ -148,8 +149,7 @@ func (f *finder) mayRead(dir string, from folder) bool {
 	}
 	// A worktree often links to what the main checkout has installed.
 	below, inMain := disk.Below(f.mainCheckout, dir)
-	isInstalled := func(segment string) bool { return segment == "node_modules" || segment == "site-packages" }
-	return f.mainCheckout != "" && inMain && slices.ContainsFunc(strings.Split(below, "/"), isInstalled)
+	return f.mainCheckout != "" && inMain && isVendored(below)
 }
 
 // place gives a package the folder at a path, if that may be read. It reports whether anything is there.
