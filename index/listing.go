@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/paths"
@@ -22,28 +20,24 @@ type Listing struct{ table *paths.Table }
 
 // NewListing lists some files. It leaves out a path that is not clean and relative, or that a walk would leave out.
 func NewListing(files []string) *Listing {
-	byFolder := map[string]map[string]paths.Flags{"": {}}
+	byFolder := map[string][]paths.Entry{"": nil}
 	for _, path := range files {
-		if path == "." || !fs.ValidPath(path) || !utf8.ValidString(path) || len(path) > disk.MaxPathBytes || strings.ContainsRune(path, 0) || disk.InPrivate(path) {
+		if path == "." || !fs.ValidPath(path) || len(path) > disk.MaxPathBytes || strings.ContainsRune(path, 0) || disk.InPrivate(path) {
 			continue
 		}
-		for flags, isNew := paths.Flags(0), true; isNew; flags = paths.Directory {
+		for flags, isKnown := paths.Flags(0), false; !isKnown; flags = paths.Directory {
 			dir, name := paths.Split(path)
-			isNew = byFolder[dir] == nil
-			if isNew {
-				byFolder[dir] = map[string]paths.Flags{}
-			}
-			byFolder[dir][name] |= flags
-			path = dir
+			_, isKnown = byFolder[dir]
+			byFolder[dir], path = append(byFolder[dir], paths.Entry{Name: name, Flags: flags}), dir
 		}
 	}
 	listings := make([]paths.Listing, 0, len(byFolder))
-	for dir, flags := range byFolder {
-		entries := make([]paths.Entry, 0, len(flags))
-		for _, name := range slices.Sorted(maps.Keys(flags)) {
-			entries = append(entries, paths.Entry{Name: name, Flags: flags[name]})
-		}
-		listings = append(listings, paths.Listing{Dir: dir, Entries: entries})
+	for dir, entries := range byFolder {
+		// A name that is given as a file and as a folder is a folder.
+		slices.SortFunc(entries, func(a, b paths.Entry) int {
+			return cmp.Or(strings.Compare(a.Name, b.Name), cmp.Compare(b.Flags, a.Flags))
+		})
+		listings = append(listings, paths.Listing{Dir: dir, Entries: slices.CompactFunc(entries, func(a, b paths.Entry) bool { return a.Name == b.Name })})
 	}
 	return &Listing{new(paths.Table).Apply(listings, nil)}
 }

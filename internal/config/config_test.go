@@ -60,6 +60,25 @@ header = { Authorization = "sesame" }`, true, "git")
 	}
 }
 
+func TestSourcesElsewhere(t *testing.T) {
+	got := parse("f", `
+[sources.near]
+path = "~/src/near"
+[sources.one]
+zoekt = "https://zoekt.example.com"
+[sources.relative]
+path = "../near"
+[sources.bare]
+zoekt = ["https://zoekt.example.com", "zoekt.example.com/sesame"]
+[sources.two]
+path = "~/a"
+url = "https://example.com"`, true)
+	if len(got.Servers) != 2 || got.Servers["near"].Path != "~/src/near" || len(got.Servers["one"].Zoekt) != 1 ||
+		len(got.Problems) != 3 || !strings.Contains(got.Problems[0], "address 2 of zoekt") || strings.Contains(got.Problems[0], "sesame") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestReload(t *testing.T) {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {

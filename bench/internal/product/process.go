@@ -45,6 +45,12 @@ func (p Process) Memory() (Memory, error) {
 	return sum, err
 }
 
+// Peak returns the most memory that the process itself has had resident.
+func (p Process) Peak() (int64, error) {
+	peak, err := field(p.file("status"), "VmHWM")
+	return peak << 10, err
+}
+
 func (p Process) ownMemory() (Memory, error) {
 	resident, err := field(p.file("status"), "VmRSS")
 	anonymous, other := field(p.file("status"), "RssAnon")

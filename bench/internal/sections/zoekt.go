@@ -165,7 +165,8 @@ func (t *trial) typeOnZoekt(set []shelved) error {
 		}
 	}
 	after, failed := editor.Process().Memory()
-	if err := errors.Join(err, failed, typist.err); err != nil {
+	peak, unread := editor.Process().Peak()
+	if err := errors.Join(err, failed, unread, typist.err); err != nil {
 		return err
 	}
 	if 4*score.FirstFive < 3*score.Asked {
@@ -174,7 +175,7 @@ func (t *trial) typeOnZoekt(set []shelved) error {
 	t.Row(fmt.Sprintf("%d repositories, %d files: the first list", len(set), files), report.Time(first[0]))
 	t.Row("A key in a repository", inside.String())
 	t.Row("A key in none", across.String(), "Zoekt: "+alone.String())
-	t.Row("Further memory", report.MB(after.Resident-before.Resident))
+	t.Row("Further memory", report.MB(after.Resident-before.Resident)+", and "+report.MB(peak-before.Resident)+" at the peak")
 	return nil
 }
 
