@@ -95,7 +95,8 @@ func (s *Source) spelled(path string) (string, bool) {
 func (s *Source) mustFind(ctx context.Context, id string) (finding, error) {
 	found, err := s.find(ctx, id)
 	switch {
-	case err != nil || found.Status == capabilities.StatusResolved:
+	// An id is a whole path. Another file that merely ends so is not the item.
+	case err != nil || found.Status == capabilities.StatusResolved && found.Exact:
 		return found, err
 	case found.Status == capabilities.StatusOutside:
 		return found, capabilities.Errorf(capabilities.OutsideWorkspace, "%s", found.Reason)

@@ -220,7 +220,7 @@ func (s *shelf) newCatalog() *elsewhere.Catalog {
 		for _, each := range s.servers {
 			for i := 0; i < len(each.repositories) && isInOrder == (each.failure == nil); i++ {
 				if r := (&repository{s, each, &each.repositories[i]}); r.name() != "" {
-					trees = append(trees, &elsewhere.Tree{Name: r.name(), Detail: r.version(), Note: r.version(), Files: r})
+					trees = append(trees, &elsewhere.Tree{Name: r.name(), Detail: r.version(), Note: strings.TrimSuffix(r.name()+", "+r.version(), ", "), Files: r})
 				}
 			}
 		}
