@@ -222,5 +222,5 @@ func (in *Inputs) OnPaths(list func(*Snapshot) []string) []string {
 		}
 		return s.State().PathGeneration == generation
 	})
-	return found
+	return slices.Clone(found)
 }

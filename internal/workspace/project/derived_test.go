@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -47,6 +48,21 @@ func TestADerivedValueIsMadeAgainOnlyWhenAnInputChanges(t *testing.T) {
 			if got, isCurrent := notes.Get(t.Context(), current(t, p), true, Forever); got != step.want || !isCurrent || made != step.made {
 				t.Errorf("polling %t, after a write to %s: got %q, current %t, made %d times", poll, step.name, got, isCurrent, made)
 			}
+		}
+	}
+}
+
+func TestAListOfPathsMayBeSortedByWhoeverAskedForIt(t *testing.T) {
+	root := newRoot(t)
+	p := open(t, index.Options{Root: root})
+	counter := Derived[int]{Make: func(_ context.Context, in *Inputs, last int) int {
+		slices.Sort(in.OnPaths(func(*Snapshot) []string { return []string{"b", "a"} }))
+		return last + 1
+	}}
+	for _, name := range []string{"one", "two"} {
+		save(t, root, name, "")
+		if made, _ := counter.Get(t.Context(), current(t, p), true, Forever); made != 1 {
+			t.Errorf("after the file %s came, the value had been made %d times", name, made)
 		}
 	}
 }
