@@ -68,6 +68,15 @@ func GitFolders(dir string) (own, common string) {
 	return own, followPointer(filepath.Join(own, "commondir"), "", own)
 }
 
+// MainTop returns the top of the main work tree if that at top is a linked one, or else "".
+func MainTop(top string) string {
+	own, common := GitFolders(top)
+	if own == common || filepath.Base(common) != ".git" {
+		return ""
+	}
+	return filepath.Dir(common)
+}
+
 // LinkedTop returns the top of the linked work tree whose own git folder that is, or "".
 func LinkedTop(own string) string {
 	dotGit := followPointer(filepath.Join(own, "gitdir"), "", "")

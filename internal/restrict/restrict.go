@@ -312,11 +312,11 @@ func (r *Rules) discover(f *folder) {
 	}
 	f.isGitFolder, f.isTop, f.main = has("HEAD") && has("objects") && has("refs"), has(".git"), nil
 	if f.isTop {
-		own, common := disk.GitFolders(f.native)
-		if own != common && filepath.Base(common) == ".git" {
-			f.main = r.current(disk.Slashed(filepath.Dir(common)))
+		if main := disk.MainTop(f.native); main != "" {
+			f.main = r.current(disk.Slashed(main))
 		}
 		if r.options.GitIgnoreBinds != "" {
+			_, common := disk.GitFolders(f.native)
 			r.track(f, filepath.Join(common, "info", "exclude"), Source{Parse: parseGitIgnore})
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/workspace/deps"
 	"github.com/mentionls/mentionls/internal/workspace/project"
@@ -90,7 +91,7 @@ func treeOf(p *deps.Package) *elsewhere.Tree {
 	named := strings.TrimSpace(p.Name + " " + p.Version)
 	t := &elsewhere.Tree{
 		Name: p.Name, UsedIn: p.UsedIn, Aliases: map[string]string{}, Preferred: p.IsDirect && p.Dir != "",
-		Detail: strings.TrimPrefix(p.Version+" · "+p.Ecosystem, " · "), Note: named, Files: &files{Package: p},
+		Detail: phrase.Join(" · ", p.Version, p.Ecosystem), Note: named, Files: &files{Package: p},
 	}
 	maps.Copy(t.Aliases, p.Aliases)
 	if p.Version != "" {

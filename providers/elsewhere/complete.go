@@ -8,6 +8,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 	"github.com/mentionls/mentionls/internal/workspace/view"
@@ -89,18 +90,25 @@ func (c *completion) plan(ctx context.Context) error {
 	if text == "" {
 		c.addFrames(ctx)
 	}
-	for _, at := range spots {
-		if isBare {
+	if isBare {
+		for _, at := range spots {
 			c.addItems(topItem(c.id, at.tree))
 		}
+		spots = nil
 	}
 	c.addTrees(index.Strong)
-	defer c.addTrees(index.Weak)
+	err := c.addFiles(ctx, spots)
+	c.addTrees(index.Weak)
+	return err
+}
+
+// addFiles lists the files that the text may mean, where it leads into no one tree. spots are the trees that share its start.
+func (c *completion) addFiles(ctx context.Context, spots []spot) error {
 	if finder, ok := c.shelf.(Finder); ok {
 		c.addFound(ctx, finder)
 		return nil
 	}
-	if len(spots) > 1 && !isBare {
+	if len(spots) > 1 {
 		// Several of Python's distributions may fill one package.
 		for _, at := range spots[:min(len(spots), maxTried)] {
 			if t, err := c.open(ctx, at.tree, Need{Matching, at.rest}); err == nil {
@@ -159,6 +167,9 @@ func (c *completion) addMatches(t *tree, text string) {
 func (c *completion) addInLikeliest(ctx context.Context) error {
 	const maxSlashes = 4
 	text := c.query.Text
+	if !strings.ContainsAny(text, "/#") {
+		return ctx.Err()
+	}
 	if named, _ := c.catalog.matching(ctx, text, index.Strong, 1); len(named) > 0 && !strings.HasSuffix(text, "/") {
 		return nil
 	}
@@ -231,7 +242,7 @@ func (c *completion) addFrames(ctx context.Context) {
 		holder, _ := excerpt.Split(text).HolderOf(outline.Symbols, frame.Range.StartLine)
 		found.Item.Reason = "in the trace"
 		if holder.IsFunction && holder.Lines.EndLine-holder.Lines.StartLine <= maxFunctionLines {
-			found.Item.Range, found.Item.Reason = &holder.Lines, joined([]string{holder.Name, found.Item.Reason}, ", ")
+			found.Item.Range, found.Item.Reason = &holder.Lines, phrase.Join(", ", holder.Name, found.Item.Reason)
 		}
 		c.addItems(found.tree.item(*found.Item))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
@@ -29,7 +30,7 @@ func (s *Source) findDefinition(ctx context.Context, in *Tree, folder, name stri
 	meant := likeliest(below(folder, all), name)
 	if len(meant) == 0 {
 		reason := fmt.Sprintf("no readable file of %s defines %.200q", cmp.Or(view.Join(in.Name, folder), s.id), name)
-		return finding{Resolution: capabilities.Resolution{Status: capabilities.StatusMissing, Reason: joined([]string{reason, t.Opened.Note}, "; ")}}, nil
+		return finding{Resolution: capabilities.Resolution{Status: capabilities.StatusMissing, Reason: phrase.Notes(reason, t.Opened.Note)}}, nil
 	}
 	if len(meant) == 1 {
 		return s.findIn(ctx, in, meant[0].Path+"#"+name)
@@ -75,7 +76,7 @@ func (s *Source) definitionItems(ctx context.Context, in *Tree, folder, text str
 	for _, d := range below(folder, all) {
 		file := view.Join(in.Name, d.Path)
 		item := capabilities.Item{
-			Kind: capabilities.KindSymbol, Label: d.Name, Detail: joined([]string{d.Container, file}, " · "),
+			Kind: capabilities.KindSymbol, Label: d.Name, Detail: phrase.Join(" · ", d.Container, file),
 			Range: view.Lines(d.Symbol), SymbolKind: d.Kind, Language: filetype.Of(d.Path).Language,
 		}
 		items = append(items, identified(item, s.id, file))

@@ -13,6 +13,7 @@ import (
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
 )
 
@@ -45,7 +46,7 @@ func (s *Source) Resolve(ctx context.Context, text string) (capabilities.Resolut
 	found, err := s.find(ctx, text)
 	resolution := found.public()
 	if resolution.Status == capabilities.StatusMissing && len(resolution.Candidates) > 0 {
-		resolution.Reason = joined([]string{resolution.Reason, "the nearest is " + strings.TrimPrefix(resolution.Candidates[0].InsertText, "@")}, "; ")
+		resolution.Reason = phrase.Notes(resolution.Reason, "the nearest is "+strings.TrimPrefix(resolution.Candidates[0].InsertText, "@"))
 	}
 	return resolution, err
 }
@@ -131,7 +132,10 @@ func (s *Source) spotsOf(ctx context.Context, text string, thorough bool) (*Cata
 		return nil, nil, err
 	}
 	spots, _ := catalog.split(text, s.view.Home().Path)
-	if spelled, ok := s.spelled(text); ok && spots == nil {
+	if spots != nil {
+		return catalog, spots, err
+	}
+	if spelled, ok := s.spelled(text); ok {
 		spots, _ = catalog.split(spelled, s.view.Home().Path)
 	}
 	return catalog, spots, err

@@ -12,6 +12,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
@@ -39,7 +40,7 @@ func (s *Source) Search(ctx context.Context, p capabilities.SearchParams) (provi
 			result.Groups[i].InsertText = mention.FormatSource(s.id, group.Path)
 		}
 		if gathered.Omitted != "" {
-			result.Partial, result.Note, result.Hint = true, joined([]string{gathered.Omitted, result.Note}, "; "), ""
+			result.Partial, result.Note, result.Hint = true, phrase.Notes(gathered.Omitted, result.Note), ""
 		}
 		// No index is on its way, and nothing is ignored.
 		if searched.IsListed() {

@@ -2,11 +2,11 @@ package elsewhere
 
 import (
 	"context"
-	"strings"
 	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
@@ -126,7 +126,7 @@ func (s *Source) Material(ctx context.Context, id string) (excerpt.Material, err
 	}
 	entry, err := t.inner.Lookup(view.Place{Root: t.inner.Current(), Path: item.Path})
 	notes := []string{t.Tree.Note, t.Opened.Note}
-	return excerpt.Place{View: t.inner, Entry: entry, Lines: item.Range, Note: joined(notes, "; ")}, view.Refusal(item.Path, err)
+	return excerpt.Place{View: t.inner, Entry: entry, Lines: item.Range, Note: phrase.Notes(notes...)}, view.Refusal(item.Path, err)
 }
 
 // Prepare implements [providers.Source].
@@ -139,15 +139,4 @@ func (s *Source) Prepare(ctx context.Context, id string) (providers.Prepared, er
 		return providers.Prepared{}, view.Refusal(id, disk.ErrRestricted)
 	}
 	return view.Lazy(found.tree.item(*found.Item), nil)
-}
-
-// joined joins the parts that are not empty.
-func joined(parts []string, separator string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, separator)
 }

@@ -68,12 +68,12 @@ func namesLike(text string) string {
 	}
 	parts = parts[max(len(parts)-maxTerms, 0):]
 	// By itself, a repository's name would match all its files.
-	terms := []string{atom("f", regexp.QuoteMeta(parts[len(parts)-1]))}
-	if len(parts) > 1 {
-		terms = nil
-		for _, part := range parts {
-			terms = append(terms, inPath(part))
-		}
+	if len(parts) == 1 {
+		return allOf(atom("f", regexp.QuoteMeta(parts[0])))
+	}
+	var terms []string
+	for _, part := range parts {
+		terms = append(terms, inPath(part))
 	}
 	return allOf(terms...)
 }

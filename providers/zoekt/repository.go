@@ -74,10 +74,12 @@ type held map[string][]byte
 // unlimited is more matches than any repository has.
 const unlimited = 1 << 30
 
+// wholeFiles has a server send every file that matches, with its content.
+var wholeFiles = options{Whole: true, ShardMaxMatchCount: unlimited, TotalMaxMatchCount: unlimited}
+
 // read fetches the files at some paths, as far as they exist.
 func (r *repository) read(ctx context.Context, paths ...string) (held, error) {
-	how := options{Whole: true, ShardMaxMatchCount: unlimited, TotalMaxMatchCount: unlimited}
-	found, err := search[file](ctx, r.server, r.scope()+filesCalled(paths...), how, answerTime, maxReply)
+	found, err := search[file](ctx, r.server, r.scope()+filesCalled(paths...), wholeFiles, answerTime, maxReply)
 	files := held{}
 	for _, f := range found.Files {
 		if r.has(f) {

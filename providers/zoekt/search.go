@@ -71,8 +71,7 @@ func (s *server) candidates(ctx context.Context, scope string, asks []ask, count
 	if len(byRepository) == 0 {
 		return nil, isCut, nil
 	}
-	how := options{Whole: true, ShardMaxMatchCount: unlimited, TotalMaxMatchCount: unlimited}
-	rules, err := search[file](ctx, s, inRepositories(slices.Sorted(maps.Keys(byRepository))...)+" "+filesCalled(), how, timeout, maxReply)
+	rules, err := search[file](ctx, s, inRepositories(slices.Sorted(maps.Keys(byRepository))...)+" "+filesCalled(), wholeFiles, timeout, maxReply)
 	if err != nil {
 		return nil, false, err
 	}
@@ -94,13 +93,18 @@ func (s *shelf) Gather(ctx context.Context, v *view.View, catalog *elsewhere.Cat
 	hasSymbols := !slices.ContainsFunc(catalog.Trees, func(t *elsewhere.Tree) bool { return !t.Files.(*repository).Repository.HasSymbols })
 	count, asks := min(max(filesPerRow**p.Limit, minFiles), maxFiles), asksFor(p, hasSymbols)
 	s.mu.Lock()
-	known := s.failures()
+	// A server is asked even if it has failed, unless it has never sent its list: without that its files have no tree.
+	unlisted := s.failures()
+	for i, each := range s.servers {
+		if each.hasListed {
+			unlisted[i] = nil
+		}
+	}
 	s.mu.Unlock()
 	found, isCut := make([]map[string]gathered, len(s.servers)), make([]bool, len(s.servers))
 	failures := s.askAll(func(i int, each *server) (err error) {
-		// Its list has just failed, and without that its files have no tree.
-		if known[i] != nil && !s.hasListed(each) {
-			return known[i]
+		if unlisted[i] != nil {
+			return unlisted[i]
 		}
 		found[i], isCut[i], err = each.candidates(ctx, included(p.Include)+" ", asks, count, p.Mode != capabilities.ModeFiles, answerTime)
 		return err
@@ -126,10 +130,4 @@ func (s *shelf) Gather(ctx context.Context, v *view.View, catalog *elsewhere.Cat
 	}
 	all.Omitted = strings.Join(omitted, "; ")
 	return all, nil
-}
-
-func (s *shelf) hasListed(of *server) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return of.hasListed
 }

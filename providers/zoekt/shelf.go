@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/tasks"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers/elsewhere"
@@ -218,9 +219,12 @@ func (s *shelf) newCatalog() *elsewhere.Catalog {
 	var trees []*elsewhere.Tree
 	for _, isInOrder := range []bool{true, false} {
 		for _, each := range s.servers {
-			for i := 0; i < len(each.repositories) && isInOrder == (each.failure == nil); i++ {
+			if isInOrder != (each.failure == nil) {
+				continue
+			}
+			for i := range each.repositories {
 				if r := (&repository{s, each, &each.repositories[i]}); r.name() != "" {
-					trees = append(trees, &elsewhere.Tree{Name: r.name(), Detail: r.version(), Note: strings.TrimSuffix(r.name()+", "+r.version(), ", "), Files: r})
+					trees = append(trees, &elsewhere.Tree{Name: r.name(), Detail: r.version(), Note: phrase.Join(", ", r.name(), r.version()), Files: r})
 				}
 			}
 		}

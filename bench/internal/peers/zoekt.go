@@ -60,11 +60,10 @@ func (z *Zoekt) Close() error {
 	return err
 }
 
-// Search returns the time of a search, up to the last byte of its answer.
-func (z *Zoekt) Search(ctx context.Context, query string, options map[string]any) (time.Duration, error) {
-	start := time.Now()
+// Search returns once the last byte of the answer has come.
+func (z *Zoekt) Search(ctx context.Context, query string, options map[string]any) error {
 	_, err := z.post(ctx, "search", map[string]any{"Q": query, "Opts": options})
-	return time.Since(start), err
+	return err
 }
 
 func (z *Zoekt) post(ctx context.Context, call string, arguments any) ([]byte, error) {

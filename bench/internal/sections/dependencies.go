@@ -105,10 +105,18 @@ func dependencies(t *trial) error {
 			return err
 		}
 	}
-	if 4*score.FirstFive < 3*score.Asked {
-		return fmt.Errorf("only %d of %d files were among the first five rows", score.FirstFive, score.Asked)
+	if err := checkFound(score); err != nil {
+		return err
 	}
 	t.Say("A project with %d packages of npm, and a key every %s in an editor. The first `@dep:` takes %s, and a package's first list %s,", count, report.Time(keyGap), report.Time(firstOfAll.median()), firstOfOne)
 	t.Say("or %s for the largest, of %d files. Other keys take %s. After a package's name, the `#` takes %s, and the keys after it %s.", report.Time(firstOfLargest.median()), len(byPackage[names[0]]), later, firstName, laterName)
+	return nil
+}
+
+// checkFound refuses the times of a run in which the keys did not lead to their files.
+func checkFound(score queries.Score) error {
+	if 4*score.FirstFive < 3*score.Asked {
+		return fmt.Errorf("only %d of %d files were among the first five rows", score.FirstFive, score.Asked)
+	}
 	return nil
 }

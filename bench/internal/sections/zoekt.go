@@ -169,8 +169,8 @@ func (t *trial) typeOnZoekt(set []shelved) error {
 	if err := errors.Join(err, failed, unread, typist.err); err != nil {
 		return err
 	}
-	if 4*score.FirstFive < 3*score.Asked {
-		return fmt.Errorf("only %d of %d files were among the first five rows", score.FirstFive, score.Asked)
+	if err := checkFound(score); err != nil {
+		return err
 	}
 	t.Row(fmt.Sprintf("%d repositories, %d files: the first list", len(set), files), report.Time(first[0]))
 	t.Row("A key in a repository", inside.String())
@@ -187,8 +187,7 @@ func (t *trial) askZoektAlone(servers []*peers.Zoekt, name string) (times, error
 		var asking errgroup.Group
 		for _, server := range servers {
 			asking.Go(func() error {
-				_, err := server.Search(t.ctx, "case:no f:"+strconv.Quote(regexp.QuoteMeta(name[:trigram+i])), map[string]any{"MaxDocDisplayCount": 100, "ShardMaxMatchCount": 100, "TotalMaxMatchCount": 1000})
-				return err
+				return server.Search(t.ctx, "case:no f:"+strconv.Quote(regexp.QuoteMeta(name[:trigram+i])), map[string]any{"MaxDocDisplayCount": 100, "ShardMaxMatchCount": 100, "TotalMaxMatchCount": 1000})
 			})
 		}
 		err := asking.Wait()

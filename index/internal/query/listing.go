@@ -10,6 +10,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/internal/cores"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/secret"
 )
 
@@ -110,7 +111,7 @@ func (l *listing) page(ctx context.Context, from, limit int) (Page, error) {
 	result.Partial = result.Partial || counts.unfinished || counts.capped || counts.failures > 0
 	if counts.failures > 0 {
 		failed := indexer.AndOthers(counts.firstFailed, counts.failures)
-		result.Note = joinNotes(result.Note, fmt.Sprintf("%s could not be searched: %v", failed, counts.firstFailure))
+		result.Note = phrase.Notes(result.Note, fmt.Sprintf("%s could not be searched: %v", failed, counts.firstFailure))
 	}
 	for _, m := range shown {
 		result.Groups = append(result.Groups, m.group())
@@ -206,10 +207,3 @@ func candidatesOf(matches []*match) (places []string) {
 }
 
 func rounded(score float64) float64 { return math.Round(score*1e4) / 1e4 }
-
-func joinNotes(first, second string) string {
-	if first == "" || second == "" {
-		return first + second
-	}
-	return first + "; " + second
-}

@@ -12,6 +12,7 @@ import (
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/internal/cores"
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/phrase"
 )
 
 const (
@@ -35,7 +36,7 @@ func (in *asking) rerank(ctx context.Context, matches []*match) error {
 	odds, err := in.crossEncode(ctx, best)
 	if err != nil {
 		in.skipped = append(in.skipped, tagRerank)
-		in.note = joinNotes(in.note, "the best files were not reranked: "+err.Error())
+		in.note = phrase.Notes(in.note, "the best files were not reranked: "+err.Error())
 		return ctx.Err()
 	}
 	// No score falls, so the other files stay behind.

@@ -23,6 +23,7 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/model"
 	"github.com/mentionls/mentionls/internal/paging"
+	"github.com/mentionls/mentionls/internal/phrase"
 )
 
 // defaultLimit is how many files a page has unless the query says otherwise.
@@ -123,7 +124,7 @@ func (e *Searcher) Search(ctx context.Context, q Query) (Page, error) {
 	}
 	page, err := found.page(ctx, 0, q.limit())
 	if err == nil && len(page.Result.Groups) == 0 && q.Withheld != nil {
-		page.Result.Note = joinNotes(page.Result.Note, q.withheldNote())
+		page.Result.Note = phrase.Notes(page.Result.Note, q.withheldNote())
 	}
 	return page, err
 }

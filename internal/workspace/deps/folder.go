@@ -34,6 +34,9 @@ func (f folder) above() (folders []folder) {
 	return folders
 }
 
+// andAbove returns the folder itself, and then those that hold it.
+func (f folder) andAbove() []folder { return append([]folder{f}, f.above()...) }
+
 // has reports whether something is at a path below the folder. It asks the disk,
 // because installed packages are usually ignored, and so not in the index.
 func (f folder) has(name string) bool {
@@ -57,10 +60,15 @@ func (f folder) text(name string) ([]byte, error) {
 }
 
 // read parses a file of the folder as a manifest of a kind, which is such a manifest's usual name.
-func (f folder) read(name, kind string) (parsed manifest.Manifest, err error) {
+func (f folder) read(name, kind string) (manifest.Manifest, error) {
+	return parseIn(f, name, func(text []byte) (manifest.Manifest, error) { return manifest.Parse(kind, text) })
+}
+
+// parseIn reads and parses a file of a folder. Its error names the file.
+func parseIn[T any](f folder, name string, parse func([]byte) (T, error)) (parsed T, err error) {
 	text, err := f.text(name)
 	if err == nil {
-		parsed, err = manifest.Parse(kind, text)
+		parsed, err = parse(text)
 	}
 	if err != nil {
 		return parsed, fmt.Errorf("%s cannot be read: %w", name, err)

@@ -116,7 +116,7 @@ func (p *nodePackage) project() Project {
 
 // finds looks for a package as Node does, from this folder up to the root, or up to the top of its workspace if that is higher.
 func (p *nodePackage) finds(name string) bool {
-	for _, at := range append([]folder{p.folder}, p.above()...) {
+	for _, at := range p.andAbove() {
 		if _, inside := at.dir(); !inside && len(at.abs) < len(p.top.abs) {
 			break
 		}

@@ -63,8 +63,8 @@ type finder struct {
 func Find(ctx context.Context, in *project.Inputs, user places.User) Packages {
 	f := &finder{in: in, user: user, followed: map[string]bool{}, known: map[[4]string]*Package{}}
 	if top, ok := disk.TopAround(in.Root()); ok {
-		if own, common := disk.GitFolders(top); own != common && filepath.Base(common) == ".git" {
-			f.mainCheckout = disk.RealPathAsFarAsExists(filepath.Dir(common))
+		if main := disk.MainTop(top); main != "" {
+			f.mainCheckout = disk.RealPathAsFarAsExists(main)
 		}
 	}
 	f.findNode(ctx)
@@ -108,7 +108,7 @@ func (f *finder) projectsWith(names ...string) (folders []folder) {
 		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), strings.Compare(a, b))
 	})
 	top, _ := disk.TopAround(f.in.Root())
-	for _, around := range append([]folder{f.root()}, f.root().above()...) {
+	for _, around := range f.root().andAbove() {
 		if _, inside := disk.Below(cmp.Or(top, f.in.Root()), around.abs); !inside {
 			break
 		}

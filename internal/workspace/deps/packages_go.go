@@ -74,13 +74,9 @@ func (f *finder) findGo() {
 // readGoModule returns the module in a folder, or none if its go.mod is broken.
 func (f *finder) readGoModule(at folder) []goModule {
 	f.follow(at.abs, "go.mod")
-	text, err := at.text("go.mod")
-	var parsed *modfile.File
-	if err == nil {
-		parsed, err = modfile.Parse("go.mod", text, nil)
-	}
+	parsed, err := parseIn(at, "go.mod", func(text []byte) (*modfile.File, error) { return modfile.Parse("go.mod", text, nil) })
 	if err != nil {
-		f.report(at, fmt.Errorf("go.mod cannot be read: %w", err))
+		f.report(at, err)
 		return nil
 	}
 	return []goModule{{at, parsed}}
@@ -88,7 +84,7 @@ func (f *finder) readGoModule(at folder) []goModule {
 
 // goWorkspaceOver returns the build of the nearest go.work, which is empty if there is none.
 func (f *finder) goWorkspaceOver(at folder) goBuild {
-	for _, top := range append([]folder{at}, at.above()...) {
+	for _, top := range at.andAbove() {
 		f.follow(top.abs, "go.work")
 		text, err := top.text("go.work")
 		if err != nil {

@@ -35,7 +35,7 @@ func (f *finder) findNode(ctx context.Context) {
 			continue
 		}
 		f.report(at, p.fault)
-		holders := append([]folder{at}, at.above()...)
+		holders := at.andAbove()
 		for _, name := range p.manifest.Required {
 			entry := nodeEntry{Package: Package{Ecosystem: node, Name: name, IsDirect: true}, user: p}
 			if i := slices.IndexFunc(holders, func(holder folder) bool { return holder.has(nodeModules + "/" + name) }); i >= 0 {

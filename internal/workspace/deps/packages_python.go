@@ -95,8 +95,9 @@ func (f *finder) usersEnvironments(top folder) (environments []string) {
 	}
 	// Poetry names an environment after the project, the hash of its folder and the version of Python.
 	hash := sha256.Sum256([]byte(spelled))
+	mark := "-" + base64.URLEncoding.EncodeToString(hash[:])[:8] + "-py"
 	for _, name := range slices.Backward(f.namesIn(ofPoetry)) {
-		if strings.Contains(name, "-"+base64.URLEncoding.EncodeToString(hash[:])[:8]+"-py") {
+		if strings.Contains(name, mark) {
 			environments = append(environments, filepath.Join(ofPoetry, name))
 		}
 	}

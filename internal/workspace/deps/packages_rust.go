@@ -1,7 +1,6 @@
 package deps
 
 import (
-	"fmt"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -20,7 +19,7 @@ func (f *finder) findRust() {
 	home := f.user.Path(places.Place{Variable: "CARGO_HOME", Default: ".cargo"})
 	done := map[folder]bool{}
 	for _, at := range f.projectsWith("Cargo.toml") {
-		around := append([]folder{at}, at.above()...)
+		around := at.andAbove()
 		i := slices.IndexFunc(around, func(top folder) bool {
 			f.follow(top.abs, cargoLock)
 			return top.has(cargoLock) && top.has("Cargo.toml")
@@ -39,14 +38,8 @@ func (f *finder) findRust() {
 }
 
 func (f *finder) addCrates(top folder, home string) {
-	text, err := top.text(cargoLock)
-	var crates []manifest.Crate
-	if err == nil {
-		crates, err = manifest.Crates(text)
-	}
-	if err != nil {
-		f.report(top, fmt.Errorf("%s cannot be read: %w", cargoLock, err))
-	}
+	crates, err := parseIn(top, cargoLock, manifest.Crates)
+	f.report(top, err)
 	direct := map[string]bool{}
 	for _, crate := range crates {
 		for _, dependency := range crate.Dependencies {

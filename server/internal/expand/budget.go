@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/tokens"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
@@ -85,7 +86,7 @@ func (e *expander) fill(ctx context.Context, p *part, note string, share int) (c
 	}
 	for try, limit := 0, share-p.cost; try < maxTries && share > minContent && limit >= min(p.wants, minContent) && ctx.Err() == nil; try++ {
 		shown, err := p.fill(ctx, limit)
-		p.Status, p.Content, p.Reason, p.Redactions = shown.status, shown.text, joinNotes(note, shown.note), shown.redactions
+		p.Status, p.Content, p.Reason, p.Redactions = shown.status, shown.text, phrase.Notes(note, shown.note), shown.redactions
 		p.Tokens = tokens.Count(shown.text)
 		p.fail(err)
 		if e.write(p); p.cost <= share {
@@ -98,7 +99,7 @@ func (e *expander) fill(ctx context.Context, p *part, note string, share int) (c
 		limit = min(limit, p.Tokens) - (p.cost - share) - try*share/20
 	}
 	p.Status, p.Content, p.Tokens, p.Redactions, p.element, p.cost = capabilities.StatusOmitted, "", 0, 0, "", 0
-	p.Reason = joinNotes(note, "no budget was left for it")
+	p.Reason = phrase.Notes(note, "no budget was left for it")
 	return true
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/glob"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/tokens"
 	"github.com/mentionls/mentionls/internal/workspace/overview"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
@@ -228,11 +229,7 @@ func (e *expander) addMembers(ctx context.Context, m capabilities.Mention, sourc
 	e.seen[key] = true
 }
 
-func (p *part) note(reason string) { p.Reason = joinNotes(p.Reason, reason) }
-
-func joinNotes(notes ...string) string {
-	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")
-}
+func (p *part) note(reason string) { p.Reason = phrase.Notes(p.Reason, reason) }
 
 // fail gives the part the receipt for an error, if there is one.
 func (p *part) fail(err error) {

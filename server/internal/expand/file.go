@@ -15,6 +15,7 @@ import (
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/dialect"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
@@ -195,7 +196,7 @@ func (e *expander) fillFile(ctx context.Context, p *part, source excerpt.File, l
 		text.text = withoutEncodedData(text.text)
 	}
 	shown := text.fit(limit, func() []index.Symbol { return slices.Clone(source.Outline(ctx)) })
-	shown.note, shown.redactions = joinNotes(notebookFault, window.Warning, shown.note), window.Redactions
+	shown.note, shown.redactions = phrase.Notes(notebookFault, window.Warning, shown.note), window.Redactions
 	if shown.cut {
 		shown.redactions = excerpt.Redactions(shown.text, window.Redactions)
 	}

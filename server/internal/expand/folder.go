@@ -13,6 +13,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/tokens"
 	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 )
@@ -127,10 +128,10 @@ func fitFolder(about string, mapped folderMap, rows []treeRow, total, limit int)
 		shown.note = "not all of its entries fit"
 	}
 	if cut {
-		shown.note = joinNotes(shown.note, "only the definitions that are most used, or nearest to the prompt, fit")
+		shown.note = phrase.Notes(shown.note, "only the definitions that are most used, or nearest to the prompt, fit")
 	}
 	if mapped.unread > 0 {
-		shown.note = joinNotes(shown.note, fmt.Sprintf("the definitions of %d files were not read", mapped.unread))
+		shown.note = phrase.Notes(shown.note, fmt.Sprintf("the definitions of %d files were not read", mapped.unread))
 	}
 	return shown
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/tokens"
 	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 )
@@ -66,7 +67,7 @@ func fitList(list excerpt.List, names []string, limit int) content {
 	}
 	if result.cut {
 		fitted := fmt.Sprintf("%d of its %d %s fit the budget, and %d of those are cut short", len(shown), len(list.Entries), list.Unit, len(shown)-whole)
-		result.note = joinNotes(fitted, result.note)
+		result.note = phrase.Notes(fitted, result.note)
 	}
 	if result.note != "" {
 		result.status = capabilities.StatusTruncated
@@ -106,7 +107,7 @@ func fitLog(log excerpt.Log, limit int) content {
 			}
 		}
 		s.keepStart(1, s.Last())
-		result.text, result.note, result.cut = head+s.String(), joinNotes(gapNote, log.Omitted), true
+		result.text, result.note, result.cut = head+s.String(), phrase.Notes(gapNote, log.Omitted), true
 		result.redactions = excerpt.Redactions(result.text, log.Redactions)
 	}
 	if result.note != "" {

@@ -58,8 +58,8 @@ func findCheckout(address string) checkout {
 	if top == "" {
 		return checkout{}
 	}
-	if own, common := disk.GitFolders(top); own != common && filepath.Base(common) == ".git" {
-		return checkout{top, disk.RealPathAsFarAsExists(filepath.Dir(common))}
+	if main := disk.MainTop(top); main != "" {
+		return checkout{top, disk.RealPathAsFarAsExists(main)}
 	}
 	return checkout{top: top}
 }

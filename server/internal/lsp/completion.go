@@ -15,6 +15,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/server/internal/text"
 	"github.com/mentionls/mentionls/server/internal/typing"
 )
@@ -157,7 +158,7 @@ func describe(item capabilities.Item) string {
 	if item.Warning != "" {
 		parts = []string{item.Detail, warningSign + item.Warning}
 	}
-	return oneLine(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
+	return oneLine(phrase.Join(" · ", parts...))
 }
 
 // openFolder returns a mention of a folder that can be typed on, which a link
