@@ -9,7 +9,9 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"os/exec"
+	"strconv"
 	"time"
 )
 
@@ -19,6 +21,13 @@ func IndexForZoekt(ctx context.Context, tree, shards string) error {
 		return fmt.Errorf("zoekt-index: %w: %s", err, output)
 	}
 	return nil
+}
+
+// IndexWithSymbols returns the command that writes the shards of a folder as Zoekt does by default, with the symbols of Universal Ctags.
+func IndexWithSymbols(ctx context.Context, tree, shards string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "zoekt-index", "-require_ctags", "-index", shards, tree)
+	cmd.Env = append(os.Environ(), "CTAGS_COMMAND=ctags")
+	return cmd
 }
 
 // Zoekt is a zoekt-webserver on loopback.
@@ -64,6 +73,18 @@ func (z *Zoekt) Close() error {
 func (z *Zoekt) Search(ctx context.Context, query string, options map[string]any) error {
 	_, err := z.post(ctx, "search", map[string]any{"Q": query, "Opts": options})
 	return err
+}
+
+// FirstPage asks for so many files that match a pattern in any case. It returns how many came, and the time until the answer's last byte.
+func (z *Zoekt) FirstPage(ctx context.Context, pattern string, files int) (found int, took time.Duration, err error) {
+	start := time.Now()
+	body, err := z.post(ctx, "search", map[string]any{"Q": "case:no content:" + strconv.Quote(pattern), "Opts": map[string]any{"MaxDocDisplayCount": files}})
+	took = time.Since(start)
+	var reply struct{ Result struct{ Files []struct{} } }
+	if err == nil {
+		err = json.Unmarshal(body, &reply)
+	}
+	return len(reply.Result.Files), took, err
 }
 
 func (z *Zoekt) post(ctx context.Context, call string, arguments any) ([]byte, error) {

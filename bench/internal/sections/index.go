@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mentionls/mentionls/bench/internal/peers"
 	"github.com/mentionls/mentionls/bench/internal/product"
 	"github.com/mentionls/mentionls/bench/internal/report"
 	"github.com/mentionls/mentionls/bench/internal/trees"
@@ -39,9 +42,15 @@ func indexing(t *trial) error {
 	if err := errors.Join(errMedium, errSize, err); err != nil {
 		return err
 	}
-	t.Say("From nothing, the filters take %s and the words %s more. All is indexed in %s, or in %s for a tree of %s.", report.Time(whole.ready["filters"]),
-		report.Time(whole.ready["words"]-whole.ready["filters"]), report.Time(whole.ready["symbols"]), report.Time(medium.ready["symbols"]), report.MB(size))
-	t.Say("Meanwhile a keystroke takes %s, and memory peaks at %s. On disk, filters take %s, words %s and symbols %s.", whole.typing, describe(whole.peak),
+	inZoekt, err := t.buildInZoekt(linux)
+	if err != nil {
+		return err
+	}
+	t.Row("All of Linux, with symbols", report.Time(whole.ready["symbols"]), "Zoekt with Universal Ctags: "+report.Time(inZoekt.took))
+	t.Row("Memory at the peak", describe(whole.peak), "Zoekt: "+describe(inZoekt.peak))
+	t.Say("From nothing, the filters take %s and the words %s more. A tree of %s is all indexed in %s.", report.Time(whole.ready["filters"]),
+		report.Time(whole.ready["words"]-whole.ready["filters"]), report.MB(size), report.Time(medium.ready["symbols"]))
+	t.Say("Meanwhile a keystroke takes %s. On disk, filters take %s, words %s and symbols %s.", whole.typing,
 		report.MB(whole.stored["filters"]), report.MB(whole.stored["words"]), report.MB(whole.stored["symbols"]))
 	if err := t.scoped(func() error { return t.restart(linux) }); err != nil {
 		return err
@@ -81,6 +90,34 @@ func (t *trial) build(home string, tree trees.Tree) (b build, err error) {
 		return b, err
 	}
 	return b, b.readStages(t.ctx, in, s)
+}
+
+// zoektBuild is a tree's indexing by Zoekt.
+type zoektBuild struct {
+	took time.Duration
+	peak product.Memory
+}
+
+// buildInZoekt indexes Linux from nothing, and leaves the shards for the search section.
+func (t *trial) buildInZoekt(linux trees.Tree) (b zoektBuild, err error) {
+	shards := t.linuxShards()
+	if err := errors.Join(os.RemoveAll(shards), os.RemoveAll(shards+".part"), linux.Read()); err != nil {
+		return b, err
+	}
+	cmd, start := peers.IndexWithSymbols(t.ctx, linux.Root, shards+".part"), time.Now()
+	if err := cmd.Start(); err != nil {
+		return b, err
+	}
+	b.peak, err = peakMemory(t.ctx, product.Process(cmd.Process.Pid), cmd.Wait)
+	b.took = time.Since(start)
+	if err != nil {
+		return b, fmt.Errorf("zoekt-index: %w", err)
+	}
+	return b, os.Rename(shards+".part", shards)
+}
+
+func (t *trial) linuxShards() string {
+	return filepath.Join(t.Work, "homes", sized(t, "", "smoke-")+"linux-shards")
 }
 
 func (b *build) readStages(ctx context.Context, in product.Install, s *product.Server) error {
@@ -129,7 +166,8 @@ func peakMemory(ctx context.Context, p product.Process, work func() error) (peak
 		for more := true; more; {
 			more = product.Pause(ctx, 200*time.Millisecond) == nil
 			memory, err := p.Memory()
-			if err != nil {
+			// The work may end with the process.
+			if err != nil && peak.Resident == 0 {
 				return err
 			}
 			peak = product.Memory{Resident: max(peak.Resident, memory.Resident), Anonymous: max(peak.Anonymous, memory.Anonymous)}

@@ -1,8 +1,10 @@
 package sections
 
 import (
+	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +28,7 @@ func patterns() []string {
 // search gives `q` names and questions, and `sym` whole and shortened names.
 func search(t *trial) error {
 	t.Say("The first page and its counts. `find` gets %d patterns, and must give the lines that ripgrep does. ripgrep runs with `--count --ignore-case`.", len(patterns()))
+	t.Say("A warm `zoekt-webserver` is asked for as many files, by turns with mentionls. It stops after about a hundred matches in each shard, and so gives no count.")
 	tree, err := t.linux()
 	if err != nil {
 		return err
@@ -33,36 +36,41 @@ func search(t *trial) error {
 	find, q, sym := t.series("`find`"), t.series("`q`"), t.series("`sym`")
 	err = inBatches(t, "linux", tree, t.inProcess, func(_ int, servers []*product.Server) error {
 		return firstError(
-			func() error { return findPatterns(find, servers) },
+			func() error {
+				return find.run(len(patterns()), 5, func(side, i int) (time.Duration, error) { return findPattern(servers[side], patterns()[i]) })
+			},
 			func() error { return searchTopics(q, servers, "q") },
 			func() error { return searchTopics(sym, servers, "sym") })
 	})
 	if err != nil || t.Beside != "" {
 		return err
 	}
-	err = t.findBesideRipgrep(tree, find.perInput(ours))
+	err = t.findBesidePeers(tree)
 	t.Row(q.name, q.String())
 	t.Row(sym.name, sym.String())
 	return err
 }
 
-func findPatterns(find *series, servers []*product.Server) error {
-	return find.run(len(patterns()), 5, func(side, i int) (time.Duration, error) {
-		result, took, err := ask(servers[side], product.Params{"mode": "find", "query": patterns()[i]})
-		if err == nil && len(result.Groups) == 0 {
-			err = fmt.Errorf("no line matches %q", patterns()[i])
-		}
-		return took, err
-	})
+func findPattern(s *product.Server, pattern string) (time.Duration, error) {
+	result, took, err := ask(s, product.Params{"mode": "find", "query": pattern})
+	if err == nil && len(result.Groups) == 0 {
+		err = fmt.Errorf("no line matches %q", pattern)
+	}
+	return took, err
 }
 
-// findBesideRipgrep takes our time for each pattern. It prints the patterns one by one, and adds their mean to the page.
-func (t *trial) findBesideRipgrep(tree trees.Tree, inFind times) error {
+// findBesidePeers prints the patterns one by one, and adds their mean to the page.
+func (t *trial) findBesidePeers(tree trees.Tree) error {
 	s, err := t.inProcess(t.install("linux"), tree)
 	if err != nil {
 		return err
 	}
-	table := report.Table{{"Pattern", "Lines", "mentionls", "ripgrep"}}
+	turns, err := t.findBesideZoekt(s, tree)
+	if err != nil {
+		return err
+	}
+	table := report.Table{{"Pattern", "Lines", "mentionls", "Zoekt", "ripgrep"}}
+	inFind, inZoekt := turns.perInput(ours), turns.perInput(other)
 	var inRipgrep times
 	for i, pattern := range patterns() {
 		lines, err := t.sameLines(s, tree, pattern)
@@ -74,13 +82,39 @@ func (t *trial) findBesideRipgrep(tree trees.Tree, inFind times) error {
 			return err
 		}
 		inRipgrep = append(inRipgrep, scanned)
-		table = append(table, []string{"`" + pattern + "`", strconv.Itoa(lines), report.Time(inFind[i]), report.Time(scanned)})
+		table = append(table, []string{"`" + pattern + "`", strconv.Itoa(lines), report.Time(inFind[i]), report.Time(inZoekt[i]), report.Time(scanned)})
 	}
 	fmt.Fprintln(t.Log, table)
 	slowest := slices.Index(inFind, slices.Max(inFind))
-	t.Row("`find`, geometric mean", report.Time(inFind.geometricMean()), "ripgrep: "+report.Time(inRipgrep.geometricMean()))
-	t.Row("`find`, the slowest pattern", report.Time(inFind[slowest]), "ripgrep: "+report.Time(inRipgrep[slowest]))
+	t.Row("`find`, geometric mean", report.Time(inFind.geometricMean()), "Zoekt: "+report.Time(inZoekt.geometricMean()), "ripgrep: "+report.Time(inRipgrep.geometricMean()))
+	t.Row("`find`, the slowest pattern", report.Time(inFind[slowest]), "Zoekt: "+report.Time(inZoekt[slowest]), "ripgrep: "+report.Time(inRipgrep[slowest]))
 	return nil
+}
+
+// findBesideZoekt returns a series whose other side is Zoekt.
+func (t *trial) findBesideZoekt(s *product.Server, tree trees.Tree) (*series, error) {
+	const filesOnPage, passes = 20, 25
+	if _, err := os.Stat(t.linuxShards()); err != nil {
+		if _, err := t.buildInZoekt(tree); err != nil {
+			return nil, err
+		}
+	}
+	zoekt, err := peers.StartZoekt(t.ctx, t.linuxShards(), 1)
+	if err != nil {
+		return nil, err
+	}
+	turns := &series{name: "`find`", sides: 2}
+	err = turns.run(len(patterns()), passes, func(side, i int) (time.Duration, error) {
+		if side == ours {
+			return findPattern(s, patterns()[i])
+		}
+		found, took, err := zoekt.FirstPage(t.ctx, patterns()[i], filesOnPage)
+		if err == nil && found == 0 {
+			err = fmt.Errorf("no line matches %q", patterns()[i])
+		}
+		return took, err
+	})
+	return turns, errors.Join(err, zoekt.Close())
 }
 
 func ask(s *product.Server, params product.Params) (capabilities.SearchResult, time.Duration, error) {
