@@ -37,18 +37,21 @@ func count(yes bool) int {
 	return 0
 }
 
-// bestOfEach sorts candidates, and keeps each entry's first.
-func bestOfEach(found []candidate, limit int) []candidate {
-	slices.SortFunc(found, candidate.compare)
-	seen := make(map[position]bool, min(len(found), limit))
-	found = slices.DeleteFunc(found, func(c candidate) bool {
-		drop := len(seen) >= limit || seen[c.position]
-		if !drop {
-			seen[c.position] = true
+// keepBest cuts found down to each entry's best candidate, in order, and to a page of them.
+func (w *worker) keepBest() {
+	slices.SortFunc(w.found, candidate.compare)
+	clear(w.seen)
+	kept := w.found[:0]
+	for _, c := range w.found {
+		if len(kept) == w.scan.query.Limit {
+			break
 		}
-		return drop
-	})
-	return found
+		w.seen[c.position] = true
+		if len(w.seen) > len(kept) {
+			kept = append(kept, c)
+		}
+	}
+	w.found = kept
 }
 
 // scan is one run of a plan over a table. A task is one round over the boosted entries
@@ -66,33 +69,33 @@ type scan struct {
 func (t *Table) scan(ctx context.Context, p *plan, q Query) ([]candidate, error) {
 	s := &scan{table: t, plan: p, query: q, rounds: p.rounds()}
 	first := s.newWorker()
-	workers := []*worker{first}
 	for start := time.Now(); ctx.Err() == nil && first.runTask(); {
 		if time.Since(start) > soloTime {
-			workers = s.finishTogether(ctx, first)
+			s.finishTogether(ctx, first)
 		}
 	}
-	var found []candidate
-	for _, w := range workers {
-		found = append(found, w.found...)
-	}
-	return bestOfEach(found, q.Limit), ctx.Err()
+	first.keepBest()
+	return first.found, ctx.Err()
 }
 
-func (s *scan) finishTogether(ctx context.Context, first *worker) []*worker {
+// finishTogether runs the remaining tasks on every core, and gives all that is found to the first worker.
+func (s *scan) finishTogether(ctx context.Context, first *worker) {
 	drain := func(w *worker) {
 		for more := true; more && ctx.Err() == nil; {
 			more = w.runTask()
 		}
 	}
-	workers := []*worker{first}
+	helpers := make([]*worker, max(min(cores.Count(), len(s.table.segments)), 1)-1)
 	var helping sync.WaitGroup
-	for range max(min(cores.Count(), len(s.table.segments)), 1) - 1 {
-		w := s.newWorker()
-		workers = append(workers, w)
-		helping.Go(func() { drain(w) })
+	for i := range helpers {
+		helping.Go(func() {
+			helpers[i] = s.newWorker()
+			drain(helpers[i])
+		})
 	}
 	drain(first)
 	helping.Wait()
-	return workers
+	for _, helper := range helpers {
+		first.found = append(first.found, helper.found...)
+	}
 }

@@ -7,6 +7,8 @@ type worker struct {
 	*scorer
 	scan  *scan
 	found []candidate
+	// seen is scratch memory for keepBest.
+	seen map[position]bool
 	// untilTrim is how many more candidates it takes before the floor is worked out again.
 	untilTrim int
 	floor     rank
@@ -21,7 +23,7 @@ type worker struct {
 }
 
 func (s *scan) newWorker() *worker {
-	return &worker{scorer: newScorer(s.plan), scan: s, untilTrim: s.query.Limit}
+	return &worker{scorer: newScorer(s.plan), scan: s, seen: map[position]bool{}, untilTrim: s.query.Limit}
 }
 
 // runTask runs the next task, and reports whether there may be more.
@@ -33,7 +35,7 @@ func (w *worker) runTask() bool {
 	}
 	w.floor = max(w.floor, rank(s.floor.Load()))
 	step := task % perRound
-	if step <= 1 && len(w.found) >= s.query.Limit {
+	if step <= 1 && len(w.found) >= s.query.Limit && len(w.found) > len(w.seen) {
 		w.trim()
 	}
 	for _, pass := range s.rounds[task/perRound] {
@@ -114,8 +116,9 @@ func (w *worker) consider(by way, i int, boost rank) {
 // An entry may come again in another way, which is why found is no heap.
 func (w *worker) trim() {
 	limit := w.scan.query.Limit
-	w.found = bestOfEach(w.found, limit)
-	if w.untilTrim = max(limit-len(w.found), limit/2); len(w.found) < limit || limit == 0 {
+	w.keepBest()
+	w.untilTrim = max(limit-len(w.found), limit/2)
+	if len(w.found) < limit || limit == 0 {
 		return
 	}
 	w.floor = max(w.floor, w.found[limit-1].rank)

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"path"
 	"unicode/utf16"
 
@@ -25,7 +26,7 @@ func IsEntry(item capabilities.Item) bool {
 func (v *View) Item(e Entry, lines *capabilities.Range) capabilities.Item {
 	place := e.Place()
 	item := capabilities.Item{
-		Ref: capabilities.Ref{Source: Files, ID: place.ID()}, Kind: capabilities.KindFile, Label: path.Base(place.Abs()),
+		Ref: capabilities.Ref{Source: Files, ID: place.ID()}, Kind: capabilities.KindFile, Label: path.Base(cmp.Or(e.Path, e.Root.Shown)),
 		Detail: v.detail(place.Dir()), Path: e.Path, Range: lines,
 		Ignored: e.Ignored, Restricted: e.Restricted(), Change: capabilities.Change(e.Root.Changed.Kind(e.Path)),
 	}
