@@ -24,6 +24,26 @@ func newProbe(hash uint32) probe {
 // row returns the probe's word for each block of a group.
 func (p probe) row(g *group) []uint64 { return g.row(p.rowAmong(g.rows)) }
 
+// failing returns a bit for each of the blocks whose word lacks the probe, and perhaps for others too.
+// Whether a block fails is too random to branch on.
+func (p probe) failing(row []uint64, blocks uint64) (failed uint64) {
+	lacks := func(word uint64) uint64 {
+		missing := p.bits &^ word
+		return (missing | -missing) >> 63
+	}
+	if 3*bits.OnesCount64(blocks) > len(row) {
+		for block := len(row) - 1; block >= 0; block-- {
+			failed = failed<<1 | lacks(row[block])
+		}
+		return failed
+	}
+	for ; blocks != 0; blocks &= blocks - 1 {
+		block := bits.TrailingZeros64(blocks) % 64
+		failed |= lacks(row[block]) << block
+	}
+	return failed
+}
+
 func (p probe) rowAmong(rows uint16) int { return int(uint64(p.place) * uint64(rows) >> 32) }
 
 // trigramQuery is a [requirement] as probes: all of probes and of parts, or any of parts.
@@ -77,13 +97,7 @@ func (q *trigramQuery) narrow(g *group, blocks uint64) uint64 {
 		return blocks
 	}
 	for _, p := range q.probes {
-		row := p.row(g)
-		for rest := blocks; rest != 0; rest &= rest - 1 {
-			// Whether a block fails is too random to branch on.
-			block := bits.TrailingZeros64(rest) % 64
-			missing := p.bits &^ row[block]
-			blocks &^= (missing | -missing) >> 63 << block
-		}
+		blocks &^= p.failing(p.row(g), blocks)
 		if blocks == 0 {
 			return 0
 		}

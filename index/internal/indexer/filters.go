@@ -196,6 +196,9 @@ func (w *writer) publish(ctx context.Context, changes map[string]*File) {
 	w.cache.saveFilters(ctx, next, slices.Collect(maps.Values(changes)))
 }
 
+// FilesInPack is how many files, in the order of a search, have their filters side by side.
+const FilesInPack = 4096
+
 // pack lays the files and their filters out in memory in the order in which they
 // are searched. It does so once many files are new, or half of the packed ones are gone.
 func (w *writer) pack(ctx context.Context) {
@@ -211,7 +214,7 @@ func (w *writer) pack(ctx context.Context) {
 	w.packed = all
 	rest := slices.Clone(w.table.ByRank())
 	for len(rest) > 0 && ctx.Err() == nil {
-		files := make([]File, min(len(rest), filterBatch))
+		files := make([]File, min(len(rest), FilesInPack))
 		filters, moved := make([]*grep.Filter, len(files)), make(map[string]*File, len(files))
 		for i := range files {
 			files[i], rest[i] = *rest[i], nil // so that the old one can be collected

@@ -150,7 +150,7 @@ func (in *asking) findExact(ctx context.Context) (matches []*match, more bool, e
 	if in.exact, err = compileText(strings.TrimRight(in.text, "?"), options); err != nil {
 		return nil, false, err
 	}
-	s := in.grep(in.view, in.exact, in.view.ByRank())
+	s := in.grep(ctx, in.view, in.exact, in.view.ByRank())
 	matches, err = s.wave(ctx, new(tally), func(t tally) bool { return t.lines > maxExactLines && t.files > in.query.limit() })
 	return matches, len(s.rest) > 0, err
 }
@@ -193,7 +193,7 @@ func (in *asking) gatherUnindexed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s := in.grep(in.view, pattern, in.index.Unindexed(in.view.View, indexer.Words))
+	s := in.grep(ctx, in.view, pattern, in.index.Unindexed(in.view.View, indexer.Words))
 	matches, err := s.wave(ctx, new(tally), func(t tally) bool { return t.files > 10*maxRanked })
 	in.cut = in.cut || len(s.rest) > 0
 	if len(matches) > 0 {

@@ -41,7 +41,7 @@ func (e *Searcher) definitionsOf(ctx context.Context, v *view, name string, case
 	}
 	mayDefine := e.mayDefine(ctx, v, own)
 	return &sweep{
-		workers: e.workers, rest: v.ByRank(), screen: v.screen(pattern),
+		workers: e.workers, rest: e.candidates(ctx, v, pattern, v.ByRank()),
 		admits: func(file *indexer.File) bool {
 			return v.mayMatch(file, pattern) && outline.Outlines(file.Path) && mayDefine(file)
 		},

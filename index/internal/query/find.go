@@ -14,19 +14,19 @@ import (
 	"github.com/mentionls/mentionls/index/internal/indexer"
 )
 
-func (e *Searcher) find(_ context.Context, q Query) (*listing, error) {
+func (e *Searcher) find(ctx context.Context, q Query) (*listing, error) {
 	pattern, note, err := compile(q)
 	if err != nil {
 		return nil, err
 	}
-	l := e.findPattern(e.view(q), pattern)
+	l := e.findPattern(ctx, e.view(q), pattern)
 	l.about.Note, l.about.Hint = note, findHint(q)
 	return l, nil
 }
 
-func (e *Searcher) findPattern(v *view, pattern *grep.Pattern) *listing {
+func (e *Searcher) findPattern(ctx context.Context, v *view, pattern *grep.Pattern) *listing {
 	return &listing{
-		searcher: e, extend: e.grep(v, pattern, v.ByRank()).extend, about: capabilities.SearchResult{Freshness: e.index.Progress(indexer.Filters).Freshness()},
+		searcher: e, extend: e.grep(ctx, v, pattern, v.ByRank()).extend, about: capabilities.SearchResult{Freshness: e.index.Progress(indexer.Filters).Freshness()},
 		complete: func(_ context.Context, m *match) *match {
 			markSpans(m.hits, pattern)
 			return m
@@ -67,9 +67,9 @@ func findHint(q Query) string {
 }
 
 // grep returns a sweep for the lines of some files that match. Its hits have no spans yet.
-func (e *Searcher) grep(v *view, pattern *grep.Pattern, among []*indexer.File) *sweep {
+func (e *Searcher) grep(ctx context.Context, v *view, pattern *grep.Pattern, among []*indexer.File) *sweep {
 	return &sweep{
-		workers: e.workers, rest: among, screen: v.screen(pattern),
+		workers: e.workers, rest: e.candidates(ctx, v, pattern, among),
 		admits: func(file *indexer.File) bool { return v.mayMatch(file, pattern) },
 		examine: func(ctx context.Context, file *indexer.File) outcome {
 			return v.scan(ctx, file, pattern, grep.Limits{Keep: maxHits, Count: maxCountedLines + 1})

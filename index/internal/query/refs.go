@@ -22,7 +22,7 @@ func splitName(name string) (container, own string) {
 	return "", name
 }
 
-func (e *Searcher) refs(_ context.Context, q Query) (*listing, error) {
+func (e *Searcher) refs(ctx context.Context, q Query) (*listing, error) {
 	v := e.view(q)
 	_, name := splitName(strings.TrimSpace(q.Query))
 	pattern, err := compileText(name, grep.Options{CaseSensitive: true, Word: isIdentifier(name)})
@@ -39,7 +39,7 @@ func (e *Searcher) refs(_ context.Context, q Query) (*listing, error) {
 			return outcome{match: matchOfMarks(file, text, marks), parsed: len(text), failure: err}
 		})
 	}
-	s := &sweep{workers: e.workers, rest: v.ByRank(), screen: v.screen(pattern), examine: examine, admits: func(file *indexer.File) bool { return v.mayMatch(file, pattern) }}
+	s := &sweep{workers: e.workers, rest: e.candidates(ctx, v, pattern, v.ByRank()), examine: examine, admits: func(file *indexer.File) bool { return v.mayMatch(file, pattern) }}
 	return &listing{
 		searcher: e, relate: func(ctx context.Context, _ *match) []capabilities.Related { return e.related(ctx, v, name, false) },
 		extend: s.extend,

@@ -73,7 +73,7 @@ func (e *Searcher) callers(ctx context.Context, v *view, name string) (related [
 	if err != nil {
 		return nil
 	}
-	s := e.grep(v, pattern, v.ByRank())
+	s := e.grep(ctx, v, pattern, v.ByRank())
 	s.admits = func(file *indexer.File) bool {
 		return file.Role != role.Prose && v.mayMatch(file, pattern) && outline.Outlines(file.Path)
 	}

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/mentionls/mentionls/index/internal/fulltext"
-	"github.com/mentionls/mentionls/index/internal/grep"
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/index/internal/outline"
 	"github.com/mentionls/mentionls/internal/cores"
@@ -61,8 +60,6 @@ type outcome struct {
 type sweep struct {
 	workers int
 	rest    []*indexer.File
-	// screen, if set, is a pattern that spares admits the known files that cannot match it.
-	screen *grep.Pattern
 	// admits is the quick test, and examine the full one.
 	admits  func(*indexer.File) bool
 	examine func(context.Context, *indexer.File) outcome
@@ -106,10 +103,9 @@ func (s *sweep) wave(ctx context.Context, total *tally, enough func(tally) bool)
 		outcomes []examined
 		running  tally
 	)
-	screens := slices.Repeat([]grep.PackMatcher{{Pattern: s.screen}}, s.workers)
-	err := cores.Each(ctx, s.workers, (len(s.rest)+stride-1)/stride, func(worker, i int) (err error) {
+	err := cores.Each(ctx, s.workers, (len(s.rest)+stride-1)/stride, func(_, i int) (err error) {
 		for at := i * stride; at < min((i+1)*stride, len(s.rest)); at++ {
-			if file := s.rest[at]; s.screen != nil && file.Known && !screens[worker].MayMatch(&file.Filter) || !s.admits(file) {
+			if !s.admits(s.rest[at]) {
 				continue
 			}
 			if o := s.examine(ctx, s.rest[at]); o.match != nil || o.parsed > 0 || o.failure != nil {

@@ -50,7 +50,7 @@ func (e *Searcher) Uses(ctx context.Context, name string, limit int, visit func(
 		})
 	}
 	s := &sweep{
-		workers: e.workers, rest: v.ByRank(), screen: v.screen(pattern), examine: examine,
+		workers: e.workers, rest: e.candidates(ctx, v, pattern, v.ByRank()), examine: examine,
 		admits: func(file *indexer.File) bool { return v.mayMatch(file, pattern) && outline.IsCode(file.Path) },
 	}
 	var total tally

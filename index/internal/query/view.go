@@ -2,11 +2,13 @@ package query
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 	"github.com/mentionls/mentionls/index/internal/grep"
 	"github.com/mentionls/mentionls/index/internal/indexer"
+	"github.com/mentionls/mentionls/internal/cores"
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
@@ -50,12 +52,26 @@ func (v *view) mayMatch(file *indexer.File, patterns ...*grep.Pattern) bool {
 	return v.includes(file.Path)
 }
 
-// screen returns the pattern, or nil if a file's filter alone cannot rule the file out.
-func (v *view) screen(pattern *grep.Pattern) *grep.Pattern {
+// candidates leaves out the files whose trigram filters rule out a pattern.
+func (e *Searcher) candidates(ctx context.Context, v *view, pattern *grep.Pattern, among []*indexer.File) []*indexer.File {
+	// While a rescan is due, a filter holds only if its file's stamp does.
 	if v.Unverified {
-		return nil
+		return among
 	}
-	return pattern
+	parts := slices.Collect(slices.Chunk(among, indexer.FilesInPack))
+	// A failure only leaves more candidates.
+	_ = cores.Each(ctx, e.workers, len(parts), func(_, i int) error {
+		matcher := grep.PackMatcher{Pattern: pattern}
+		var kept []*indexer.File
+		for _, file := range parts[i] {
+			if !file.Known || matcher.MayMatch(&file.Filter) {
+				kept = append(kept, file)
+			}
+		}
+		parts[i] = kept
+		return nil
+	})
+	return slices.Concat(parts...)
 }
 
 // texts holds the buffers that whole files are read into.
