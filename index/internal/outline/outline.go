@@ -36,6 +36,9 @@ func forGrammar(lang language, code []byte, keep string) ([]byte, []Symbol) {
 
 func (e *engine) outline(lang language, code []byte) []Symbol {
 	parsed, macros := forGrammar(lang, code, "")
+	if lang.hasSkeleton() {
+		parsed = trimLineEnds(parsed)
+	}
 	t := e.parse(lang, parsed)
 	defer t.close()
 	return outlineTree(lang, t, macros)

@@ -31,6 +31,16 @@ func skeletonOf(lang language, code []byte, keep string) ([]byte, []Symbol) {
 	return s.code, s.found
 }
 
+// trimLineEnds drops, in place, the blanks at the end of each line. Lines and columns stay, and offsets do not.
+// A skeleton is mostly such blanks, and a grammar would spend more time on them than on all the rest.
+func trimLineEnds(code []byte) []byte {
+	trimmed := code[:0]
+	for line := range bytes.Lines(code) {
+		trimmed = append(append(trimmed, bytes.TrimRight(line, " \n")...), '\n')
+	}
+	return trimmed
+}
+
 // conditional is an open #if.
 type conditional struct {
 	balance int  // of the brackets before it

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // lineStarts holds the offset of each line of a text.
@@ -72,7 +73,7 @@ func skipSpace(text []byte, at int) int {
 
 // isUpper reports whether name is spelled like a constant or a macro.
 func isUpper(name string) bool {
-	return name == strings.ToUpper(name) && name != strings.ToLower(name)
+	return !strings.ContainsFunc(name, unicode.IsLower) && strings.ContainsFunc(name, unicode.IsUpper)
 }
 
 func hasPrefix(text []byte, prefix string) bool {
