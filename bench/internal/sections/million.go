@@ -37,8 +37,8 @@ func millionPaths(t *trial) error {
 		return err
 	}
 	t.printSlowest(keys, typed)
-	t.Say("Empty files with real names; the peers get one key in %d. A cold first answer takes %s, and a path %d bytes of memory.",
-		peersShare, report.Time(walked.median()), memory.Resident/int64(len(tree.Paths)))
+	t.Say("Empty files with real names; the peers get one key in %d. A cold first answer takes %s, and a path %d bytes of memory. The 99th percentile of a keystroke is %s.",
+		peersShare, report.Time(walked.median()), memory.Resident/int64(len(tree.Paths)), report.Time(typed.all(ours).at(99)))
 	// One finished query that surely matches proves that the peers search the tree.
 	some := everyNth(keys, peersShare)
 	for _, k := range keys {

@@ -28,7 +28,7 @@ func patterns() []string {
 // search gives `q` names and questions, and `sym` whole and shortened names.
 func search(t *trial) error {
 	t.Say("The first page and its counts. `find` gets %d patterns, and must give the lines that ripgrep does. ripgrep runs with `--count --ignore-case`.", len(patterns()))
-	t.Say("A warm `zoekt-webserver` is asked for as many files, by turns with mentionls. It stops after about a hundred matches in each shard, and so gives no count.")
+	t.Say("A warm `zoekt-webserver` is asked for as many files, by turns with mentionls. Both stop early: it after about a hundred matches in each shard, and mentionls after 200 files.")
 	tree, err := t.linux()
 	if err != nil {
 		return err

@@ -14,6 +14,10 @@ import (
 	"github.com/mentionls/mentionls/index/internal/indexer"
 )
 
+// In a tree of more than largeTree files, find answers once it has counted maxCountedFiles that match.
+// To count all the lines of a common word there takes ten times as long as to fill the page.
+const largeTree, maxCountedFiles = 10_000, 200
+
 func (e *Searcher) find(ctx context.Context, q Query) (*listing, error) {
 	pattern, note, err := compile(q)
 	if err != nil {
@@ -25,13 +29,31 @@ func (e *Searcher) find(ctx context.Context, q Query) (*listing, error) {
 }
 
 func (e *Searcher) findPattern(ctx context.Context, v *view, pattern *grep.Pattern) *listing {
+	s := e.grep(ctx, v, pattern, v.ByRank())
+	if v.Len() > largeTree {
+		s.rest, s.maxFiles = namedFirst(s.rest, pattern), maxCountedFiles
+	}
 	return &listing{
-		searcher: e, extend: e.grep(ctx, v, pattern, v.ByRank()).extend, about: capabilities.SearchResult{Freshness: e.index.Progress(indexer.Filters).Freshness()},
+		searcher: e, extend: s.extend, about: capabilities.SearchResult{Freshness: e.index.Progress(indexer.Filters).Freshness()},
 		complete: func(_ context.Context, m *match) *match {
 			markSpans(m.hits, pattern)
 			return m
 		},
 	}
+}
+
+// namedFirst puts first the files whose names match. They score highest, so a count that stops early must reach them.
+func namedFirst(files []*indexer.File, pattern *grep.Pattern) []*indexer.File {
+	var named []*indexer.File
+	others := make([]*indexer.File, 0, len(files))
+	for _, file := range files {
+		if pattern.Matches(path.Base(file.Path)) {
+			named = append(named, file)
+		} else {
+			others = append(others, file)
+		}
+	}
+	return append(named, others...)
 }
 
 // compile falls back to fixed text, and then returns a note that says so.

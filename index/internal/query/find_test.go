@@ -120,6 +120,23 @@ func TestFindPagesPastTheCount(t *testing.T) {
 	}
 }
 
+func TestFindInALargeTreeCountsLessAndStillLeadsWithAName(t *testing.T) {
+	files := map[string]string{"z/deep/down/needle.txt": "needle\n"}
+	for i := range largeTree {
+		files[fmt.Sprintf("d%d/%d.txt", i%7, i)] = []string{"needle\n", "hay\n"}[min(i/(2*maxCountedFiles), 1)]
+	}
+	r := newWorkspace(t, files, uncached).search("find", "needle")
+	if !r.Partial || r.Files != maxCountedFiles+1 || r.Groups[0].Path != "z/deep/down/needle.txt" {
+		t.Errorf("got %d files, partial %t, and first %s", r.Files, r.Partial, r.Groups[0].Path)
+	}
+	for r.Next != nil {
+		r = r.Next(90)
+	}
+	if r.Partial || r.Files != 2*maxCountedFiles+1 {
+		t.Errorf("the last page counts %d files, partial %t", r.Files, r.Partial)
+	}
+}
+
 func TestFindShapesItsHits(t *testing.T) {
 	files := project()
 	files["rows.txt"] = strings.Repeat("row 1\n", 70)

@@ -60,6 +60,8 @@ type outcome struct {
 type sweep struct {
 	workers int
 	rest    []*indexer.File
+	// maxFiles, if set, is how many matching files are counted before a page is answered.
+	maxFiles int
 	// admits is the quick test, and examine the full one.
 	admits  func(*indexer.File) bool
 	examine func(context.Context, *indexer.File) outcome
@@ -146,7 +148,7 @@ func (s *sweep) wave(ctx context.Context, total *tally, enough func(tally) bool)
 func (s *sweep) extend(ctx context.Context, total *tally, count int) ([]*match, bool, error) {
 	before := total.files
 	found, err := s.wave(ctx, total, func(t tally) bool {
-		return before+t.files > count && (t.lines > maxCountedLines || t.parsed > maxParsedBytes)
+		return before+t.files > count && (t.lines > maxCountedLines || t.parsed > maxParsedBytes || s.maxFiles > 0 && t.files > s.maxFiles)
 	})
 	return found, len(s.rest) > 0, err
 }
