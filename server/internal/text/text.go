@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -48,6 +50,38 @@ type Text struct {
 	content string
 	// starts holds the byte offset of each line.
 	starts []int
+	// marks holds a []mark for each long line that was asked about, by its number.
+	marks sync.Map
+}
+
+// markGap is about how many bytes lie between two marks. It bounds the work of converting a position, however long its line is.
+const markGap = 256
+
+// mark is one place in a line, counted in bytes and in UTF-16 units.
+type mark struct{ bytes, units int }
+
+// markBefore returns the last mark in a line that is not past a place, which only isPast knows.
+func (t *Text) markBefore(line int, isPast func(mark) bool) mark {
+	if len(t.Line(line)) <= markGap {
+		return mark{}
+	}
+	kept, known := t.marks.Load(line)
+	if !known {
+		kept, _ = t.marks.LoadOrStore(line, marksOf(t.Line(line)))
+	}
+	marks := kept.([]mark)
+	return marks[sort.Search(len(marks), func(i int) bool { return isPast(marks[i]) })-1]
+}
+
+func marksOf(line string) []mark {
+	marks, units := []mark{{}}, 0
+	for at, r := range line {
+		if at >= len(marks)*markGap {
+			marks = append(marks, mark{at, units})
+		}
+		units += utf16.RuneLen(r)
+	}
+	return marks
 }
 
 // New indexes content.
@@ -107,11 +141,13 @@ func (t *Text) lineOf(offset int) int {
 
 // Offset converts a position to bytes. One past the end of its line, or of the text, stands for that end.
 func (t *Text) Offset(p Position) int {
-	line, units := t.Line(int(p.Line)), 0
-	for i, r := range line {
+	line := t.Line(int(p.Line))
+	from := t.markBefore(int(p.Line), func(m mark) bool { return m.units > int(p.Character) })
+	units := from.units
+	for i, r := range line[from.bytes:] {
 		units += utf16.RuneLen(r)
 		if units > int(p.Character) {
-			return t.LineStart(int(p.Line)) + i
+			return t.LineStart(int(p.Line)) + from.bytes + i
 		}
 	}
 	return t.LineStart(int(p.Line)) + len(line)
@@ -120,7 +156,9 @@ func (t *Text) Offset(p Position) int {
 // position converts a byte offset to a position.
 func (t *Text) position(offset int) Position {
 	line := t.lineOf(offset)
-	return Position{Line: uint32(line), Character: uint32(UTF16Len(t.content[t.starts[line]:offset]))}
+	start := t.starts[line]
+	from := t.markBefore(line, func(m mark) bool { return start+m.bytes > offset })
+	return Position{Line: uint32(line), Character: uint32(from.units + UTF16Len(t.content[start+from.bytes:offset]))}
 }
 
 // RangeOf converts a stretch of bytes to a range.

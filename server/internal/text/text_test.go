@@ -48,6 +48,17 @@ func TestEditsEqualAFreshText(t *testing.T) {
 	})
 }
 
+func TestPositionsInLongLines(t *testing.T) {
+	content := strings.Repeat("aé🚀", markGap) + "\r\n" + strings.Repeat("b", 3*markGap) + "\n"
+	text := New(content)
+	for _, offset := range boundaries(content) {
+		want := plainPosition(content, offset)
+		if text.position(offset) != want || text.Offset(want) != offset {
+			t.Fatalf("byte %d is at %v, and %v is byte %d", offset, text.position(offset), want, text.Offset(want))
+		}
+	}
+}
+
 func TestPositionsPastAnEndStandForIt(t *testing.T) {
 	got := New("ab\r\n🚀").Edit(Range{Position{0, 99}, Position{0, 99}}, "!").Edit(Range{Position{7, 0}, Position{1, 1}}, "?")
 	if got.content != "ab!\r\n?" {
