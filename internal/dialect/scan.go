@@ -5,9 +5,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	marktext "github.com/yuin/goldmark/text"
+
+	"github.com/mentionls/mentionls/internal/markdown"
 )
 
 // MaxPathBytes is the length of the longest path. Stopping there keeps a scan of one endless word linear.
@@ -65,9 +67,11 @@ type Run struct{ Start, End int }
 func TextRuns(document string) (runs []Run) {
 	offset := frontMatterLength(document)
 	body := document[offset:]
+	source := []byte(body)
+	markdown.Flatten(source)
 	add := func(start, end int) { runs = append(runs, Run{offset + start, offset + end}) }
 	// The visitor returns no error.
-	_ = ast.Walk(goldmark.DefaultParser().Parse(marktext.NewReader([]byte(body))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(markdown.NewParser(parser.DefaultBlockParsers()).Parse(marktext.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}

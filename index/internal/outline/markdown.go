@@ -13,15 +13,12 @@ import (
 	mdutil "github.com/yuin/goldmark/util"
 
 	"github.com/mentionls/mentionls/internal/lazy"
+	"github.com/mentionls/mentionls/internal/markdown"
 )
 
-const (
-	// maxPeeks bounds the parser's time and memory, which grow with lines times
-	// nesting. A line of an ordinary document takes about three.
-	maxPeeks = 1 << 20
-	// maxMarkers bounds how deep quotes and lists nest: the parser is quadratic in that.
-	maxMarkers = 64
-)
+// maxPeeks bounds the parser's time and memory, which grow with lines times
+// nesting. A line of an ordinary document takes about three.
+const maxPeeks = 1 << 20
 
 // headings outlines a Markdown document.
 func headings(text []byte) []Symbol {
@@ -86,13 +83,7 @@ func (r *meteredReader) AdvanceLine() {
 func tameMarkdown(text []byte) []byte {
 	source := bytes.Clone(text[:min(len(text), maxGuessed)])
 	blank(source[:frontMatterEnd(source)])
-	for line := range bytes.Lines(source) {
-		rest := bytes.TrimLeft(line, " \t>-+*.)0123456789")
-		isRule := len(bytes.Trim(line, " \t\r\n-")) == 0 && !bytes.Contains(line, []byte("- -"))
-		if len(line)-len(rest) > maxMarkers && !isRule {
-			line[maxMarkers] = 'x'
-		}
-	}
+	markdown.Flatten(source)
 	return source
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/mentionls/mentionls/internal/lazy"
+	"github.com/mentionls/mentionls/internal/markdown"
 )
 
 // span is a stretch of a text in bytes, with the end excluded.
@@ -63,9 +64,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 			blocks[i] = util.Prioritized(verbatimBlocks{p}, block.Priority)
 		}
 	}
-	return parser.NewParser(parser.WithBlockParsers(blocks...),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
+	return markdown.NewParser(blocks)
 })
 
 // verbatimBlocks opens only the HTML blocks that hold no prose.
@@ -100,6 +99,7 @@ func readMarkup(content string) markup {
 	for _, at := range admonition().FindAllSubmatchIndex(r.source, -1) {
 		copy(r.source[at[2]:], "-   x")
 	}
+	markdown.Flatten(r.source)
 	// The visitor returns no error.
 	_ = ast.Walk(markdownParser().Parse(text.NewReader(r.source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
