@@ -60,6 +60,7 @@ func All() []Section {
 		{"dependencies", "Dependencies", false, dependencies},
 		{"zoekt", "A Zoekt source", false, onZoekt},
 		{"polling", "Without file events", false, withoutEvents},
+		{"growth", "Ten times the input", false, growth},
 		{"ranking", "Ranking", false, ranking},
 		{"replay", "Keys to the file", false, replay},
 		{"attach", "The budget, and traces", false, attach},
