@@ -1,4 +1,4 @@
-// Bench measures the mentionls binary beside fzf, fff and ripgrep, and writes
+// Bench measures the mentionls binary beside fzf, fff, ripgrep and Zoekt, and writes
 // docs/performance.md. Start it with bench/run, which fetches what it needs.
 package main
 

@@ -27,7 +27,8 @@ func (e example) outcome(w weights) outcome {
 	isWanted := func(row int) bool { return slices.Contains(slices.Concat(e.Wanted...), e.paths[row]) }
 	for row := range rows {
 		rows[row], scores[row] = row, w.score(e.strengths[row])
-		if all += math.Exp(scores[row]); isWanted(row) {
+		all += math.Exp(scores[row])
+		if isWanted(row) {
 			wanted += math.Exp(scores[row])
 		}
 	}
@@ -76,7 +77,8 @@ func summarize(outcomes []outcome) summary {
 	}
 	for _, o := range outcomes {
 		part := mix[o.kind] / counts[o.kind]
-		if s.bits, parts = s.bits+part*o.bits, parts+part; o.place == 0 {
+		s.bits, parts = s.bits+part*o.bits, parts+part
+		if o.place == 0 {
 			s.first[o.kind] += 100 / counts[o.kind]
 		}
 	}

@@ -141,7 +141,8 @@ func (c choice) addGradient(w, gradient []float64) {
 	best, all, wanted := slices.Max(odds), 0.0, 0.0
 	for row := range odds {
 		odds[row] = math.Exp(odds[row] - best)
-		if all += odds[row]; c.wanted[row] {
+		all += odds[row]
+		if c.wanted[row] {
 			wanted += odds[row]
 		}
 	}

@@ -54,7 +54,8 @@ func (o options) judge(ctx context.Context, out io.Writer, trees []*tree, exampl
 		return err
 	}
 	columns = append(columns, column{"BM25", slices.Concat(plain...)})
-	if o.withModel = false; o.beside != "" {
+	o.withModel = false
+	if o.beside != "" {
 		picked, searched, err := o.answers(ctx, o.beside, judged)
 		if err != nil {
 			return err

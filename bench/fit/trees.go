@@ -131,7 +131,8 @@ func (o options) labelledTrees(ctx context.Context) (trees []*tree, err error) {
 	for _, c := range corpora {
 		t := &tree{repository: c.Name, dir: filepath.Join(o.corpora, c.Name), heldOut: c.Set == questions.HeldOut || slices.Contains(replayed, c.Name)}
 		for _, q := range c.Questions {
-			if q.Kind = labelledKinds[q.Kind]; q.Kind != question {
+			q.Kind = labelledKinds[q.Kind]
+			if q.Kind != question {
 				q.Text += " "
 			}
 			t.prompts = append(t.prompts, q)

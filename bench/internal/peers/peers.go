@@ -1,4 +1,4 @@
-// Package peers runs the programs that mentionls is measured against: fzf, fff and ripgrep.
+// Package peers runs the programs that mentionls is measured against: fzf, fff, ripgrep and Zoekt.
 package peers
 
 import (

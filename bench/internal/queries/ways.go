@@ -129,7 +129,8 @@ func folderAndName(between string) func(*rand.Rand) habit {
 			if len(f.folders) < up || len(f.words) == 0 {
 				return "", ""
 			}
-			if name = head(f.stem, nameShare); lastWord {
+			name = head(f.stem, nameShare)
+			if lastWord {
 				name = f.words[len(f.words)-1]
 			}
 			return head(f.folders[len(f.folders)-up], folderShare), name

@@ -34,7 +34,8 @@ type Question struct {
 
 func rowsOf(tsv string) (rows [][]string) {
 	for line := range strings.Lines(tsv) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			rows = append(rows, strings.Split(line, "\t"))
 		}
 	}
