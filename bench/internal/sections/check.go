@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -61,12 +62,18 @@ func checking(t *trial) error {
 	inWarnings, errWarnings := t.judge("check", warnings)
 	inFixes, errFixes := t.judge("edits", fixes)
 	inMoves, errMoves := t.judge("edits", moves.others)
-	t.Say("In all the documents of %d repositories held out of tuning, half of them with a site or a vault, [model-labelled](../bench/labels/check.tsv) errors: %s; warnings: %s. One repository has %d of them. Dead references that agnix reports: %d.",
-		repositories, inErrors, inWarnings, mostInOne, byAgnix)
-	t.Say("[Model-labelled](../bench/labels/edits.tsv) edits of `--fix`: %s. After the repositories' real renames, it repairs %d of %d references rightly, and %d wrongly.", inFixes, renames.right, renames.all, renames.wrong)
-	t.Say("In %d moves of things that the documents name, `mv` edits %d links that then lead to the same file; its other edits, model-labelled: %s.", moves.moves, moves.links, inMoves)
-	t.Say("It lists %d files as left, and is silent about %d that spell the whole old path. The reverse move restores every byte after %d.", moves.left, moves.silent, moves.restored)
-	t.Say("With nothing stored, 5,000 files with 1,550 references take %s to check.", checked.median())
+	t.Say("All the documents of %d repositories held out of tuning, half of them with a site or a vault. The [findings](../bench/labels/check.tsv) and the [edits](../bench/labels/edits.tsv) are model-labelled.", repositories)
+	t.Say("`mv` makes %d moves of things that the documents name. One repository has %d of the findings.", moves.moves, mostInOne)
+	t.Row("Errors that `check` reports", inErrors.String(), fmt.Sprintf("dead references that agnix reports: %d", byAgnix))
+	t.Row("Warnings", inWarnings.String())
+	t.Row("Edits that `--fix` makes", inFixes.String())
+	t.Row(fmt.Sprintf("Repairs of %d references, after the repositories' real renames", renames.all), fmt.Sprintf("%d right, %d wrong", renames.right, renames.wrong))
+	t.Row("Links that `mv` edits, and that then lead to the same file", strconv.Itoa(moves.links))
+	t.Row("Its other edits", inMoves.String())
+	t.Row("Files that it lists as left", strconv.Itoa(moves.left))
+	t.Row("Files that still spell the whole old path, and are not listed", strconv.Itoa(moves.silent))
+	t.Row("Moves whose reverse restores every byte", strconv.Itoa(moves.restored))
+	t.Row("Checking 5,000 files with 1,550 references, with nothing stored", checked.median())
 	return errors.Join(errErrors, errWarnings, errFixes, errMoves)
 }
 
