@@ -48,7 +48,9 @@ func (s *Snapshot) entry(path, at string, flags paths.Flags) Entry {
 	if outside, ok := errors.AsType[*OutsideError](err); ok {
 		info, err := os.Stat(outside.Target)
 		e.Link.Outside, e.Folder = outside.Target, err == nil && info.IsDir()
-	} else if e.Link.Broken = err != nil; err == nil {
+	} else if err != nil {
+		e.Link.Broken = true
+	} else {
 		kind, _, _ := d.Stat(target)
 		e.target, e.Folder = target, kind == disk.Directory
 	}

@@ -114,7 +114,8 @@ func difference(before, after *paths.Table, batches []watch.Changes) Changes {
 	for dir, deep := range folders.Folders {
 		c.compare(dir, deep)
 	}
-	if result.Overflow = result.Overflow || len(c.found) > maxChanges; result.Overflow {
+	result.Overflow = result.Overflow || len(c.found) > maxChanges
+	if result.Overflow {
 		return result
 	}
 	for _, path := range slices.Sorted(maps.Keys(c.found)) {

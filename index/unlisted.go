@@ -33,7 +33,8 @@ func (s *Snapshot) explore(ctx context.Context, tops []string, budget int) (*pat
 		}
 		entries, _ := s.listReal(realDir)
 		for i, e := range entries {
-			if entries[i].Flags &^= paths.Ignored; entries[i].Flags == paths.Directory {
+			entries[i].Flags &^= paths.Ignored
+			if entries[i].Flags == paths.Directory {
 				queue = append(queue, paths.Join(queue[0], e.Name))
 			}
 		}

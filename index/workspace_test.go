@@ -187,7 +187,8 @@ func TestIgnoreRulesAgreeWithGit(t *testing.T) {
 		w := open(t, Options{Root: root, OneShot: true})
 		ours, all := map[string]bool{}, ""
 		for path, flags := range current(t, w).table.Below("") {
-			if all += path + "\x00"; flags&paths.Ignored != 0 {
+			all += path + "\x00"
+			if flags&paths.Ignored != 0 {
 				ours[path] = true
 			}
 		}

@@ -77,7 +77,8 @@ func (w *writer) start(ctx context.Context) {
 		w.watcher = watch.None{}
 	} else if !w.polling {
 		var err error
-		if w.watcher, err = watch.Events(w.disk); !errors.Is(err, errors.ErrUnsupported) {
+		w.watcher, err = watch.Events(w.disk)
+		if !errors.Is(err, errors.ErrUnsupported) {
 			w.whyPolling = err
 		}
 		w.polling = err != nil

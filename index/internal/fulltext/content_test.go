@@ -175,7 +175,8 @@ func TestHoldingAndRankEqualAPlainSearch(t *testing.T) {
 				ranked = append(ranked, file.Path)
 			}
 			slices.Sort(want)
-			if slices.Sort(holding); !slices.Equal(holding, want) || !slices.Equal(slices.Sorted(slices.Values(ranked)), want) {
+			slices.Sort(holding)
+			if !slices.Equal(holding, want) || !slices.Equal(slices.Sorted(slices.Values(ranked)), want) {
 				t.Errorf("%v: %d files hold them and %d are ranked, want %d", words, len(holding), len(ranked), len(want))
 			}
 			request.Limit = 5

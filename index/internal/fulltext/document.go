@@ -94,7 +94,8 @@ func (a *Analyzer) Symbols(file File, all []outline.Symbol) *Document {
 		}
 		// A name may be written with its scope, as in Ruby's class A::B.
 		for _, name := range [...]string{name, name[strings.LastIndexAny(name, ".:")+1:]} {
-			if name = nameTerm(name); name != "" && (how == defined || whole.terms[name] == nil) {
+			name = nameTerm(name)
+			if name != "" && (how == defined || whole.terms[name] == nil) {
 				whole.set(name, how)
 			}
 		}

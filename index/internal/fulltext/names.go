@@ -20,7 +20,8 @@ func (r *Reader) Definers(ctx context.Context, name string, limit int, keep func
 	var failure error
 	err := r.each(ctx, names, nameTerm(name), func(posting *index.TermFieldDoc) bool {
 		var file File
-		if file, failure = r.file(posting.ID.Value()); failure == nil && keep(file) {
+		file, failure = r.file(posting.ID.Value())
+		if failure == nil && keep(file) {
 			found = append(found, Definer{file, posting.Freq == defined})
 		}
 		return failure == nil && len(found) < limit
@@ -103,7 +104,8 @@ func (s *subsequence) CanMatch(state int) bool  { return state > 0 }
 func (s *subsequence) WillAlwaysMatch(int) bool { return false }
 
 func (s *subsequence) Accept(state int, c byte) int {
-	switch s.steps--; {
+	s.steps--
+	switch {
 	case s.steps < 0 || state == 0:
 		return 0
 	case state <= len(s.text) && s.text[state-1] == c:

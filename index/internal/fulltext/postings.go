@@ -29,7 +29,8 @@ func (l *lists) eachList(field Field, term string, visit func(first uint32) erro
 			}
 			l.dictionaries[field] = append(l.dictionaries[field], dictionary)
 		}
-		if l.list, err = l.dictionaries[field][i].PostingsList(spelled, s.Deleted(), l.list); err == nil && l.list.Count() > 0 {
+		l.list, err = l.dictionaries[field][i].PostingsList(spelled, s.Deleted(), l.list)
+		if err == nil && l.list.Count() > 0 {
 			err = visit(first)
 		}
 		if err != nil {

@@ -69,7 +69,8 @@ func (r *Reader) Holding(ctx context.Context, field Field, terms []string, limit
 			return nil, err
 		}
 		defer postings.Close()
-		if lists[i] = postings; postings.Count() == 0 {
+		lists[i] = postings
+		if postings.Count() == 0 {
 			return nil, nil
 		}
 	}

@@ -83,7 +83,8 @@ func Split(text []byte, visit func(start, end int)) {
 			continue
 		case digit:
 			var plain bool
-			if at, plain = endOfNumber(text, at); !plain || at-start > maxNumberDigits {
+			at, plain = endOfNumber(text, at)
+			if !plain || at-start > maxNumberDigits {
 				continue
 			}
 		case small, capital:
@@ -169,7 +170,8 @@ func (a *Analyzer) field(name Field, text []byte) *field {
 		if t == nil {
 			t = a.learn(string(text[start:end]))
 		}
-		if t.count++; t.count == 1 {
+		t.count++
+		if t.count == 1 {
 			a.seen = append(a.seen, t)
 		}
 		f.length++

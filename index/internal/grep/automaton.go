@@ -77,7 +77,8 @@ func (a *automaton) feed(s state, text []byte) (state, int) {
 		}
 		r, size := utf8.DecodeRune(text[at:])
 		if r != '\r' || at+1 < len(text) && text[at+1] != '\n' {
-			if s = a.step(s, r); s == matched {
+			s = a.step(s, r)
+			if s == matched {
 				return s, at
 			}
 		}

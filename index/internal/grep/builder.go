@@ -105,7 +105,8 @@ func (b *Builder) endBlock(end block) {
 	place := len(b.blocks) % groupSize
 	b.group[place] = append(b.group[place][:0], b.hashes[:b.count]...)
 	b.forget()
-	if b.blocks = append(b.blocks, end); place == groupSize-1 {
+	b.blocks = append(b.blocks, end)
+	if place == groupSize-1 {
 		b.endGroup(groupSize)
 	}
 }

@@ -80,7 +80,8 @@ func DecodeFilter(data []byte) (Filter, error) {
 			return Filter{}, errMalformed
 		}
 		rows, width := int(order.Uint16(data)), min(blocks, groupSize)
-		if data = data[rowsLength:]; rows == 0 || len(data) < 8*rows*width {
+		data = data[rowsLength:]
+		if rows == 0 || len(data) < 8*rows*width {
 			return Filter{}, errMalformed
 		}
 		g := newGroup(rows, width)

@@ -67,7 +67,8 @@ func plainScan(raw []byte, text string, options Options) (lines []Line) {
 	number := 0
 	for line := range strings.Lines(string(decoded)) {
 		number++
-		if line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"); pattern.MatchString(line) {
+		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		if pattern.MatchString(line) {
 			lines = append(lines, Line{number, line})
 		}
 	}

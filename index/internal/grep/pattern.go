@@ -62,7 +62,8 @@ func Compile(text string, options Options) (*Pattern, error) {
 	required := analyze(tree).requirement()
 	p.trigrams = required.trigrams()
 	texts := required.needles()
-	if p.sequence = bestSequence(tree, shortest(texts)); p.sequence == nil {
+	p.sequence = bestSequence(tree, shortest(texts))
+	if p.sequence == nil {
 		for _, text := range texts {
 			p.needles = append(p.needles, newNeedle(text))
 		}

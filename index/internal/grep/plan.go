@@ -119,7 +119,8 @@ func concatenate(shapes []shape) shape {
 			continue
 		}
 		required = append(required, shape{spellings: stretch}.requirement(), next.requires)
-		if stretch = next.spellings; stretch == nil {
+		stretch = next.spellings
+		if stretch == nil {
 			stretch = []string{""}
 		}
 	}

@@ -141,12 +141,14 @@ func (r *reader) next(from, to, size int64) (chunk, error) {
 	// A short read is the end too: the file has shrunk.
 	if int64(len(raw)) == size && from+size < to {
 		end := r.lastLineEnd(raw)
-		if c.unfinished = end == 0; c.unfinished {
+		c.unfinished = end == 0
+		if c.unfinished {
 			end = r.lastCharacter(raw)
 		}
 		raw, c.end = raw[:end], from+int64(end)
 	}
-	if c.text = raw; !r.format.plain {
+	c.text = raw
+	if !r.format.plain {
 		c.text = r.charset.ToUTF8(raw)
 	}
 	if r.format.onlyCR && bytes.IndexByte(c.text, '\r') >= 0 {

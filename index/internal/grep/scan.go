@@ -141,7 +141,8 @@ func (s *scanner) scanPartOfLine(part []byte, unfinished bool) {
 		}
 		s.tail = append(s.tail[:0], around(s.tail, len(s.tail))...)
 	}
-	if s.midLine = unfinished; !unfinished {
+	s.midLine = unfinished
+	if !unfinished {
 		s.line++
 	}
 }

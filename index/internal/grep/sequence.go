@@ -103,7 +103,8 @@ func (d *sequenceFinder) addLetter(r rune, anyCase bool) {
 		return
 	}
 	var c class
-	if c.add(r); anyCase && 'a' <= fold(r) && fold(r) <= 'z' {
+	c.add(r)
+	if anyCase && 'a' <= fold(r) && fold(r) <= 'z' {
 		c.add(r ^ caseBit)
 	}
 	d.extend(c, 1)
@@ -116,7 +117,8 @@ func (d *sequenceFinder) addRepeat(re *syntax.Regexp, minCount, maxCount int) {
 		d.cut()
 		return
 	}
-	if d.extend(c, minCount); minCount != maxCount {
+	d.extend(c, minCount)
+	if minCount != maxCount {
 		d.cut()
 		d.extend(c, minCount)
 	}
@@ -153,7 +155,8 @@ func (s *classSequence) index(text []byte, from int) int {
 		failed = next
 	}
 	for ; from < len(text); from++ {
-		if failed = failed<<1 | m[text[from]]; failed>>last&1 == 0 {
+		failed = failed<<1 | m[text[from]]
+		if failed>>last&1 == 0 {
 			return from + 1 - s.length
 		}
 	}

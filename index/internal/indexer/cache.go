@@ -160,7 +160,8 @@ func (c *cache) discard(s *stage, damage error) error {
 	if err := os.RemoveAll(filepath.Join(c.dir, s.name)); err != nil {
 		return err
 	}
-	if s.rebuilds++; s.rebuilds > maxRebuilds {
+	s.rebuilds++
+	if s.rebuilds > maxRebuilds {
 		s.rebuilds = maxRebuilds - 1
 		return damage
 	}
@@ -173,7 +174,8 @@ func (c *cache) fail(s *stage, cause error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.closeStore(s)
-	if c.releaseIfLost(); c.lock == nil {
+	c.releaseIfLost()
+	if c.lock == nil {
 		return // The files are no longer this process's to remove.
 	}
 	if errors.Is(cause, fulltext.ErrDamaged) {

@@ -54,7 +54,8 @@ func (c *cache) release() error {
 		c.closeStore(s)
 	}
 	lock := c.lock
-	if c.lock = nil; lock == nil {
+	c.lock = nil
+	if lock == nil {
 		return nil
 	}
 	_ = os.Remove(filepath.Join(c.dir, holderFile)) // The next holder writes it anew.

@@ -28,7 +28,8 @@ func (l *filterLog) loadFiles(ctx context.Context) (map[string]*File, error) {
 		if err != nil {
 			return err
 		}
-		if delete(lacking, f.Path); len(filter) == 0 {
+		delete(lacking, f.Path)
+		if len(filter) == 0 {
 			delete(files, f.Path)
 			lacking[f.Path] = f
 		} else if f.Filter, err = grep.DecodeFilter(filter); err == nil {

@@ -84,7 +84,8 @@ func (w *writer) rescanAll(ctx context.Context, files Paths, dirty map[string]ui
 		if at, ok := position(before.byPath, path); ok {
 			listed[at] = true
 		}
-		if seen++; total > 0 && seen%filterBatch == 0 {
+		seen++
+		if total > 0 && seen%filterBatch == 0 {
 			w.alter(func() { w.progress[Filters].done = float64(seen-filterBatch) / float64(total) })
 		}
 	})
@@ -106,7 +107,8 @@ func (w *writer) refresh(ctx context.Context, paths Paths, dirty map[string]uint
 	var batch []string
 	for path := range paths {
 		visit(path)
-		if batch = append(batch, path); len(batch) == filterBatch {
+		batch = append(batch, path)
+		if len(batch) == filterBatch {
 			if err := w.refreshBatch(ctx, batch, dirty); err != nil {
 				return err
 			}

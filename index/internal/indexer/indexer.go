@@ -131,7 +131,8 @@ func (x *Indexer) Update(paths Paths, changed []string, rescan bool) {
 	var due []string
 	for _, path := range changed {
 		if x.enabled() {
-			if x.dirty[path] = resting; !x.restsLocked(path) {
+			x.dirty[path] = resting
+			if !x.restsLocked(path) {
 				due = append(due, path)
 			}
 		}

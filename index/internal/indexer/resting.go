@@ -40,15 +40,18 @@ func (x *Indexer) restsLocked(path string) bool {
 			maps.DeleteFunc(x.streaks, isOver)
 			x.pruned = now
 		}
-		if s = new(streak); len(x.streaks) < maxTracked {
+		s = new(streak)
+		if len(x.streaks) < maxTracked {
 			x.streaks[path] = s
 		}
 	}
-	if s.latest = now; s.timer != nil {
+	s.latest = now
+	if s.timer != nil {
 		s.timer.Reset(min(s.due.Sub(now), calmAfter))
 		return true
 	}
-	if s.indexed++; s.indexed <= freeChanges {
+	s.indexed++
+	if s.indexed <= freeChanges {
 		return false
 	}
 	rest := min(minRest<<min(s.indexed-freeChanges-1, 10), maxRest)

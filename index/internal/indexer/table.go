@@ -85,7 +85,8 @@ func (t *Table) with(changes map[string]*File) *Table {
 	for _, path := range slices.Sorted(maps.Keys(changes)) {
 		at, found := position(rest, path)
 		merged = append(merged, rest[:at]...)
-		if rest = rest[at:]; found {
+		rest = rest[at:]
+		if found {
 			rest = rest[1:]
 		}
 		if f := changes[path]; f != nil {

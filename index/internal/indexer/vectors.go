@@ -95,7 +95,8 @@ func (s *vectorStore) put(path string, f *meaning.File) {
 		s.bytes -= sizeOf(old)
 		delete(s.files, path)
 	}
-	if s.set = nil; f != nil {
+	s.set = nil
+	if f != nil {
 		s.files[path], s.bytes = f, s.bytes+sizeOf(f)
 	}
 }
@@ -152,7 +153,8 @@ func (s *vectorStore) Add(ctx context.Context, worker int, texts iter.Seq2[fullt
 
 func recordOf(f *meaning.File) record {
 	return func(data []byte) []byte {
-		if data = appendFile(data, f.File); f.IsEmpty() {
+		data = appendFile(data, f.File)
+		if f.IsEmpty() {
 			return data
 		}
 		return f.Append(data)

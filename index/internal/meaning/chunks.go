@@ -44,7 +44,8 @@ func chunksOf(text []byte, symbols []outline.Symbol) (chunks []chunk) {
 		if startsSymbol && named == 0 {
 			named = symbols[0].Line
 		}
-		if at = (place{at.offset + len(line), at.line + 1}); len(bytes.TrimSpace(line)) == 0 {
+		at = (place{at.offset + len(line), at.line + 1})
+		if len(bytes.TrimSpace(line)) == 0 {
 			paragraph = at
 		}
 	}

@@ -41,7 +41,8 @@ func NewEmbedder(m *model.Static) *Embedder { return &Embedder{model: m, words: 
 
 // vector returns the model's vector for the different words of a text. Identifiers are split, and punctuation and numbers left out.
 func (e *Embedder) vector(text []byte) []float32 {
-	if e.texts++; len(e.words) > maxRemembered {
+	e.texts++
+	if len(e.words) > maxRemembered {
 		clear(e.words)
 	}
 	sum := make([]float32, e.model.Dimensions())

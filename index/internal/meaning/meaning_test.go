@@ -56,7 +56,8 @@ func FuzzChunksCoverTheText(f *testing.F) {
 		text := []byte(strings.Repeat(piece, max(times, 0)%5000))
 		var joined []byte
 		for _, c := range chunksOf(text, []outline.Symbol{{Line: symbolLine, StartLine: symbolLine}}) {
-			if joined = append(joined, c.text...); c.line < 1 || len(c.text) == 0 {
+			joined = append(joined, c.text...)
+			if c.line < 1 || len(c.text) == 0 {
 				t.Errorf("a chunk of %d bytes is at line %d", len(c.text), c.line)
 			}
 		}

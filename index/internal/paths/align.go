@@ -118,7 +118,8 @@ func (a *aligner) run(p *pattern, n name, before []int32, first int, reached []i
 	for j := range len(p.text) {
 		seed := int32(noMatch)
 		if j >= first && j < len(before) && !isContinuation(p.text[j]) {
-			if seed = before[j]; reached != nil && j > 0 {
+			seed = before[j]
+			if reached != nil && j > 0 {
 				seed += costNextFolder
 			}
 		}
@@ -131,7 +132,8 @@ func (a *aligner) run(p *pattern, n name, before []int32, first int, reached []i
 		}
 		best = alignment{cost: noMatch}
 		for _, each := range previous {
-			if each.cost += a.exitCost(each.last(), stem); each.cost < best.cost {
+			each.cost += a.exitCost(each.last(), stem)
+			if each.cost < best.cost {
 				best = each
 			}
 		}
@@ -157,7 +159,8 @@ func (a *aligner) step(row, previous []alignment, p *pattern, j int, seed int32)
 			if from >= at {
 				break
 			}
-			if each.cost += a.jumpCost(from, at); each.cost < best.cost && (!glued || from+1 == at) {
+			each.cost += a.jumpCost(from, at)
+			if each.cost < best.cost && (!glued || from+1 == at) {
 				best = each
 			}
 		}

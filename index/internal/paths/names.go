@@ -40,7 +40,8 @@ func RankNames(ctx context.Context, names []string, query string) ([]int, error)
 	matcher, scores := NewNameMatcher(query), make([]float64, len(names))
 	order := []int{}
 	for at, spelled := range names {
-		if scores[at] = matcher.Score(spelled); scores[at] > 0 {
+		scores[at] = matcher.Score(spelled)
+		if scores[at] > 0 {
 			order = append(order, at)
 		}
 	}

@@ -38,7 +38,8 @@ func (w *worker) reach(f *folder, sets []bitset) int {
 	if longest == 0 || !sets[longest].anyIn(f) {
 		return 0
 	}
-	if longest = w.lettersIn(w.inFolders(f).found); longest == 0 || !sets[longest].anyIn(f) {
+	longest = w.lettersIn(w.inFolders(f).found)
+	if longest == 0 || !sets[longest].anyIn(f) {
 		return 0
 	}
 	return longest
@@ -141,7 +142,8 @@ folders:
 		}
 		for i, t := range w.words {
 			fuzzily := loosely && (weakCounts || f.initials&(1<<initialClass(t.fuzzy.text[0])) != 0)
-			if above[i] = t.leastCostIn(f, fuzzily); above[i] >= noMatch && !inName[i].anyIn(f) {
+			above[i] = t.leastCostIn(f, fuzzily)
+			if above[i] >= noMatch && !inName[i].anyIn(f) {
 				continue folders
 			}
 		}

@@ -183,7 +183,8 @@ func newFolder(listing Listing, start int) folder {
 	for prefix != "" {
 		var own name
 		own.spelled, prefix, _ = strings.Cut(prefix, "/")
-		if own.folded, folded, _ = strings.Cut(folded, "/"); own.folded != "" {
+		own.folded, folded, _ = strings.Cut(folded, "/")
+		if own.folded != "" {
 			f.ownFirst = own.folded[0]
 		}
 		f.initials, f.ownSize = f.initials|own.initials(), clampByte(len(own.folded))

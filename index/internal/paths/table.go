@@ -235,7 +235,8 @@ func runs(listings []Listing) iter.Seq[[]Listing] {
 		target := total/(total/segmentSize+1) + 1
 		start, size := 0, 0
 		for i, listing := range listings {
-			if size += len(listing.Entries) + 1; size < target && i < len(listings)-1 {
+			size += len(listing.Entries) + 1
+			if size < target && i < len(listings)-1 {
 				continue
 			}
 			if !yield(listings[start : i+1]) {

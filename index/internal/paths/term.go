@@ -82,7 +82,8 @@ func (t *term) chooseColumns() {
 		t.unbroken = append(t.unbroken, pairColumn(t.letters[i-1], t.letters[i]))
 	}
 	t.abbreviating, t.holding = slices.Concat(t.initial, t.inOrder), slices.Concat(t.unbroken, t.inOrder)
-	if t.starting = t.holding; len(t.letters) > 0 {
+	t.starting = t.holding
+	if len(t.letters) > 0 {
 		t.starting = slices.Concat([]int{firstColumn(t.letters[0])}, t.holding)
 	}
 }

@@ -58,7 +58,8 @@ func (w *worker) all(i int) bitset {
 	for len(w.sets) <= i {
 		w.sets = append(w.sets, nil)
 	}
-	if w.sets[i] = w.sets[i].full(w.segment); w.scan.query.Folders {
+	w.sets[i] = w.sets[i].full(w.segment)
+	if w.scan.query.Folders {
 		w.sets[i].and(w.segment, folderColumn)
 	}
 	return w.sets[i]
@@ -107,7 +108,8 @@ func (w *worker) consider(by way, i int, boost rank) {
 		return
 	}
 	w.found = append(w.found, candidate{r, at, v.typo, v.split})
-	if w.untilTrim--; w.untilTrim <= 0 {
+	w.untilTrim--
+	if w.untilTrim <= 0 {
 		w.trim()
 	}
 }

@@ -79,7 +79,8 @@ func Read(text string) (p Prompt) {
 			continue
 		}
 		// Only a line that fills most of a page's width was wrapped. An item of a list stands alone.
-		if paragraph = line; len(before) >= wrappedBytes && !strings.ContainsAny(line[:1], "-*+") {
+		paragraph = line
+		if len(before) >= wrappedBytes && !strings.ContainsAny(line[:1], "-*+") {
 			paragraph = before + " " + line
 		}
 		paragraph = paragraph[max(len(paragraph)-maxSentenceBytes, 0):]

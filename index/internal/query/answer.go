@@ -117,7 +117,8 @@ func (in *asking) matchOf(file *indexer.File, s *spotter, r reading, text []byte
 	if marks == nil {
 		marks = []mark{{line: 1}}
 	}
-	if m.hits, m.count = hitsOf(text, marks); exact != nil {
+	m.hits, m.count = hitsOf(text, marks)
+	if exact != nil {
 		m.count = max(m.count, exact.count)
 	}
 	if inPath {

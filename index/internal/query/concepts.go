@@ -75,7 +75,8 @@ func (q *question) choose() {
 	var run []int
 	for _, w := range q.sequence {
 		place, counts := places[w]
-		if run = append(run, place); !counts {
+		run = append(run, place)
+		if !counts {
 			run = run[:0]
 		}
 		if n := len(run); n >= 2 && run[n-2] != place {

@@ -88,7 +88,8 @@ func (e *Searcher) definedIn(ctx context.Context, v *view, file *indexer.File, p
 	}
 	mustMatch := []*grep.Pattern{pattern}
 	if stored {
-		if picked, mustMatch = pick(symbols), nil; len(picked) == 0 {
+		picked, mustMatch = pick(symbols), nil
+		if len(picked) == 0 {
 			return outcome{}
 		}
 	}

@@ -82,7 +82,8 @@ func (h *hit) shorten() {
 // forward returns the offset that is at most count code units after at.
 func forward(text string, at, count int) int {
 	for i, r := range text[at:] {
-		if count -= utf16.RuneLen(r); count < 0 {
+		count -= utf16.RuneLen(r)
+		if count < 0 {
 			return at + i
 		}
 	}
@@ -93,7 +94,8 @@ func forward(text string, at, count int) int {
 func backward(text string, at, count int) int {
 	for at > 0 {
 		r, size := utf8.DecodeLastRuneInString(text[:at])
-		if count -= utf16.RuneLen(r); count < 0 {
+		count -= utf16.RuneLen(r)
+		if count < 0 {
 			break
 		}
 		at -= size

@@ -14,7 +14,8 @@ func compileInclude(include string, literally func(string) string) (func(path st
 	var kept, excluded []glob.Pattern
 	for _, written := range splitGlobs(include) {
 		text, negated := strings.CutPrefix(strings.TrimSpace(written), "!")
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			continue
 		}
 		if literally != nil {

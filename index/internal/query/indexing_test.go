@@ -87,7 +87,8 @@ func TestStatusFollowsTheWork(t *testing.T) {
 	if status := w.Status(); !status.Progress.Building || !w.Progress(indexer.Filters).Building || status.IndexBytes != 0 {
 		t.Errorf("a lazy indexer that nobody waited for: %+v", status)
 	}
-	if w.wait(); changes.Load() == 0 || w.View(nil).Get("empty.txt") != nil {
+	w.wait()
+	if changes.Load() == 0 || w.View(nil).Get("empty.txt") != nil {
 		t.Errorf("%d changes were told; an empty file's entry is %v", changes.Load(), w.View(nil).Get("empty.txt"))
 	}
 	told := changes.Load()

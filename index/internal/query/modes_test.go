@@ -126,7 +126,8 @@ func TestAsk(t *testing.T) {
 			"what does useCart() give to me?": "web/hooks.tsx:1",
 		} {
 			r := w.search("q", query)
-			if r.Groups = r.Groups[:min(1, len(r.Groups))]; !slices.Contains(placesOf(r), want) {
+			r.Groups = r.Groups[:min(1, len(r.Groups))]
+			if !slices.Contains(placesOf(r), want) {
 				t.Errorf("%s: got %v first, want %s", query, placesOf(r), want)
 			}
 		}

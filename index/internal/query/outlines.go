@@ -46,7 +46,8 @@ func affordable(matches []*match) int {
 		if !outline.Outlines(m.file.Path) {
 			continue
 		}
-		if left -= m.size; left < 0 {
+		left -= m.size
+		if left < 0 {
 			return i
 		}
 	}

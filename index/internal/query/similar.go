@@ -118,7 +118,8 @@ func namesLike(r *fulltext.Reader, name nameQuery, count int) (names []string, c
 		if complete, err = r.Names(pass[0], pass[1], dictionarySteps, visit); err != nil {
 			return nil, false, err
 		}
-		if complete = complete && pass[0] == ""; len(scores) > count {
+		complete = complete && pass[0] == ""
+		if len(scores) > count {
 			break
 		}
 	}

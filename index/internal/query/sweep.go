@@ -83,7 +83,8 @@ func (t *tally) add(file *indexer.File, o outcome) {
 		t.capped = t.capped || o.match.count > maxHits
 	}
 	if o.failure != nil && !indexer.IsAbsent(o.failure) {
-		if t.failures++; t.failures == 1 {
+		t.failures++
+		if t.failures == 1 {
 			t.firstFailed, t.firstFailure = file.Path, o.failure
 		}
 	}
@@ -113,7 +114,8 @@ func (s *sweep) wave(ctx context.Context, total *tally, enough func(tally) bool)
 			if o := s.examine(ctx, s.rest[at]); o.match != nil || o.parsed > 0 || o.failure != nil {
 				mu.Lock()
 				outcomes = append(outcomes, examined{at, o})
-				if running.add(s.rest[at], o); enough(running) {
+				running.add(s.rest[at], o)
+				if enough(running) {
 					err = errEnough
 				}
 				mu.Unlock()

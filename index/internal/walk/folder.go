@@ -45,7 +45,8 @@ func (w *Walker) list(ctx context.Context, t task) listed {
 		if e.Type == disk.Directory && strings.HasPrefix(e.Name, disk.PartialPrefix) {
 			result.partials = append(result.partials, paths.Join(t.dir, e.Name))
 		}
-		if hasGit = hasGit || e.Name == ".git"; ignore.IsRuleFile(e.Name) {
+		hasGit = hasGit || e.Name == ".git"
+		if ignore.IsRuleFile(e.Name) {
 			w.watcher.AddRules(t.dir, e.Name)
 		}
 	}
@@ -137,13 +138,16 @@ func (r *refresh) take(t task, result listed) {
 		r.takeFailure(t.dir, result.err)
 		return
 	}
-	if delete(r.problems, t.dir); result.problems != nil {
+	delete(r.problems, t.dir)
+	if result.problems != nil {
 		r.problems[t.dir] = result.problems
 	}
-	if delete(r.unfinished, t.dir); result.unfinished {
+	delete(r.unfinished, t.dir)
+	if result.unfinished {
 		r.unfinished[t.dir] = true
 	}
-	if delete(r.partials, t.dir); result.partials != nil {
+	delete(r.partials, t.dir)
+	if result.partials != nil {
 		r.partials[t.dir] = result.partials
 	}
 	delete(r.links, t.dir)
@@ -187,7 +191,8 @@ func (r *refresh) takeScope(t task, scope *ignore.Scope) (changed bool) {
 	if before == nil {
 		before = t.parent
 	}
-	if delete(r.scopes, t.dir); t.dir == "" || !scope.Equal(t.parent) {
+	delete(r.scopes, t.dir)
+	if t.dir == "" || !scope.Equal(t.parent) {
 		r.scopes[t.dir] = scope
 	}
 	return !scope.Equal(before)
@@ -215,7 +220,8 @@ func (r *refresh) compare(dir string, before, after []paths.Entry) {
 func (r *refresh) touch(dir string, e paths.Entry) {
 	// Past this many, comparing all files is no dearer than keeping the list.
 	const maxTouched = 10_000
-	if r.Sweeping = r.Sweeping || len(r.Touched) > maxTouched; e.Flags == 0 && !r.Sweeping {
+	r.Sweeping = r.Sweeping || len(r.Touched) > maxTouched
+	if e.Flags == 0 && !r.Sweeping {
 		r.Touched = append(r.Touched, paths.Join(dir, e.Name))
 	}
 }

@@ -98,7 +98,8 @@ func (w *directoryChanges) rootIsReplaced() bool {
 
 func (w *directoryChanges) read() {
 	err := windows.ReadDirectoryChanges(w.handle, &w.buffer[0], uint32(len(w.buffer)), true, notifyFilter, nil, &w.request, 0)
-	if w.reading = err == nil; err != nil {
+	w.reading = err == nil
+	if err != nil {
 		w.fail(err)
 	}
 }
@@ -135,7 +136,8 @@ func (w *directoryChanges) drain() bool {
 		if errors.Is(err, windows.ERROR_IO_INCOMPLETE) {
 			break
 		}
-		switch w.reading = false; {
+		w.reading = false
+		switch {
 		case err == nil && size > 0:
 			w.decode(w.buffer[:size])
 		case err == nil, errors.Is(err, windows.ERROR_NOTIFY_ENUM_DIR), errors.Is(err, windows.ERROR_OPERATION_ABORTED):
