@@ -79,12 +79,8 @@ func (w *Workspace) Snapshot(ctx context.Context, need Need) (*Snapshot, error) 
 }
 
 // AwaitIndexed returns once the content indexes hold the writes that the snapshot has seen, or have failed to, which Status then reports.
-func (s *Snapshot) AwaitIndexed(ctx context.Context) error {
-	if !isTooBroad(s.workspace.options.Root) {
-		_ = s.workspace.indexer.Wait(ctx)
-	}
-	return ctx.Err()
-}
+// It fails with [ErrClosed] if the workspace is closed before that.
+func (s *Snapshot) AwaitIndexed(ctx context.Context) error { return s.workspace.indexer.Wait(ctx) }
 
 // look reports what the watcher finds within a budget, and records a look that found the whole tree unchanged.
 func (w *Workspace) look(budget time.Duration) watch.Outlook {
@@ -120,7 +116,9 @@ func (w *Workspace) awaitCurrent(ctx context.Context, need Need) error {
 	if err := w.await(ctx, w.walked); err != nil {
 		return err
 	}
-	if !w.mustCompare(need) && w.look(math.MaxInt64) == watch.Unchanged && (need < CurrentContent || w.rules.Recheck() == w.rulesApplied.Load()) {
+	// The rules are asked first. If the writer has just taken new ones, the look sees that it is still applying them.
+	sameRules := need < CurrentContent || w.rules.Recheck() == w.rulesApplied.Load()
+	if sameRules && !w.mustCompare(need) && w.look(math.MaxInt64) == watch.Unchanged {
 		return nil
 	}
 	return w.passBarrier(ctx, need)

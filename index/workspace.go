@@ -1,7 +1,6 @@
 package index
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"sync"
@@ -22,7 +21,7 @@ import (
 )
 
 // ErrClosed is the error of a workspace that was closed.
-var ErrClosed = errors.New("the workspace was closed")
+var ErrClosed = indexer.ErrClosed
 
 // Options are the settings of a workspace. They cannot change while it is open.
 type Options struct {
@@ -124,8 +123,7 @@ func Open(options Options) *Workspace {
 	w.models = model.Folder(options.ModelsDir).Open()
 	w.indexer = indexer.Open(indexer.Options{
 		Disk: w.disk, CacheDir: options.CacheDir, SiblingCaches: options.SiblingCaches, Models: w.models,
-		Lazy: options.OneShot || isTooBroad(options.Root),
-		Log:  options.Log, OnChange: options.OnChange, OnErase: options.OnErase,
+		Lazy: options.OneShot, Log: options.Log, OnChange: options.OnChange, OnErase: options.OnErase,
 	})
 	w.searcher = query.NewSearcher(w.indexer, w.disk, w.parser, w.models)
 	w.close = sync.OnceValue(w.shutDown)

@@ -252,6 +252,18 @@ func TestClosedWorkspaceSaysSo(t *testing.T) {
 	}
 }
 
+func TestAWaitThatClosingCutsShortSaysSo(t *testing.T) {
+	// This workspace indexes nothing until somebody waits.
+	w := open(t, Options{Root: newRoot(t), CacheDir: t.TempDir(), OneShot: true})
+	s := current(t, w)
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if err := s.AwaitIndexed(t.Context()); !errors.Is(err, ErrClosed) {
+		t.Errorf("got %v, with the content at %+v", err, w.Status().Content)
+	}
+}
+
 func TestARestartReadsNoFileAgain(t *testing.T) {
 	options := Options{Root: newRoot(t), CacheDir: t.TempDir()}
 	shell(t, options.Root, "mkdir src; echo 'package a' > src/a.go; echo notes > notes.txt")

@@ -29,8 +29,8 @@ func (x *Indexer) restoreFilters(ctx context.Context) {
 	x.alter(func() { x.table = stored })
 }
 
-// refreshFilters brings the table up to the latest update, whose number it returns.
-func (w *writer) refreshFilters(ctx context.Context) (uint64, error) {
+// refreshFilters brings the table up to the latest update.
+func (w *writer) refreshFilters(ctx context.Context) error {
 	w.mu.Lock()
 	update, files, rescan, dirty := w.updates, w.paths, w.rescan > 0, maps.Clone(w.dirty)
 	w.mu.Unlock()
@@ -43,7 +43,7 @@ func (w *writer) refreshFilters(ctx context.Context) (uint64, error) {
 		err = w.refresh(ctx, maps.Keys(dirty), dirty, func(string) {})
 	}
 	if err != nil {
-		return update, err
+		return err
 	}
 	looked := rescan || len(dirty) > 0
 	if looked {
@@ -67,7 +67,7 @@ func (w *writer) refreshFilters(ctx context.Context) (uint64, error) {
 	if looked {
 		w.pack(ctx)
 	}
-	return update, nil
+	return nil
 }
 
 func (w *writer) rescanAll(ctx context.Context, files Paths, dirty map[string]uint64) error {

@@ -26,8 +26,8 @@ import (
 	"github.com/mentionls/mentionls/internal/model"
 )
 
-// ErrClosed is what a caller gets who was waiting when the indexer was closed.
-var ErrClosed = errors.New("the indexer is closed")
+// ErrClosed is what a caller gets who was waiting when the indexer was closed, which happens with its workspace.
+var ErrClosed = errors.New("the workspace was closed")
 
 // Paths lists the files of one immutable snapshot. It can be ranged over many
 // times, from several goroutines. It names only regular files that are neither

@@ -66,9 +66,12 @@ func (w *writer) delayStart(ctx context.Context) {
 
 // step does a little work, and reports whether every stage has caught up.
 func (w *writer) step(ctx context.Context) bool {
+	// An update may ask for a store to be opened anew, so only those that came before the cache was opened count as dealt with.
+	w.mu.Lock()
+	update := w.updates
+	w.mu.Unlock()
 	w.cache.open()
-	update, err := w.refreshFilters(ctx)
-	if err != nil {
+	if err := w.refreshFilters(ctx); err != nil {
 		w.giveUp(ctx, update, err)
 		return false
 	}
