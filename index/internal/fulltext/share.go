@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const (
@@ -36,7 +38,7 @@ func Share(dir, other, version string) {
 	const attempts = 3
 	for range attempts {
 		if os.RemoveAll(draft) == nil && prepare(draft, version) == nil && linkSegments(draft, other) == nil {
-			_ = os.Rename(draft, dir)
+			_ = robustio.Rename(draft, dir) // Windows refuses while a file in the folder is open, as in a virus scanner.
 			return
 		}
 	}

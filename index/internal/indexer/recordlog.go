@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/mentionls/mentionls/index/internal/fulltext"
 )
 
@@ -166,7 +168,7 @@ func (l *recordLog) save(ctx context.Context, changed, all iter.Seq[record], all
 	draft := l.path + ".new"
 	err := l.write(ctx, draft, os.O_CREATE|os.O_TRUNC, l.header, all)
 	if err == nil {
-		err = os.Rename(draft, l.path)
+		err = robustio.Rename(draft, l.path) // Windows refuses while another process reads the old log.
 	}
 	if err != nil {
 		l.written = nil
