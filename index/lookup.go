@@ -154,13 +154,6 @@ func (s *Snapshot) Has(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// EntryFile returns the file that stands for a folder, such as its index.ts or __init__.py.
-func (s *Snapshot) EntryFile(dir string) (Entry, bool) {
-	path, ok := s.table.EntryFile(dir)
-	entry, err := s.lookupExactly(path)
-	return entry, ok && err == nil
-}
-
 // Literal returns a glob in which the names that hold square brackets, and that some entry has, stand for themselves.
 func (s *Snapshot) Literal(pattern string) string {
 	return glob.Literal(pattern, s.hasName)

@@ -50,14 +50,7 @@ type Match struct {
 }
 
 // Spans returns the start and end, in bytes, of each stretch of the path that matched.
-func (m Match) Spans() [][2]int {
-	found := m.found.Spans()
-	spans := make([][2]int, len(found))
-	for i, span := range found {
-		spans[i] = [2]int{span.Start, span.End}
-	}
-	return spans
-}
+func (m Match) Spans() [][2]int { return m.found.Spans() }
 
 // Explain says, for people, why the match ranks where it does.
 func (m Match) Explain() string { return m.found.Explain() }

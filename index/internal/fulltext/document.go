@@ -14,17 +14,17 @@ type Field string
 
 // The fields of a document of words, and of one of symbols.
 const (
-	Body     Field = "body"
-	Folders  Field = "folders"
-	FileName Field = "file"
-	// Opening is the start of the text, where a file tends to say what it is for.
-	Opening Field = "opening"
+	Body        Field = "body"
+	folderNames Field = "folders"
+	fileName    Field = "file"
+	// opening is the start of the text, where a file tends to say what it is for.
+	opening Field = "opening"
 
 	// NameWords holds the words of symbols' names and of headings.
 	NameWords Field = "words"
 	// names holds whole names in lower case, with a frequency that says how they occur.
 	names Field = "names"
-	// outline is stored, not searched.
+	// symbols holds the outline, which is stored and not searched.
 	symbols Field = "outline"
 )
 
@@ -77,9 +77,9 @@ func (a *Analyzer) Words(file File, text []byte) *Document {
 	name := strings.LastIndexByte(file.Path, '/') + 1
 	return newDocument(file,
 		a.field(Body, text),
-		a.field(Opening, text[:min(len(text), openingBytes)]),
-		a.field(Folders, []byte(file.Path[:name])),
-		a.field(FileName, []byte(file.Path[name:])))
+		a.field(opening, text[:min(len(text), openingBytes)]),
+		a.field(folderNames, []byte(file.Path[:name])),
+		a.field(fileName, []byte(file.Path[name:])))
 }
 
 // Symbols returns the document of a file's symbols.

@@ -60,11 +60,11 @@ type weighting struct {
 
 func (f Field) weighting() weighting {
 	switch f {
-	case FileName:
+	case fileName:
 		return weighting{boost: 5, usualLength: 3, lengthEffect: 0.5}
-	case Folders:
+	case folderNames:
 		return weighting{boost: 4, usualLength: 2, lengthEffect: 0.3}
-	case Opening:
+	case opening:
 		return weighting{boost: 1, usualLength: 1}
 	case NameWords:
 		return weighting{boost: 1, usualLength: 80, lengthEffect: 0.6}
@@ -169,7 +169,7 @@ type measurer struct {
 // measure returns the documents that hold a concept, and its rarity.
 func (m *measurer) measure(concept Concept) (holdings []holding, worth float64, err error) {
 	for i, term := range concept {
-		for _, field := range [...]Field{Body, Opening, FileName, Folders} {
+		for _, field := range [...]Field{Body, opening, fileName, folderNames} {
 			if err := m.addFrequencies(field, term.Stem, &m.frequencies); err != nil {
 				return nil, 0, err
 			}

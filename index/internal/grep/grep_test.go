@@ -3,7 +3,6 @@ package grep
 import (
 	"context"
 	"errors"
-	"flag"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -18,16 +17,12 @@ import (
 
 	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/testmain"
 )
 
 var everything = Limits{Keep: 1 << 30, Count: 1 << 30}
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil { // the command line may name another
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { testmain.Run(m) }
 
 // failer is what both a test and a property have.
 type failer interface {

@@ -25,7 +25,7 @@ const (
 func (x *Indexer) newStages() []*stage {
 	return []*stage{
 		Filters: {name: "filters", cost: 1},
-		Words:   textStage("words", 8, 4<<20, (*File).HasWords, x.options.Disk.Version, analyzeWords),
+		Words:   textStage("words", 8, 4<<20, (*File).hasWords, x.options.Disk.Version, analyzeWords),
 		Symbols: textStage("symbols", 24, 2<<20, hasSymbols, x.symbolsVersion, x.analyzeSymbols),
 		Vectors: {name: "vectors", cost: 3, batchBytes: 4 << 20, wants: hasVectors, open: x.openVectors, share: x.shareVectors},
 	}

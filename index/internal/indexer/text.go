@@ -19,11 +19,11 @@ const (
 	maxGeneratedBytes = 64 << 10
 )
 
-// HasWords reports whether the file is one whose words are indexed. A nil file is not.
-func (f *File) HasWords() bool { return f != nil && f.Filter.HasText() && f.Stamp.Size <= MaxWordBytes }
+// hasWords reports whether the file is one whose words are indexed. A nil file is not.
+func (f *File) hasWords() bool { return f != nil && f.Filter.HasText() && f.Stamp.Size <= MaxWordBytes }
 
 func hasSymbols(f *File) bool {
-	return f.HasWords() && f.Stamp.Size <= MaxSymbolBytes && outline.Outlines(f.Path)
+	return f.hasWords() && f.Stamp.Size <= MaxSymbolBytes && outline.Outlines(f.Path)
 }
 
 // analyzeFunc makes a file's document. It returns nil only if the context has ended.

@@ -22,7 +22,7 @@ const vectorFormat = "mentionls vectors 1"
 
 // hasVectors leaves out large tables of data, whose chunks would be many and all alike.
 func hasVectors(f *File) bool {
-	return f.HasWords() && f.Stamp.Size <= MaxSymbolBytes && (f.Role != role.Data && f.Role != role.Generated || f.Stamp.Size <= maxGeneratedBytes)
+	return f.hasWords() && f.Stamp.Size <= MaxSymbolBytes && (f.Role != role.Data && f.Role != role.Generated || f.Stamp.Size <= maxGeneratedBytes)
 }
 
 // vectorStore is the store of the [Vectors] stage. It holds them all in memory, and logs each change.

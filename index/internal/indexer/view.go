@@ -64,7 +64,7 @@ func (t *Table) only(paths Paths, dirty map[string]*File) *Table {
 func (x *Indexer) Unindexed(v View, s Stage) []*File {
 	held := x.stages[s].store()
 	return slices.DeleteFunc(slices.Clone(v.ByRank()), func(f *File) bool {
-		return f.Known && (!f.HasWords() || held != nil && held.Holds(f.State()))
+		return f.Known && (!f.hasWords() || held != nil && held.Holds(f.State()))
 	})
 }
 

@@ -13,25 +13,6 @@ const (
 	costEntryFilePrefix = 2 // "cors": cors/index.ts, corset/index.ts
 )
 
-// EntryFile returns the path of a folder's entry file. Of several, it takes code before a page of text.
-func (t *Table) EntryFile(dir string) (string, bool) {
-	segmentAt, folderAt, ok := t.findFolder(prefixOf(dir))
-	if !ok {
-		return "", false
-	}
-	s, found := t.segments[segmentAt], ""
-	for _, i := range s.entryFiles {
-		if int(s.entries[i].folder) == folderAt && (found == "" || isPageOfText(found)) {
-			found = s.spelled(int(i))
-		}
-	}
-	return Join(dir, found), found != ""
-}
-
-func isPageOfText(name string) bool {
-	return strings.HasSuffix(name, ".html") || strings.Contains(name, ".md")
-}
-
 // asEntryFile matches an entry file by the start of its folder's name.
 func (sc *scorer) asEntryFile(f *folder, n name) score {
 	if sc.text == "" || f.prefix == "" || f.ownFirst != sc.text[0] || !filetype.IsEntryFile(n.folded) {

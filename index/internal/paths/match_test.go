@@ -247,7 +247,7 @@ func TestSpans(t *testing.T) {
 		found, _ := tableOf(c[1]).Match(t.Context(), Query{Text: c[0], Limit: 1})
 		var parts []string
 		for _, span := range found[0].Spans() {
-			parts = append(parts, found[0].Path[span.Start:span.End])
+			parts = append(parts, found[0].Path[span[0]:span[1]])
 		}
 		if got := strings.Join(parts, "|"); got != c[2] {
 			t.Errorf("%q in %q marks %q, want %q", c[0], c[1], got, c[2])
@@ -264,9 +264,9 @@ func TestCancelledMatchFails(t *testing.T) {
 }
 
 func TestNameScoresFallWithTheMatch(t *testing.T) {
-	matcher, previous := NewNameMatcher("parse"), 1.01
+	matcher, previous := newNameMatcher("parse"), 1.01
 	for _, name := range []string{"Parse", "parseConfig", "mustParse", "partSet", "unrelated"} {
-		score := matcher.Score(name)
+		score := matcher.score(name)
 		if score >= previous || (score == 0) != (name == "unrelated") {
 			t.Errorf("%s scores %v after %v", name, score, previous)
 		}

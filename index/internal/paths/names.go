@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// NameMatcher compares single names, such as those of symbols, with one query.
+// nameMatcher compares single names, such as those of symbols, with one query.
 // A slash is an ordinary separator here. It is for one goroutine.
-type NameMatcher struct {
+type nameMatcher struct {
 	scorer *scorer
 	passes []pass
 	root   folder
@@ -17,14 +17,14 @@ type NameMatcher struct {
 
 func withoutSlashes(text string) string { return strings.ReplaceAll(text, "/", "-") }
 
-// NewNameMatcher returns a matcher for a query.
-func NewNameMatcher(query string) *NameMatcher {
+// newNameMatcher returns a matcher for a query.
+func newNameMatcher(query string) *nameMatcher {
 	p := newPlan(Query{Text: withoutSlashes(query)})
-	return &NameMatcher{scorer: newScorer(p), passes: slices.Concat(p.rounds()...)}
+	return &nameMatcher{scorer: newScorer(p), passes: slices.Concat(p.rounds()...)}
 }
 
-// Score is 0 for a name that does not match, and rises to 1 for the query itself, ignoring case.
-func (m *NameMatcher) Score(spelled string) float64 {
+// score is 0 for a name that does not match, and rises to 1 for the query itself, ignoring case.
+func (m *nameMatcher) score(spelled string) float64 {
 	spelled = withoutSlashes(spelled)
 	n, best := name{spelled, Fold(spelled)}, 0.0
 	for _, each := range m.passes {
@@ -37,10 +37,10 @@ func (m *NameMatcher) Score(spelled string) float64 {
 
 // RankNames returns the indexes of the names that match a query, best first and otherwise in their own order.
 func RankNames(ctx context.Context, names []string, query string) ([]int, error) {
-	matcher, scores := NewNameMatcher(query), make([]float64, len(names))
+	matcher, scores := newNameMatcher(query), make([]float64, len(names))
 	order := []int{}
 	for at, spelled := range names {
-		scores[at] = matcher.Score(spelled)
+		scores[at] = matcher.score(spelled)
 		if scores[at] > 0 {
 			order = append(order, at)
 		}

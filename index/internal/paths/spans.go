@@ -6,11 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// Span is a stretch of a path in bytes, with the end excluded.
-type Span struct{ Start, End int }
-
-// Spans returns the stretches of the path that matched, in order.
-func (m Match) Spans() []Span {
+// Spans returns the start and end, in bytes, of each stretch of the path that matched, in order.
+func (m Match) Spans() [][2]int {
 	p := m.plan
 	h := highlighter{path: name{m.Path, Fold(m.Path)}}
 	h.marked = make([]bool, len(h.path.folded))
@@ -93,17 +90,17 @@ func (h *highlighter) markBits(start int, marks uint64) {
 // scattered over them, and returns where that segment starts.
 func (h *highlighter) markBest(t *term, end int) int {
 	var a aligner
-	best, bestCost := Span{}, int32(noMatch)
+	bestStart, bestEnd, bestCost := 0, 0, int32(noMatch)
 	for stop := end; stop > 0 && bestCost > 0; {
 		start := strings.LastIndexByte(h.path.folded[:stop], '/') + 1
 		if cost := t.wordCost(&a, h.part(start, stop)); cost < bestCost {
-			best, bestCost = Span{start, stop}, cost
+			bestStart, bestEnd, bestCost = start, stop, cost
 		}
 		stop = start - 1
 	}
 	if bestCost < noMatch {
-		h.markIn(t, best.Start, best.End)
-		return best.Start
+		h.markIn(t, bestStart, bestEnd)
+		return bestStart
 	}
 	if text := t.fuzzy.text; end > 0 && holdsInOrder(h.path.folded[:end], text) {
 		from := 0
@@ -117,8 +114,8 @@ func (h *highlighter) markBest(t *term, end int) int {
 }
 
 // spans maps the marks back to the path as it is spelled. An accent goes with the letter before it.
-func (h *highlighter) spans() []Span {
-	var spans []Span
+func (h *highlighter) spans() [][2]int {
+	var spans [][2]int
 	var scratch []byte
 	folded, marked := 0, false
 	for at, r := range h.path.spelled {
@@ -132,10 +129,10 @@ func (h *highlighter) spans() []Span {
 		}
 		folded += width
 		switch last := len(spans) - 1; {
-		case marked && last >= 0 && spans[last].End == at:
-			spans[last].End = end
+		case marked && last >= 0 && spans[last][1] == at:
+			spans[last][1] = end
 		case marked:
-			spans = append(spans, Span{at, end})
+			spans = append(spans, [2]int{at, end})
 		}
 	}
 	return spans

@@ -31,7 +31,9 @@ func (e *Searcher) find(ctx context.Context, q Query) (*listing, error) {
 func (e *Searcher) findPattern(ctx context.Context, v *view, pattern *grep.Pattern) *listing {
 	s := e.grep(ctx, v, pattern, v.ByRank())
 	if v.Len() > largeTree {
-		s.rest, s.maxFiles = namedFirst(s.rest, pattern), maxCountedFiles
+		// The files whose names match score highest, so a count that stops early must reach them.
+		s.rest = putFirst(s.rest, func(file *indexer.File) bool { return pattern.Matches(path.Base(file.Path)) })
+		s.maxFiles = maxCountedFiles
 	}
 	return &listing{
 		searcher: e, extend: s.extend, about: capabilities.SearchResult{Freshness: e.index.Progress(indexer.Filters).Freshness()},
@@ -40,20 +42,6 @@ func (e *Searcher) findPattern(ctx context.Context, v *view, pattern *grep.Patte
 			return m
 		},
 	}
-}
-
-// namedFirst puts first the files whose names match. They score highest, so a count that stops early must reach them.
-func namedFirst(files []*indexer.File, pattern *grep.Pattern) []*indexer.File {
-	var named []*indexer.File
-	others := make([]*indexer.File, 0, len(files))
-	for _, file := range files {
-		if pattern.Matches(path.Base(file.Path)) {
-			named = append(named, file)
-		} else {
-			others = append(others, file)
-		}
-	}
-	return append(named, others...)
 }
 
 // compile falls back to fixed text, and then returns a note that says so.

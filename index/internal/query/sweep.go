@@ -67,6 +67,20 @@ type sweep struct {
 	examine func(context.Context, *indexer.File) outcome
 }
 
+// putFirst returns the files that pass a test and then the others, both in the order that they had.
+func putFirst(files []*indexer.File, test func(*indexer.File) bool) []*indexer.File {
+	var first []*indexer.File
+	others := make([]*indexer.File, 0, len(files))
+	for _, file := range files {
+		if test(file) {
+			first = append(first, file)
+		} else {
+			others = append(others, file)
+		}
+	}
+	return append(first, others...)
+}
+
 // tally is the sum of some outcomes.
 type tally struct {
 	lines, files, parsed int

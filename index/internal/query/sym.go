@@ -73,7 +73,7 @@ func (e *Searcher) symbolsLike(ctx context.Context, v *view, text string, count 
 	s.rest = slices.DeleteFunc(e.index.Unindexed(v.View, indexer.Symbols), files.has)
 	// The files that hold the very text are the likeliest, and the budget may not reach far.
 	if whole, err := compileText(own, grep.Options{}); err == nil {
-		s.rest = v.likeliestFirst(s.rest, whole)
+		s.rest = putFirst(s.rest, func(file *indexer.File) bool { return !file.Known || file.Filter.MayMatch(whole) })
 	}
 	more, err := s.wave(ctx, new(tally), func(t tally) bool { return t.parsed > maxUnindexedBytes })
 	matches = append(matches, more...)
@@ -109,16 +109,4 @@ func symbolPicker(whole, container, name nameQuery) func([]outline.Symbol) []sco
 		// Beside a real match, letters that merely occur in order are noise.
 		return slices.DeleteFunc(picked, func(s scoredSymbol) bool { return s.score < best/4 })
 	}
-}
-
-func (v *view) likeliestFirst(files []*indexer.File, pattern *grep.Pattern) []*indexer.File {
-	var likely, others []*indexer.File
-	for _, file := range files {
-		if !file.Known || file.Filter.MayMatch(pattern) {
-			likely = append(likely, file)
-		} else {
-			others = append(others, file)
-		}
-	}
-	return append(likely, others...)
 }

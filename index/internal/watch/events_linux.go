@@ -247,7 +247,7 @@ func (w *inotify) note(watch int32, mask uint32, name string, changes *Changes) 
 	default:
 		changes.Files[paths.Join(dir, name)] = struct{}{}
 		if mask&entryEvents != 0 {
-			changes.MarkEntry(paths.Join(dir, name))
+			changes.markEntry(paths.Join(dir, name))
 		}
 	}
 }

@@ -177,7 +177,7 @@ func (w *directoryChanges) note(action uint32, path string) {
 		return
 	}
 	if action != windows.FILE_ACTION_MODIFIED {
-		w.pending.MarkEntry(path)
+		w.pending.markEntry(path)
 	}
 	switch {
 	case !w.watched[path]:

@@ -33,8 +33,8 @@ func newChanges() Changes {
 // MarkFolder notes a folder to list again, and with deep, the folders below it. An earlier deep mark stays.
 func (c Changes) MarkFolder(dir string, deep bool) { c.Folders[dir] = c.Folders[dir] || deep }
 
-// MarkEntry notes that the entry at a path came or went.
-func (c Changes) MarkEntry(path string) {
+// markEntry notes that the entry at a path came or went.
+func (c Changes) markEntry(path string) {
 	dir, name := paths.Split(path)
 	c.Entries[dir] = append(c.Entries[dir], name)
 }
