@@ -6,6 +6,7 @@ import (
 	"github.com/mentionls/mentionls/index/internal/paths"
 	"github.com/mentionls/mentionls/index/internal/walk"
 	"github.com/mentionls/mentionls/index/internal/watch"
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // Snapshot is a workspace's paths at one moment. It is immutable. What the
@@ -37,6 +38,9 @@ type State struct {
 
 // State says how large the snapshot is, and how it came to be.
 func (s *Snapshot) State() State { return s.state }
+
+// Door returns the door through which the index reads, so that other readers keep to the same rules.
+func (s *Snapshot) Door() *disk.Disk { return s.workspace.disk }
 
 // Partials lists the hidden folders in which a copy is being made, or was when its process was killed.
 func (s *Snapshot) Partials() []string { return s.partials }

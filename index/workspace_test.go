@@ -69,7 +69,9 @@ func open(t *testing.T, options Options) *Workspace {
 
 func current(t *testing.T, w *Workspace) *Snapshot {
 	t.Helper()
-	s, err := w.Snapshot(t.Context(), CurrentContent)
+	ctx, cancel := context.WithTimeout(t.Context(), waittest.Timeout)
+	defer cancel()
+	s, err := w.Snapshot(ctx, CurrentContent)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +79,9 @@ func current(t *testing.T, w *Workspace) *Snapshot {
 }
 
 func awaitContent(t *testing.T, w *Workspace) error {
-	return current(t, w).AwaitIndexed(t.Context())
+	ctx, cancel := context.WithTimeout(t.Context(), waittest.Timeout)
+	defer cancel()
+	return current(t, w).AwaitIndexed(ctx)
 }
 
 // dump describes all that a workspace holds: its entries, its listed folders, and the files that a search finds.

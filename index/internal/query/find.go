@@ -62,6 +62,12 @@ func compile(q Query) (pattern *grep.Pattern, note string, err error) {
 	return pattern, fmt.Sprintf("the query is not a valid RE2 pattern (%s), so it was searched for as fixed text", cause), nil
 }
 
+// compileText returns the pattern for a text as it stands.
+func compileText(text string, options grep.Options) (*grep.Pattern, error) {
+	options.Literal = true
+	return grep.Compile(strings.ToValidUTF8(text, "\ufffd"), options)
+}
+
 func findHint(q Query) string {
 	switch {
 	case strings.Contains(q.Query, "\n") || !q.Literal && strings.Contains(q.Query, `\n`):

@@ -16,6 +16,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/waittest"
@@ -172,4 +173,20 @@ func TestCloseKeepsProgressAndReleasesWaiters(t *testing.T) {
 		t.Errorf("got %v from the stored words", leads)
 	}
 	expect(t, "once finished", w.wait().leads("name7"), "7.go defines")
+}
+
+func TestAFileThatKeepsChangingRestsAndIsStillFound(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"app.log": "start\n"}, eager)
+	w.wait()
+	for i := range 20 {
+		w.write("app.log", w.files["app.log"]+fmt.Sprintf("request number%d\n", i))
+	}
+	params := capabilities.SearchParams{Query: "number19", Mode: capabilities.ModeFind}
+	if result := must(w.Search(t.Context(), Query{SearchParams: params})).Result; result.Total != 1 {
+		t.Errorf("got %+v", result)
+	}
+	w.expectAnswer("which request is number19", "app.log")
+	if !w.Fresh(indexer.Symbols) {
+		t.Errorf("after a wait the progress is %+v", w.Progress(indexer.Symbols))
+	}
 }

@@ -119,3 +119,11 @@ func holdsInOrder(name, letters string) bool {
 func isIdentifier(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
+
+// splitName takes Type.method and Type::method apart. The container may be empty.
+func splitName(name string) (container, own string) {
+	if at := strings.LastIndexAny(name, ".:"); at > 0 && at < len(name)-1 && !strings.ContainsAny(name, " \t") {
+		return strings.TrimRight(name[:at], ":"), name[at+1:]
+	}
+	return "", name
+}

@@ -9,19 +9,6 @@ import (
 	"github.com/mentionls/mentionls/index/internal/indexer"
 )
 
-func compileText(text string, options grep.Options) (*grep.Pattern, error) {
-	options.Literal = true
-	return grep.Compile(strings.ToValidUTF8(text, "\ufffd"), options)
-}
-
-// splitName takes Type.method and Type::method apart. The container may be empty.
-func splitName(name string) (container, own string) {
-	if at := strings.LastIndexAny(name, ".:"); at > 0 && at < len(name)-1 && !strings.ContainsAny(name, " \t") {
-		return strings.TrimRight(name[:at], ":"), name[at+1:]
-	}
-	return "", name
-}
-
 func (e *Searcher) refs(ctx context.Context, q Query) (*listing, error) {
 	v := e.view(q)
 	_, name := splitName(strings.TrimSpace(q.Query))

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index/internal/indexer"
 	"github.com/mentionls/mentionls/internal/disk"
 )
@@ -48,10 +47,10 @@ func TestAWorkTreeStoresOnlyWhatDiffers(t *testing.T) {
 		}
 	}
 	first := newWorkspace(t, files, withModel(t, animals...))
-	check(first.Settle(t.Context()))
+	first.settle()
 	files["a.py"] = "def salmon():\n    dives()\n"
 	second := newWorkspace(t, files, sharing(first))
-	check(second.Settle(t.Context()))
+	second.settle()
 	if own, all := ownBytes(second.options.CacheDir, first.options.CacheDir), ownBytes(first.options.CacheDir, t.TempDir()); own > all/10 {
 		t.Errorf("the second stores %d bytes of its own, and the first %d", own, all)
 	}
@@ -74,30 +73,14 @@ func TestAWorkTreeStoresOnlyWhatDiffers(t *testing.T) {
 
 func TestAWorkTreeKeepsNothingOfWhatItRestricts(t *testing.T) {
 	first := newWorkspace(t, menagerie, withModel(t, animals...))
-	check(first.Settle(t.Context()))
+	first.settle()
 	second := newWorkspace(t, menagerie, sharing(first), func(o *indexer.Options) {
 		o.Disk = disk.New(o.Disk.Root(), disk.Options{Restrict: []string{"a.py"}})
 	})
 	second.expectAnswer("the puppy barks")
 	second.expectAnswer("the kitten purrs", "b.py")
-	check(second.Settle(t.Context()))
+	second.settle()
 	if own, all := ownBytes(second.options.CacheDir, first.options.CacheDir), ownBytes(second.options.CacheDir, t.TempDir()); own != all {
 		t.Errorf("%d bytes are still shared", all-own)
-	}
-}
-
-func TestAFileThatKeepsChangingRestsAndIsStillFound(t *testing.T) {
-	w := newWorkspace(t, map[string]string{"app.log": "start\n"}, eager)
-	check(w.Wait(t.Context()))
-	for i := range 20 {
-		w.write("app.log", w.files["app.log"]+fmt.Sprintf("request number%d\n", i))
-	}
-	params := capabilities.SearchParams{Query: "number19", Mode: capabilities.ModeFind}
-	if result := must(w.Search(t.Context(), Query{SearchParams: params})).Result; result.Total != 1 {
-		t.Errorf("got %+v", result)
-	}
-	w.expectAnswer("which request is number19", "app.log")
-	if !w.Fresh(indexer.Symbols) {
-		t.Errorf("after a wait the progress is %+v", w.Progress(indexer.Symbols))
 	}
 }
