@@ -65,7 +65,7 @@ func (s *Snapshot) KnownOutline(path string, text []byte) ([]Symbol, bool) {
 }
 
 // Uses calls visit, from several goroutines, for the files whose code holds a name. It stops after about limit uses.
-// It returns the files that count, source before tests, and whether those are all. visit may have had a few more.
+// It returns the files that count, source before tests, and whether those are all. A few more may have been visited.
 func (s *Snapshot) Uses(ctx context.Context, name string, limit int, visit func(Usage)) (paths []string, complete bool, err error) {
 	paths, complete, err = s.workspace.searcher.Uses(ctx, name, limit, visit)
 	return paths, complete && !s.state.Building, err

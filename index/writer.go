@@ -193,8 +193,8 @@ func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool)
 		}
 	}
 	table := w.walker.Table()
-	written, left := w.indexable(before.table, table, changes.Files)
-	compare = compare || left
+	written, nowIgnored := w.indexable(before.table, table, changes.Files)
+	compare = compare || nowIgnored
 	if compare {
 		w.compared.set(time.Now())
 	}
@@ -210,19 +210,19 @@ func (w *writer) apply(ctx context.Context, changes watch.Changes, compare bool)
 }
 
 // indexable keeps the changed files that the content index holds or should
-// hold. left says that one is now ignored, though it is still there.
-func (w *writer) indexable(before, after *paths.Table, changed map[string]struct{}) (written []string, left bool) {
+// hold. It also reports whether one of them has become ignored, though it is still there.
+func (w *writer) indexable(before, after *paths.Table, changed map[string]struct{}) (written []string, nowIgnored bool) {
 	for path := range changed {
 		oldFlags, was := before.Lookup(path)
 		newFlags, is := after.Lookup(path)
 		was, is = was && oldFlags == 0, is && newFlags == 0
 		if was && newFlags == paths.Ignored {
-			left = true
+			nowIgnored = true
 		} else if (was || is) && !w.disk.Restricted(path) {
 			written = append(written, path)
 		}
 	}
-	return written, left
+	return written, nowIgnored
 }
 
 // publish makes the walker's table the next snapshot. written says that indexed files changed, and ofGit that git's own may have.

@@ -85,7 +85,7 @@ func checkScan(t failer, dir string, builder *Builder, raw []byte, text string, 
 	if len(want) > 0 && !filter.MayMatch(pattern) {
 		t.Fatalf("the filter rules out %q, which matches line %d", text, want[0].Number)
 	}
-	for _, f := range []*Filter{nil, &filter, shelved(t, pattern, built)} {
+	for _, f := range []*Filter{nil, &filter, packedAmongOthers(t, pattern, built)} {
 		got := must(pattern.Scan(context.Background(), file, f, everything))
 		same := func(got, want Line) bool {
 			return got.Number == want.Number && (got.Text == want.Text || len(want.Text) > margin && strings.Contains(want.Text, got.Text))
@@ -97,8 +97,8 @@ func checkScan(t failer, dir string, builder *Builder, raw []byte, text string, 
 	return want
 }
 
-// shelved puts a filter among others, and checks that it answers as it did alone.
-func shelved(t failer, pattern *Pattern, filter Filter) *Filter {
+// packedAmongOthers puts a filter among others, and checks that it answers as it did alone.
+func packedAmongOthers(t failer, pattern *Pattern, filter Filter) *Filter {
 	t.Helper()
 	filters := []*Filter{{}}
 	for range 70 {
@@ -111,8 +111,8 @@ func shelved(t failer, pattern *Pattern, filter Filter) *Filter {
 	}
 	filters = slices.Insert(filters, 66, new(filter))
 	Pack(filters)
-	screen := PackMatcher{Pattern: pattern}
-	if screen.MayMatch(filters[66]) != filter.MayMatch(pattern) || screen.MayMatch(filters[67]) != filters[67].MayMatch(pattern) {
+	matcher := PackMatcher{Pattern: pattern}
+	if matcher.MayMatch(filters[66]) != filter.MayMatch(pattern) || matcher.MayMatch(filters[67]) != filters[67].MayMatch(pattern) {
 		t.Fatalf("a pack changes a filter's answer")
 	}
 	if !slices.Equal(filters[66].Append(nil), filter.Append(nil)) {

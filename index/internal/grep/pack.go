@@ -20,14 +20,14 @@ type panel struct {
 }
 
 // lanes returns the group of count blocks from first.
-func (r *panel) lanes(first, count int) group {
-	return group{words: r.words[first:], stride: uint32(len(r.owners)), rows: r.rows, blocks: uint16(count)}
+func (p *panel) lanes(first, count int) group {
+	return group{words: p.words[first:], stride: uint32(len(p.owners)), rows: p.rows, blocks: uint16(count)}
 }
 
 // Pack moves filters into one pack, for a [PackMatcher] to ask at once. Copies
 // that were made of them earlier are not affected.
 func Pack(filters []*Filter) {
-	s := &pack{files: len(filters)}
+	packed := &pack{files: len(filters)}
 	byRows := map[uint16]*panel{}
 	var groups []group
 	for place, f := range filters {
@@ -35,15 +35,15 @@ func Pack(filters []*Filter) {
 		for _, g := range f.groups {
 			if byRows[g.rows] == nil {
 				byRows[g.rows] = &panel{rows: g.rows}
-				s.panels = append(s.panels, byRows[g.rows])
+				packed.panels = append(packed.panels, byRows[g.rows])
 			}
 			for range g.blocks {
 				byRows[g.rows].owners = append(byRows[g.rows].owners, uint32(place))
 			}
 		}
 	}
-	for _, r := range s.panels {
-		r.words = make([]uint64, int(r.rows)*len(r.owners))
+	for _, p := range packed.panels {
+		p.words = make([]uint64, int(p.rows)*len(p.owners))
 	}
 	groups = slices.Clone(groups)
 	filled := map[uint16]int{}
@@ -56,7 +56,7 @@ func Pack(filters []*Filter) {
 	}
 	for place, f := range filters {
 		f.groups, groups = groups[:len(f.groups)], groups[len(f.groups):]
-		f.pack, f.place = s, uint32(place)
+		f.pack, f.place = packed, uint32(place)
 	}
 }
 
@@ -72,24 +72,24 @@ type PackMatcher struct {
 }
 
 // MayMatch is [Filter.MayMatch].
-func (s *PackMatcher) MayMatch(f *Filter) bool {
-	if f.pack == nil || s.Pattern.trigrams == nil {
-		return f.MayMatch(s.Pattern)
+func (m *PackMatcher) MayMatch(f *Filter) bool {
+	if f.pack == nil || m.Pattern.trigrams == nil {
+		return f.MayMatch(m.Pattern)
 	}
-	if f.pack != s.pack {
-		s.pack, s.passed = f.pack, append(s.passed[:0], make([]bool, f.pack.files)...)
-		for _, r := range s.pack.panels {
-			s.matchPanel(r)
+	if f.pack != m.pack {
+		m.pack, m.passed = f.pack, append(m.passed[:0], make([]bool, f.pack.files)...)
+		for _, p := range m.pack.panels {
+			m.matchPanel(p)
 		}
 	}
-	return s.passed[f.place]
+	return m.passed[f.place]
 }
 
-func (s *PackMatcher) matchPanel(r *panel) {
-	for first := 0; first < len(r.owners); first += 64 {
-		g := r.lanes(first, min(64, len(r.owners)-first))
-		for passing := s.Pattern.trigrams.passing(&g); passing != 0; passing &= passing - 1 {
-			s.passed[r.owners[first+bits.TrailingZeros64(passing)]] = true
+func (m *PackMatcher) matchPanel(p *panel) {
+	for first := 0; first < len(p.owners); first += 64 {
+		g := p.lanes(first, min(64, len(p.owners)-first))
+		for passing := m.Pattern.trigrams.passing(&g); passing != 0; passing &= passing - 1 {
+			m.passed[p.owners[first+bits.TrailingZeros64(passing)]] = true
 		}
 	}
 }

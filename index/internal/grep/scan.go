@@ -225,16 +225,16 @@ func (p *Pattern) prefilter(text []byte, plain bool) prefilter {
 }
 
 // next returns the first such place at or after from, or the text's length.
-func (s *prefilter) next(from int) int {
-	if s.pattern.sequence != nil {
-		return s.pattern.sequence.index(s.text, from)
+func (f *prefilter) next(from int) int {
+	if f.pattern.sequence != nil {
+		return f.pattern.sequence.index(f.text, from)
 	}
-	first := len(s.text)
-	for i, n := range s.pattern.needles {
-		if s.ahead[i] <= from {
-			s.ahead[i] = n.index(s.text, from) + 1
+	first := len(f.text)
+	for i, n := range f.pattern.needles {
+		if f.ahead[i] <= from {
+			f.ahead[i] = n.index(f.text, from) + 1
 		}
-		first = min(first, s.ahead[i]-1)
+		first = min(first, f.ahead[i]-1)
 	}
 	return first
 }

@@ -37,15 +37,15 @@ func information(classes []class) (total float64) {
 // or nil if a needle of that length would do as well.
 func bestSequence(re *syntax.Regexp, needleLength int) *classSequence {
 	const minUseful, perNeedleByte = 6, 6
-	var d sequenceFinder
-	d.add(re)
-	d.cut()
-	if needleLength >= strongNeedle || information(d.best) <= max(minUseful, float64(needleLength*perNeedleByte)) {
+	var f sequenceFinder
+	f.add(re)
+	f.cut()
+	if needleLength >= strongNeedle || information(f.best) <= max(minUseful, float64(needleLength*perNeedleByte)) {
 		return nil
 	}
-	s := &classSequence{length: len(d.best)}
+	s := &classSequence{length: len(f.best)}
 	for b := range s.mismatches {
-		for place, c := range d.best {
+		for place, c := range f.best {
 			if b >= utf8.RuneSelf || c[b/64]>>(b%64)&1 == 0 || b == '\n' {
 				s.mismatches[b] |= 1 << place
 			}
@@ -57,49 +57,49 @@ func bestSequence(re *syntax.Regexp, needleLength int) *classSequence {
 // sequenceFinder collects the sequences of a pattern, from left to right.
 type sequenceFinder struct{ current, best []class }
 
-func (d *sequenceFinder) cut() {
-	if information(d.current) > information(d.best) {
-		d.best = d.current
+func (f *sequenceFinder) cut() {
+	if information(f.current) > information(f.best) {
+		f.best = f.current
 	}
-	d.current = nil
+	f.current = nil
 }
 
-func (d *sequenceFinder) extend(c class, times int) {
+func (f *sequenceFinder) extend(c class, times int) {
 	for range min(times, maxSequence) {
-		if len(d.current) == maxSequence {
-			d.cut()
+		if len(f.current) == maxSequence {
+			f.cut()
 		}
-		d.current = append(d.current, c)
+		f.current = append(f.current, c)
 	}
 	if times > maxSequence {
-		d.cut()
+		f.cut()
 	}
 }
 
-func (d *sequenceFinder) add(re *syntax.Regexp) {
+func (f *sequenceFinder) add(re *syntax.Regexp) {
 	switch re.Op {
 	case syntax.OpConcat, syntax.OpCapture:
 		for _, part := range re.Sub {
-			d.add(part)
+			f.add(part)
 		}
 	case syntax.OpLiteral:
 		for _, r := range re.Rune {
-			d.addLetter(r, re.Flags&syntax.FoldCase != 0)
+			f.addLetter(r, re.Flags&syntax.FoldCase != 0)
 		}
 	case syntax.OpCharClass:
-		d.addRepeat(re, 1, 1)
+		f.addRepeat(re, 1, 1)
 	case syntax.OpPlus:
-		d.addRepeat(re.Sub[0], 1, -1)
+		f.addRepeat(re.Sub[0], 1, -1)
 	case syntax.OpRepeat:
-		d.addRepeat(re.Sub[0], re.Min, re.Max)
+		f.addRepeat(re.Sub[0], re.Min, re.Max)
 	default:
-		d.cut()
+		f.cut()
 	}
 }
 
-func (d *sequenceFinder) addLetter(r rune, anyCase bool) {
+func (f *sequenceFinder) addLetter(r rune, anyCase bool) {
 	if r >= utf8.RuneSelf {
-		d.cut()
+		f.cut()
 		return
 	}
 	var c class
@@ -107,20 +107,20 @@ func (d *sequenceFinder) addLetter(r rune, anyCase bool) {
 	if anyCase && 'a' <= fold(r) && fold(r) <= 'z' {
 		c.add(r ^ caseBit)
 	}
-	d.extend(c, 1)
+	f.extend(c, 1)
 }
 
 // addRepeat lets a repeat of no fixed length end one sequence and start the next.
-func (d *sequenceFinder) addRepeat(re *syntax.Regexp, minCount, maxCount int) {
+func (f *sequenceFinder) addRepeat(re *syntax.Regexp, minCount, maxCount int) {
 	c, ok := classOf(re)
 	if !ok {
-		d.cut()
+		f.cut()
 		return
 	}
-	d.extend(c, minCount)
+	f.extend(c, minCount)
 	if minCount != maxCount {
-		d.cut()
-		d.extend(c, minCount)
+		f.cut()
+		f.extend(c, minCount)
 	}
 }
 

@@ -106,7 +106,7 @@ type repository struct {
 	ignoreCase bool
 	// stamps holds the files that excludes and ignoreCase came from.
 	stamps map[string]disk.Stamp
-	// worktrees holds the tops of the other checkouts, as slashed gives them.
+	// worktrees holds the tops of the other checkouts, as [disk.Slashed] spells them.
 	worktrees map[string]bool
 
 	mu sync.Mutex

@@ -135,7 +135,7 @@ func (w *writer) refreshBatch(ctx context.Context, paths []string, dirty map[str
 	return err
 }
 
-// look returns the File for a path. That is old if it still holds, and nil if there is nothing to search.
+// look returns the File for a path: the earlier one if that still holds, and nil if there is nothing to search.
 func (w *writer) look(ctx context.Context, path string, old *File, force bool) *File {
 	kind, stamp, err := w.options.Disk.Stat(path)
 	if IsAbsent(err) || err == nil && (kind != disk.Regular || stamp.Size == 0) {

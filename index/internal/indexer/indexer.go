@@ -60,7 +60,7 @@ type Indexer struct {
 	cache       *cache
 	loadFilters func() // loads the stored filters, once
 	openStored  func() // opens the stores that an earlier process left, once
-	openText    func() // is openStored without the vectors, whose model takes too long to load for a keystroke
+	openText    func() // opens those of words and symbols only, since the model of the vectors takes too long to load for a keystroke
 	stop        context.CancelFunc
 	stopped     chan struct{}
 	close       func() error
@@ -71,9 +71,9 @@ type Indexer struct {
 	table     *Table
 	dirty     map[string]uint64  // the paths that table may be wrong about, each with its latest update
 	streaks   map[string]*streak // the files that have changed lately
-	pruned    time.Time          // when streaks was last rid of those that are over
+	pruned    time.Time          // when the streaks that are over were last dropped
 	rescan    uint64             // the latest update that asked for a rescan, until that is done
-	relist    uint64             // the latest of those that may also have changed the set of files
+	relist    uint64             // the latest update whose rescan may also change the set of files
 	updates   uint64
 	indexed   uint64 // the latest update that every stage has dealt with
 	tidied    uint64 // the latest update after which the stores were left to settle

@@ -105,7 +105,7 @@ func (w *worker) abbreviations(s *segment) {
 	w.offerBetween(set, 0, s.len(), matchRank(tierFuzzy, 0))
 }
 
-// mistyped returns set 1, filled with the entries that the last term may be a typo for.
+// mistyped returns the entries that the last term may be a typo for. It uses the worker's scratch set 1.
 func (w *worker) mistyped(s *segment) bitset {
 	set := w.all(1).mistyped(s, w.last)
 	startCounts := (w.lenient || w.last.mayStartWithTypo()) && w.floor.tier() <= tierPartialTypo

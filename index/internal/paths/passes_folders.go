@@ -7,8 +7,18 @@ import (
 
 // These passes find the matches that need the folders' text. They go folder by folder:
 // first they work out how much of the query the folder's path can take, and then the
-// columns say which of its entries can take the rest.
+// columns say which of its entries can take the rest. For the file kernel/sched/fair.c:
+//
+//	query      pass            the folders take       the name takes
+//	schedfair  joined          sched, a whole name    fair, as its start
+//	ksfair     spreadOver      k and s, as initials   fair, as an abbreviation
+//	rnlhdar    scatteredPaths  rnlhd, scattered       ar, scattered
+//	fair ker   allWords        the word ker           the word fair
+//
+// A pass may offer an entry that does not match, since the scorer has the last word.
+// It must never leave out one that would make the page.
 
+// joined offers every entry of the folders whose own name the query starts with.
 func (w *worker) joined(s *segment) {
 	best := matchRank(tierFuzzy, costJoined)
 	for at := range s.folders {
@@ -19,6 +29,7 @@ func (w *worker) joined(s *segment) {
 }
 
 // tails returns, for each j from 1, the entries whose names may have the spread query from byte j on.
+// For "ksfair", set 2 has the names with f, a, i and r, set 5 those with r, and set 6 all names.
 func (w *worker) tails(s *segment) []bitset {
 	text := w.spread.text
 	w.all(len(text))
@@ -30,6 +41,7 @@ func (w *worker) tails(s *segment) []bitset {
 
 // reach returns how many bytes of the spread query the folder has in order,
 // or 0 if none of its entries can have the rest. sets is the result of tails.
+// For "ksfair" and kernel/sched/ it is 2, unless no name there has the letters of "fair".
 func (w *worker) reach(f *folder, sets []bitset) int {
 	text, longest := w.spread.text, 0
 	for longest < len(text) && f.mask&(1<<charColumn(text[longest])) != 0 {
@@ -45,6 +57,8 @@ func (w *worker) reach(f *folder, sets []bitset) int {
 	return longest
 }
 
+// spreadOver offers the entries for which the query may abbreviate some folders and then the name.
+// For "ksfair" in kernel/sched/, the name may take over at "sfair" or at "fair", so it needs a word that starts with s or f.
 func (w *worker) spreadOver(s *segment) {
 	text := w.spread.text
 	tails, initial := w.tails(s), uint32(1)<<initialClass(text[0])
@@ -72,7 +86,8 @@ func (w *worker) spreadOver(s *segment) {
 	}
 }
 
-// startingAt returns one word of the set of f's entries that may abbreviate the query from one of those bytes on.
+// startingAt returns one word of the set of f's entries that may abbreviate the query from some byte on.
+// Bit j of from is set if that may be byte j.
 func (w *worker) startingAt(f *folder, tails []bitset, word int, from uint64) (found uint64) {
 	for ; from != 0; from &= from - 1 {
 		j := bits.TrailingZeros64(from)
@@ -97,6 +112,7 @@ func (w *worker) mayStartName(f *folder, tails []bitset) bool {
 	return false
 }
 
+// scatteredPaths lets each folder take as many of the query's letters as it has in order, and offers the entries that may have the rest.
 func (w *worker) scatteredPaths(s *segment) {
 	tails := w.tails(s)
 	for at := range s.folders {
@@ -112,6 +128,7 @@ func (w *worker) scatteredPaths(s *segment) {
 
 // allWords offers the entries that may have each word whole or as a word's start, in the name or in a
 // folder's. With loosely it offers those in which some word matches only inside a word or fuzzily.
+// For "fair ker" in kernel/sched/ the folders have "ker", so a name needs only "fair". In mm/ it needs both.
 func (w *worker) allWords(s *segment, loosely bool) {
 	// A word that is merely scattered makes a weak match.
 	count, weakCounts := len(w.words), w.floor.tier() < tierFuzzy
@@ -173,7 +190,8 @@ func (t *term) leastCostIn(f *folder, loosely bool) int32 {
 	return noMatch
 }
 
-// offerForWords uses the sets that allWords has filled.
+// offerForWords offers an entry if the least that its words can cost would make the page. It uses the sets that allWords
+// has filled: set i has the names in which a word may start with word i, and the next len(w.words) sets those that may match loosely.
 func (w *worker) offerForWords(entry int, above []int32, loosely bool) {
 	var least int32
 	// typed is the most of the name that the words can cover.

@@ -34,7 +34,7 @@ type scorer struct {
 	*plan
 	aligner                     aligner
 	spreadIn, segmentIn, wordIn *folderCosts
-	// scatteredIn is the query scattered over the folder lastSeen.
+	// scatteredIn remembers how the query is scattered over one folder, and lastSeen says over which.
 	lastSeen    *folder
 	scatteredIn scattering
 }

@@ -96,8 +96,8 @@ func (f *folder) ownName() string {
 	return own
 }
 
-// entry holds no pointer, so the garbage collector never looks inside a segment.
-type entry struct {
+// packedEntry is an [Entry] as a segment keeps it. It holds no pointer, so the garbage collector never looks inside a segment.
+type packedEntry struct {
 	spelledAt, foldedAt uint32 // where its name starts in each arena
 	folder              uint16
 	flags               Flags
@@ -108,7 +108,7 @@ type entry struct {
 type segment struct {
 	folders []folder
 	// entries ends with a sentinel that marks the end of the arenas.
-	entries                   []entry
+	entries                   []packedEntry
 	spelledArena, foldedArena string
 	columns                   []uint64
 	words                     int // the length of one column
@@ -148,7 +148,7 @@ func (s *segment) build(listings []Listing) {
 	}
 	s.words = (count + 63) / 64
 	s.columns = make([]uint64, columnCount*s.words)
-	s.entries = make([]entry, 0, count+1)
+	s.entries = make([]packedEntry, 0, count+1)
 	s.folders = make([]folder, len(listings))
 	var spelled, folded strings.Builder
 	spelled.Grow(size)
@@ -157,7 +157,7 @@ func (s *segment) build(listings []Listing) {
 	for at, listing := range listings {
 		s.folders[at] = newFolder(listing, len(s.entries))
 		for _, e := range listing.Entries {
-			next := entry{spelledAt: uint32(spelled.Len()), foldedAt: uint32(folded.Len()), folder: uint16(at), flags: e.Flags}
+			next := packedEntry{spelledAt: uint32(spelled.Len()), foldedAt: uint32(folded.Len()), folder: uint16(at), flags: e.Flags}
 			scratch = appendFolded(scratch[:0], e.Name)
 			spelled.WriteString(e.Name)
 			folded.Write(scratch)
@@ -169,7 +169,7 @@ func (s *segment) build(listings []Listing) {
 			s.tally(e.Flags)
 		}
 	}
-	s.entries = append(s.entries, entry{spelledAt: uint32(spelled.Len()), foldedAt: uint32(folded.Len())})
+	s.entries = append(s.entries, packedEntry{spelledAt: uint32(spelled.Len()), foldedAt: uint32(folded.Len())})
 	s.spelledArena, s.foldedArena = spelled.String(), folded.String()
 }
 

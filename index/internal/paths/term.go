@@ -89,7 +89,9 @@ func (t *term) chooseColumns() {
 }
 
 // mayEqual rules out by length alone most of what isStemOf would refuse, and every other exact match.
-func (t *term) mayEqual(e *entry) bool { return e.stemLetters == t.count || e.nameLetters == t.count }
+func (t *term) mayEqual(e *packedEntry) bool {
+	return e.stemLetters == t.count || e.nameLetters == t.count
+}
 
 // isStemOf reports whether the term is the name, or its stem, in some naming style.
 func (t *term) isStemOf(folded string) bool {

@@ -141,7 +141,7 @@ func (t *term) typoIn(folded string, partial bool) typo {
 }
 
 // mayBeTypo rules out by length alone most of what typoCost would refuse.
-func (t *term) mayBeTypo(e *entry) bool {
+func (t *term) mayBeTypo(e *packedEntry) bool {
 	slack := 1
 	if t.runes != nil {
 		slack = utf8.UTFMax

@@ -16,7 +16,7 @@ type worker struct {
 	way       way
 	segment   *segment
 	segmentAt int32
-	// ranked is the folder whose rank is inFolder.
+	// inFolder remembers the rank of one folder, and ranked says of which.
 	ranked   *folder
 	inFolder rank
 	sets     []bitset

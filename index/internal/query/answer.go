@@ -42,7 +42,7 @@ func (in *asking) list(ctx context.Context) (*listing, error) {
 		m, isRead := read[file.Path]
 		if !isRead {
 			m = &match{file: in.view.Get(file.Path)}
-			if exact := in.exactly[file.Path]; exact != nil {
+			if exact := in.exactMatches[file.Path]; exact != nil {
 				m.count, m.hits = exact.count, exact.hits
 			}
 		}
@@ -82,8 +82,8 @@ func (in *asking) examine(ctx context.Context, path string, s *spotter) (m *matc
 		r = s.read(path, text, symbols)
 		return outcome{match: in.matchOf(file, s, r, text, symbols)}
 	})
-	if o.failure != nil && !indexer.IsAbsent(o.failure) && in.exactly[path] != nil {
-		m = new(*in.exactly[path]) // too large to read whole
+	if o.failure != nil && !indexer.IsAbsent(o.failure) && in.exactMatches[path] != nil {
+		m = new(*in.exactMatches[path]) // too large to read whole
 		m.hits = slices.Clone(m.hits)
 		markSpans(m.hits, in.exact)
 		return m, r
@@ -92,7 +92,7 @@ func (in *asking) examine(ctx context.Context, path string, s *spotter) (m *matc
 }
 
 func (in *asking) matchOf(file *indexer.File, s *spotter, r reading, text []byte, symbols []outline.Symbol) *match {
-	m, exact := &match{file: file, outlined: true, symbols: in.defined(symbols)}, in.exactly[file.Path]
+	m, exact := &match{file: file, outlined: true, symbols: in.defined(symbols)}, in.exactMatches[file.Path]
 	var marks []mark
 	for _, symbol := range m.symbols {
 		marks = append(marks, markOf(symbol.Symbol))
@@ -152,7 +152,7 @@ func (in *asking) exactMarks(hits []hit, text []byte) (marks []mark) {
 	lines := lineCursor{text: text}
 	for _, h := range hits {
 		for _, found := range in.exact.Spans(string(lines.seek(h.Line))) {
-			marks = append(marks, mark{h.Line, span{found[0], found[1]}, tagsOf(tagText, false)})
+			marks = append(marks, mark{h.Line, lineSpan{found[0], found[1]}, tagsOf(tagText, false)})
 		}
 	}
 	return marks
@@ -165,7 +165,7 @@ func wordMarks(s *spotter, text []byte, lines []spottedLine) (marks []mark) {
 			tags = append(tags, tagsOf(tagDef, line.symbol.Heuristic)...)
 		}
 		s.each(text[line.start:line.end], func(start, end int, _ uint64) {
-			marks = append(marks, mark{line.number, span{start, end}, tags})
+			marks = append(marks, mark{line.number, lineSpan{start, end}, tags})
 		})
 	}
 	return marks

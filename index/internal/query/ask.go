@@ -22,9 +22,9 @@ type asking struct {
 	*weighing
 	query Query
 	view  *view
-	// exact is the query as fixed text, and exactly has the lines that hold it.
-	exact   *grep.Pattern
-	exactly map[string]*match
+	// exact is the query as fixed text, and exactMatches has the lines that hold it, by path.
+	exact        *grep.Pattern
+	exactMatches map[string]*match
 	// unindexed has the files whose words are only a guess until they are read.
 	unindexed map[string]bool
 	note      string
@@ -39,7 +39,7 @@ func (e *Searcher) ask(ctx context.Context, q Query) (*listing, error) {
 		return nil, err
 	}
 	progress, v := e.index.Progress(indexer.Vectors), e.view(q)
-	in := &asking{query: q, view: v, exactly: map[string]*match{}, unindexed: map[string]bool{}, weighing: &weighing{
+	in := &asking{query: q, view: v, exactMatches: map[string]*match{}, unindexed: map[string]bool{}, weighing: &weighing{
 		Searcher: e, question: question, sheet: new(ranking.Sheet), table: q.Names, limit: max(maxRanked, q.limit()+1),
 		keeps: v.keepsPath, includes: v.includes, describe: v.Get, read: e.index.Read,
 	}}
@@ -108,7 +108,7 @@ func (in *asking) gatherAll(ctx context.Context) error {
 	// A longer phrase is less likely to be there by chance.
 	certainty := max(in.clue(), min(1, float64(len(in.concepts)-1)/3))
 	for _, m := range exact {
-		in.exactly[m.file.Path] = m
+		in.exactMatches[m.file.Path] = m
 		often := math.Log1p(float64(min(m.count, maxHits))) / math.Log1p(maxHits)
 		in.sheet.Add(ranking.IsHeld, m.file.Path, certainty*(0.8+0.2*often)*in.weight(m.file.Role), "")
 	}
@@ -117,7 +117,7 @@ func (in *asking) gatherAll(ctx context.Context) error {
 		return err
 	}
 	if in.form == formName && (in.query.Word || in.query.CaseSensitive) {
-		in.sheet.Keep(math.MaxInt, func(path string) bool { return in.exactly[path] != nil })
+		in.sheet.Keep(math.MaxInt, func(path string) bool { return in.exactMatches[path] != nil })
 	} else if err := in.gatherMeaning(ctx); err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ func marksOfShapes(text []byte, shapes []outline.Match) []mark {
 		if shape.Line != line {
 			line, lineStart = shape.Line, bytes.LastIndexByte(text[:shape.Start], '\n')+1
 		}
-		marks[i] = mark{line, span{shape.Start - lineStart, shape.End - lineStart}, tagsOf(tagText, false)}
+		marks[i] = mark{line, lineSpan{shape.Start - lineStart, shape.End - lineStart}, tagsOf(tagText, false)}
 	}
 	return marks
 }

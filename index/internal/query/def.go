@@ -121,7 +121,7 @@ func matchOfSymbols(file *indexer.File, text []byte, symbols []outline.Symbol, p
 }
 
 func markOf(s outline.Symbol) mark {
-	return mark{s.Line, span{s.Column, s.Column + len(s.Name)}, tagsOf(tagDef, s.Heuristic)}
+	return mark{s.Line, lineSpan{s.Column, s.Column + len(s.Name)}, tagsOf(tagDef, s.Heuristic)}
 }
 
 // fileWeight is a file's part in a symbol's score. It decides between like names, and seldom more.

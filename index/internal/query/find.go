@@ -139,7 +139,7 @@ func markSpans(hits []hit, pattern *grep.Pattern) {
 	for i := range hits {
 		hits[i].Spans = nil
 		for _, found := range pattern.Spans(hits[i].Text) {
-			hits[i].Spans = append(hits[i].Spans, span{found[0], found[1]})
+			hits[i].Spans = append(hits[i].Spans, lineSpan{found[0], found[1]})
 		}
 		hits[i].tag(capabilities.Tag{Kind: tagText})
 	}

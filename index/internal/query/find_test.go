@@ -260,7 +260,7 @@ func FuzzShorten(f *testing.F) {
 	f.Add(300, 400, 5)
 	f.Fuzz(func(t *testing.T, before, length, after int) {
 		head, match := strings.Repeat("🧵", before&1023), strings.Repeat("é", 1+length&1023)
-		hit := hit{Text: head + match + strings.Repeat("a", after&1023), Spans: []span{{len(head), len(head + match)}}}
+		hit := hit{Text: head + match + strings.Repeat("a", after&1023), Spans: []lineSpan{{len(head), len(head + match)}}}
 		hit.shorten()
 		if len(utf16.Encode([]rune(hit.Text))) > maxHitUnits || !strings.HasPrefix(hit.Text[hit.Spans[0].Start:hit.Spans[0].End], "é") {
 			t.Errorf("got %+v", hit)

@@ -19,14 +19,14 @@ const (
 	leadUnits = 100
 )
 
-// span is a stretch of a line in bytes, with the end excluded.
-type span struct{ Start, End int }
+// lineSpan is a stretch of a line in bytes, with the end excluded.
+type lineSpan struct{ Start, End int }
 
 // hit is a matching line. Its text is valid UTF-8, with no line end.
 type hit struct {
 	Line    int
 	Text    string
-	Spans   []span
+	Spans   []lineSpan
 	Tags    []capabilities.Tag
 	Context string
 }
@@ -70,10 +70,10 @@ func (h *hit) shorten() {
 		from = min(backward(h.Text, h.Spans[0].Start, leadUnits), backward(h.Text, len(h.Text), maxHitUnits))
 	}
 	to := forward(h.Text, from, maxHitUnits)
-	var spans []span
+	var spans []lineSpan
 	for _, s := range h.Spans {
 		if s.Start < to && s.End > from {
-			spans = append(spans, span{max(s.Start, from) - from, min(s.End, to) - from})
+			spans = append(spans, lineSpan{max(s.Start, from) - from, min(s.End, to) - from})
 		}
 	}
 	h.Text, h.Spans = strings.Clone(h.Text[from:to]), spans
@@ -121,7 +121,7 @@ func (c *lineCursor) seek(number int) []byte {
 // mark is a stretch of a line to show: Line from 1, the columns in bytes from 0.
 type mark struct {
 	line int
-	span
+	lineSpan
 	tags []capabilities.Tag
 }
 
@@ -155,7 +155,7 @@ func hitsOf(text []byte, marks []mark) (hits []hit, count int) {
 }
 
 func (h *hit) add(m mark) {
-	added := span{m.Start, min(m.End, len(h.Text))}
+	added := lineSpan{m.Start, min(m.End, len(h.Text))}
 	if last := len(h.Spans) - 1; last >= 0 && added.Start < h.Spans[last].End {
 		h.Spans[last].End = max(h.Spans[last].End, added.End)
 	} else if added.Start < added.End && h.startsCharacter(added.Start) && h.startsCharacter(added.End) {

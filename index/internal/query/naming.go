@@ -109,7 +109,7 @@ func (in *weighing) weighPaths() {
 	for i, file := range in.sheet.Files {
 		known := in.describe(file.Path)
 		r, held := known.Role, math.Sqrt(in.holding[file.Path])
-		file.Add(ranking.Words, held*wantedAs(file.Path, r), "")
+		file.Add(ranking.Words, held*worthOfWords(file.Path, r), "")
 		file.Add(ranking.Size, brevity*brevity*file.Strength(ranking.Words)*substance(known), "")
 		namesakes := sources[subjects[i]]
 		if r == role.Source && in.asksFor == nil {
@@ -132,8 +132,9 @@ func substance(f *indexer.File) float64 {
 	return min(math.Log(float64(max(f.Stamp.Size, least))/least)/math.Log(full/least), 1)
 }
 
-// wantedAs is how far a file is wanted for its words, unless the question asks for its kind.
-func wantedAs(file string, r role.Role) float64 {
+// worthOfWords is how much it counts that a file holds a question's words, unless the question asks for its kind.
+// It falls far more steeply than [role.Role.Weight], which is for exact matches, since tests and prose repeat the words of the code.
+func worthOfWords(file string, r role.Role) float64 {
 	if r == role.Source && filetype.Of(file).Kind != filetype.Code {
 		return 0.7 // settings, and the like
 	}

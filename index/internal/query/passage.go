@@ -81,7 +81,7 @@ type reading struct {
 	lines []spottedLine
 	// overall is like BM25, for a file that the index does not hold.
 	overall float64
-	// body is the most that one symbol covers, with both its name and its comment and code. That is symbol.
+	// body is the most that one symbol covers, with both its name and its comment and code. The field below names that symbol.
 	body   float64
 	symbol string
 	// pairs is covered by the words that have a neighbour of the question's in the text too, and phrases by those that have two.

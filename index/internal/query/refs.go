@@ -21,7 +21,7 @@ func (e *Searcher) refs(ctx context.Context, q Query) (*listing, error) {
 			uses, err := e.parser.Uses(ctx, file.Path, text, name)
 			marks := make([]mark, len(uses))
 			for i, use := range uses {
-				marks[i] = mark{use.Line, span{use.Column, use.Column + use.Length}, tagsOf(use.Kind, use.Heuristic)}
+				marks[i] = mark{use.Line, lineSpan{use.Column, use.Column + use.Length}, tagsOf(use.Kind, use.Heuristic)}
 			}
 			return outcome{match: matchOfMarks(file, text, marks), parsed: len(text), failure: err}
 		})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -39,10 +38,9 @@ func (in *asking) rerank(ctx context.Context, matches []*match) error {
 		in.note = phrase.Notes(in.note, "the best files were not reranked: "+err.Error())
 		return ctx.Err()
 	}
-	// No score falls, so the other files stay behind.
-	lowest := slices.Min(append(odds, math.Inf(1)))
 	for i, m := range best {
-		m.score += weightRerank * (odds[i] - lowest) * in.weight(m.file.Role)
+		// The odds count from the lowest, so no score falls and the other files stay behind.
+		m.score += weightRerank * (odds[i] - slices.Min(odds)) * in.weight(m.file.Role)
 		m.hits[0].tag(capabilities.Tag{Kind: tagRerank, Score: rounded(odds[i])})
 	}
 	slices.SortFunc(best, bestFirst)

@@ -18,7 +18,7 @@ type Usage struct {
 }
 
 // Uses calls visit, from several goroutines, for the files that hold a name. It stops after about limit uses.
-// It returns the files that count, source before tests, and whether those are all. visit may have had a few more.
+// It returns the files that count, source before tests, and whether those are all. A few more may have been visited.
 func (e *Searcher) Uses(ctx context.Context, name string, limit int, visit func(Usage)) (paths []string, complete bool, err error) {
 	e.disk.Expire()
 	v := e.view(Query{})

@@ -118,7 +118,7 @@ func (in *weighing) gather(ctx context.Context) error {
 func (in *weighing) outlineOf(ctx context.Context, path string, text []byte, parse bool) []outline.Symbol {
 	symbols, stored := in.KnownOutline(path, text)
 	if parse && !stored && len(text) <= maxContextBytes && outline.Outlines(path) {
-		symbols, _ = in.parser.Outline(ctx, path, text) // words do without
+		symbols, _ = in.parser.Outline(ctx, path, text) // The words can be weighed without symbols.
 	}
 	return symbols
 }
@@ -143,7 +143,7 @@ func (in *weighing) readBest(ctx context.Context, read func(*ranking.File, *spot
 	}
 	for i, r := range readings {
 		if r.generated && !slices.Contains(in.asksFor, role.Generated) {
-			best[i].Weaken(ranking.Words, wantedAs(best[i].Path, role.Generated))
+			best[i].Weaken(ranking.Words, worthOfWords(best[i].Path, role.Generated))
 			best[i].Weaken(ranking.Size, 0)
 			best[i].Weaken(ranking.IsDefined, role.Generated.Weight())
 		}
