@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/viterin/vek/vek32"
+
 	"github.com/mentionls/mentionls/index/internal/outline"
 	"github.com/mentionls/mentionls/internal/model"
-	"github.com/viterin/vek/vek32"
 )
 
 func TestRoundedCosinesAreNearTheTrueOnes(t *testing.T) {

@@ -3,11 +3,13 @@ package paths
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 // tableOf lists the given files and their folders. A leading "!" makes a file ignored.
@@ -272,4 +274,30 @@ func TestNameScoresFallWithTheMatch(t *testing.T) {
 		}
 		previous = score
 	}
+}
+
+func FuzzMatch(f *testing.F) {
+	f.Add("ksfair", "kernel/sched/fair.c")
+	f.Add("srv/hnad x", "Server/http/re\u0301sume\u0301 Handler.go")
+	f.Add("_\u0301", "Straße/.設計/index.ts")
+	f.Fuzz(func(t *testing.T, query, path string) {
+		if !fs.ValidPath(path) || path[0] == '!' || !utf8.ValidString(query) || strings.HasSuffix(query, "/") {
+			return
+		}
+		table := tableOf(path, "kernel/sched/core.c", "user_list.go")
+		q := Query{Text: query, Limit: 2}
+		got, err := table.Match(t.Context(), q)
+		if want := plainMatch(table, q, nil); err != nil || !slices.Equal(pathsOf(got), pathsOf(want)) {
+			t.Fatalf("got %q, want %q (%v)", pathsOf(got), pathsOf(want), err)
+		}
+		for _, m := range got {
+			end := 0
+			for _, span := range m.Spans() {
+				if span[0] < end || span[0] >= span[1] || !utf8.ValidString(m.Path[span[0]:span[1]]) {
+					t.Fatalf("%q has the spans %v", m.Path, m.Spans())
+				}
+				end = span[1]
+			}
+		}
+	})
 }
