@@ -219,6 +219,17 @@ func TestOrder(t *testing.T) {
 	}
 }
 
+func TestAnySpaceAroundAQueryIsDropped(t *testing.T) {
+	table := tableOf("user.go", "old_user.go")
+	for query, plain := range map[string]string{"\u3000": "", "\u00a0 \u0301": "", "user\u3000": "user"} {
+		got, err := table.Match(t.Context(), Query{Text: query, Limit: 9})
+		want := plainMatch(table, Query{Text: plain, Limit: 9}, nil)
+		if err != nil || !slices.Equal(pathsOf(got), pathsOf(want)) || got[0].Class != want[0].Class {
+			t.Errorf("%q: got %+v, want %+v (%v)", query, got, want, err)
+		}
+	}
+}
+
 func TestStrictMatchLeavesOutScatteredLetters(t *testing.T) {
 	table := tableOf("order.go", "old_record_reader.go", "border/ship.go", "forward_header.go", "tool/render.go", "!colored_marker.log")
 	got, err := table.Match(t.Context(), Query{Text: "order", Limit: 20, Strict: true})
@@ -277,6 +288,7 @@ func TestNameScoresFallWithTheMatch(t *testing.T) {
 }
 
 func FuzzMatch(f *testing.F) {
+	f.Add("/ / ", "a b/c")
 	f.Add("ksfair", "kernel/sched/fair.c")
 	f.Add("srv/hnad x", "Server/http/re\u0301sume\u0301 Handler.go")
 	f.Add("_\u0301", "Straße/.設計/index.ts")

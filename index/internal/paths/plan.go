@@ -27,7 +27,8 @@ type plan struct {
 
 func newPlan(q Query) *plan {
 	typed := strings.Trim(q.Text, " ")
-	p := &plan{text: Fold(typed), near: prefixOf(q.Near), strict: q.Strict}
+	// Folding turns other spaces into plain ones, such as the wide one of a Japanese keyboard.
+	p := &plan{text: strings.Trim(Fold(typed), " "), near: prefixOf(q.Near), strict: q.Strict}
 	p.mask = charMask(strings.ReplaceAll(string(appendSqueezed(nil, p.text)), "/", ""))
 	_, p.typed = Split(typed)
 	slash := strings.LastIndexByte(p.text, '/') + 1
@@ -36,6 +37,8 @@ func newPlan(q Query) *plan {
 		for word := range strings.FieldsFuncSeq(p.text, func(r rune) bool { return r == ' ' || r == '/' }) {
 			p.words = append(p.words, newTerm(word))
 		}
+	}
+	if p.words != nil {
 		return p
 	}
 	for segment := range strings.FieldsFuncSeq(p.dirPart, func(r rune) bool { return r == '/' }) {
