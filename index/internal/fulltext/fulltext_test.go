@@ -1,6 +1,7 @@
 package fulltext
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -85,6 +86,8 @@ var someSymbols = []outline.Symbol{
 
 func FuzzDecodeOutline(f *testing.F) {
 	f.Add(encodeOutline(someSymbols))
+	withPreface := encodeOutline([]outline.Symbol{{Preface: 1}})
+	f.Add(binary.AppendVarint(withPreface[:len(withPreface)-1], -1))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if all, err := decodeOutline(data); err == nil && !slices.Equal(must(decodeOutline(encodeOutline(all))), all) {
 			t.Errorf("%+v does not survive", all)

@@ -2,6 +2,7 @@ package fulltext
 
 import (
 	"encoding/binary"
+	"math"
 
 	"github.com/mentionls/mentionls/index/internal/outline"
 )
@@ -84,7 +85,7 @@ func decodeOutline(data []byte) ([]outline.Symbol, error) {
 			s.Anchor = d.text()
 		}
 		if flags&prefaceFlag != 0 {
-			s.Preface = d.number()
+			s.Preface = d.length(math.MaxInt)
 		}
 		all = append(all, s)
 	}
