@@ -44,8 +44,12 @@ func (l *Listing) Len() int {
 	return all
 }
 
-// MatchAmong returns the best so many paths, in the order of [Snapshot.Match]. A folder's ends in a slash.
-// It takes only the paths that keep accepts, or all if that is nil. Of the query it reads Text, Boosts and Only.
+// Match returns the best so many paths for a text, in the order of [Snapshot.Match]. A folder's ends in a slash.
+func (l *Listing) Match(ctx context.Context, text string, limit int) ([]string, error) {
+	return l.MatchAmong(ctx, Query{Text: text}, limit, nil)
+}
+
+// MatchAmong is [Listing.Match] for the paths that keep accepts, or all if that is nil. Of the query it reads Text, Boosts and Only.
 func (l *Listing) MatchAmong(ctx context.Context, q Query, limit int, keep func(path string) bool) (found []string, err error) {
 	asked := paths.Query{Text: q.Text, Limit: limit, Boosts: q.Boosts.in(l.table)}
 	if keep != nil {

@@ -9,7 +9,7 @@ import (
 
 func TestAListingHasEachSoundPathOnce(t *testing.T) {
 	listing := index.NewListing([]string{"a", "a/b/c.go", "a/b/c.go", "d.go", "", ".", "../e", "/f", "g//h", ".git/config", "i\x00", "\xff"})
-	got, err := listing.MatchAmong(t.Context(), index.Query{}, 100, nil)
+	got, err := listing.Match(t.Context(), "", 100)
 	slices.Sort(got)
 	if want := []string{"a/", "a/b/", "a/b/c.go", "d.go"}; err != nil || !slices.Equal(got, want) || listing.Len() != len(want) {
 		t.Errorf("got %q, %v, want %q", got, err, want)
