@@ -69,6 +69,7 @@ var userSettings = []struct{ target, file, content string }{
 	{"gemini", ".gemini/settings.json", "\xff\xfe{\x00}\x00"},
 	{"gemini", ".gemini/settings.json", ""},
 	{"opencode", ".config/opencode/opencode.jsonc", "{ /* none yet */ }"},
+	{"opencode", ".config/opencode/opencode.jsonc", "{} // no line end"},
 	{"codex", ".codex/config.toml", "# mine\r\nmodel = 'x'\r\n\r\n[mcp_servers.a]\r\ncommand = 'a'\r\n"},
 	{"codex", ".codex/config.toml", "model = 'x'"},
 }

@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
 
+	"github.com/mentionls/mentionls/internal/jsonc"
 	"github.com/mentionls/mentionls/internal/lazy"
 )
 
@@ -73,11 +74,10 @@ func Parse(name string, text []byte) (m Manifest, err error) {
 // ScopedNames returns the keys and values that start with "@" in JSON that may have comments. Those are
 // the packages and aliases that the file names, such as "@scope/name" and "@/*". Broken JSON names none.
 func ScopedNames(text string) (names []string) {
-	// The parser has no limit on nesting, and a stack overflow cannot be recovered from.
-	if strings.Count(text, "[")+strings.Count(text, "{") > 10_000 {
+	tree, err := jsonc.Parse(text)
+	if err != nil {
 		return nil
 	}
-	tree, _ := hujson.Parse([]byte(text + "\n"))
 	for value := range tree.All() {
 		if literal, ok := value.Value.(hujson.Literal); ok && strings.HasPrefix(string(literal), `"@`) {
 			names = append(names, literal.String())

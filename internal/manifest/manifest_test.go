@@ -88,6 +88,7 @@ func TestScopedNames(t *testing.T) {
 		{`{"name": "@shop/cart", "dependencies": {"@shop\/kit": "1", "plain": "npm:@shop/old"}}`, []string{"@shop/cart", "@shop/kit"}},
 		{`{"extends": ["@tsconfig/node20"], /* "@old/*" */ "paths": {"@/*": ["src/*"],},} // end`, []string{"@tsconfig/node20", "@/*"}},
 		{"", nil},
+		{strings.Repeat("[", 50_000) + `"@a"` + strings.Repeat("]", 50_000), []string{"@a"}},
 		{strings.Repeat("[", 16<<20), nil},
 	} {
 		if got := ScopedNames(example.text); !slices.Equal(got, example.want) {

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/tailscale/hujson"
 
 	"github.com/mentionls/mentionls/internal/config"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/gitignore"
+	"github.com/mentionls/mentionls/internal/jsonc"
 	"github.com/mentionls/mentionls/internal/places"
 )
 
@@ -127,27 +127,14 @@ func (f *File) Decode(format func(text string, into any) error, into any, ruleWo
 // TOML decodes settings in TOML.
 func TOML(text string, into any) error { return toml.Unmarshal([]byte(text), into) }
 
-// CheckNesting refuses JSON that may be nested too deeply. The parser has no limit, and a stack overflow would end the process.
-func CheckNesting(text string) error {
-	const maxBrackets = 100_000
-	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
-		return fmt.Errorf("it has over %d lists and objects", maxBrackets)
-	}
-	return nil
-}
-
 // JSON decodes settings that may have comments, and commas at the end of their lists.
 func JSON(text string, into any) error {
-	if err := CheckNesting(text); err != nil {
+	tree, err := jsonc.Parse(cmp.Or(strings.TrimSpace(text), "{}"))
+	if err != nil {
 		return err
 	}
-	plain, err := hujson.Standardize([]byte(cmp.Or(strings.TrimSpace(text), "{}") + "\n"))
-	if err != nil {
-		// The parser's message goes on to quote the text, which may be a key.
-		where, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":")
-		return fmt.Errorf("it stops being JSON at %s", where)
-	}
-	return json.Unmarshal(plain, into)
+	tree.Standardize()
+	return json.Unmarshal(tree.Pack(), into)
 }
 
 // SalvageList finds the strings of a named list in text that is not JSON.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/mentionls/mentionls/internal/restrict"
+	"github.com/mentionls/mentionls/internal/jsonc"
 )
 
 // child is a member of an object, or an element of a list, by its place in the text.
@@ -46,12 +46,9 @@ func editJSON(text string, e Entry, remove bool) (edited, step string, err error
 		}
 		text = "{}" + lineEnd(text)
 	}
-	if err := restrict.CheckNesting(text); err != nil {
-		return "", "", err
-	}
-	top, err := hujson.Parse([]byte(text))
+	top, err := jsonc.Parse(text)
 	if err != nil {
-		return "", "", fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+		return "", "", err
 	}
 	// path holds the values on the way to the entry, as far as they exist.
 	path, err := follow(&top, text, e)

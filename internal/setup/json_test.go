@@ -3,7 +3,7 @@ package setup
 import (
 	"testing"
 
-	"github.com/tailscale/hujson"
+	"github.com/mentionls/mentionls/internal/jsonc"
 )
 
 // FuzzJSON holds that an edit leaves valid JSON, in which the entry can be found and removed again.
@@ -22,7 +22,7 @@ func FuzzJSON(f *testing.F) {
 			if err != nil && !remove {
 				return
 			}
-			if _, invalid := hujson.Parse([]byte(edited)); err != nil || invalid != nil || remove && step == "" {
+			if _, invalid := jsonc.Parse(edited); err != nil || invalid != nil || remove && step == "" {
 				t.Fatalf("%q became %q: %v, %v", text, edited, err, invalid)
 			}
 			text = edited
