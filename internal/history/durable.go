@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/mentionls/mentionls/internal/disk"
 )
 
 // appendSynced adds data to a file of that size. A write that fails, as on a full disk, leaves no torn line.
@@ -19,19 +21,10 @@ func appendSynced(path string, size int64, data []byte) error {
 	return errors.Join(file.Sync(), file.Close())
 }
 
-// replaceFile leaves path with all of its old content or all of data, whenever the process dies. The caller holds the lock.
+// replaceFile leaves path with all of its old content or all of data, whenever the process dies.
 func replaceFile(path string, data []byte) error {
-	draft := path + ".new"
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
+	if err := disk.Replace(path, data, 0o600); err != nil {
 		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(draft))
 	}
 	return syncFolder(filepath.Dir(path))
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -10,6 +11,9 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
+
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 func used(state *State) []string {
@@ -150,5 +154,20 @@ func TestAnotherProcessesAppendsAndRewritesAreSeen(t *testing.T) {
 	}
 	if got := used(reader.State(t.Context())); !slices.Equal(got, []string{"z"}) {
 		t.Errorf("after a rewrite to a longer file: %q", got)
+	}
+}
+
+// Another process reads the history without its lock, and Windows refuses to rename over a file that is open.
+func TestARewriteOutwaitsAReader(t *testing.T) {
+	s := holding(t, versionOne(t))
+	reader, err := os.Open(s.file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	closed := make(chan error, 1)
+	time.AfterFunc(50*time.Millisecond, func() { closed <- reader.Close() })
+	err = errors.Join(s.rewrite([]Event{{Action: "used", Paths: []string{"new"}}}), waittest.Receive(t, closed))
+	if got := used(Open(filepath.Dir(s.file), "/project").State(t.Context())); err != nil || !slices.Equal(got, []string{"new"}) {
+		t.Errorf("kept %q: %v", got, err)
 	}
 }
