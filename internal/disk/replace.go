@@ -47,19 +47,30 @@ func Replace(abs string, content []byte, mode fs.FileMode) error {
 	return nil
 }
 
-// Edit is [Replace] for a file that exists. One with several names is written in place, so that it stays one file.
+// Edit is [Replace] for a file that exists. One with several hard links is written in place, so that it stays one file.
 func Edit(abs string, content []byte) error {
 	file, err := os.OpenFile(abs, os.O_WRONLY, 0)
 	if err != nil || nameCount(file) < 2 {
-		// Replace says why a file cannot be written.
-		_ = file.Close()
+		_ = file.Close() // Nothing was written. If the open failed, Replace says why.
 		return Replace(abs, content, 0o644)
 	}
-	_, err = file.Write(content)
-	if err == nil {
-		err = errors.Join(file.Truncate(int64(len(content))), file.Sync())
+	return errors.Join(overwrite(file, content), file.Close())
+}
+
+// overwrite writes the part beyond the old end first. A full disk then fails the write before any old byte is lost.
+func overwrite(file *os.File, content []byte) error {
+	old, err := file.Stat()
+	if err != nil {
+		return err
 	}
-	return errors.Join(err, file.Close())
+	overlap := min(old.Size(), int64(len(content)))
+	if _, err := file.WriteAt(content[overlap:], overlap); err != nil {
+		return errors.Join(err, file.Truncate(old.Size()))
+	}
+	if _, err := file.WriteAt(content[:overlap], 0); err != nil {
+		return err
+	}
+	return errors.Join(file.Truncate(int64(len(content))), file.Sync())
 }
 
 // Rewritten returns the bytes that a text file would have after a change, in its own encoding and with its byte
