@@ -173,6 +173,11 @@ func addCodexRules(f *restrict.File, start string, access map[string]string) {
 			folder, rest := restrict.SplitAbsolute(pattern)
 			pattern = escapedFolder(folder) + rest
 		}
+		// Matching would take exponential time with too many choices in braces.
+		if _, err := glob.Exact(pattern); err != nil && doublestar.ValidatePattern(pattern) {
+			f.WithholdAll(err)
+			return
+		}
 		// Codex's sandbox reopens a folder inside a denied one only for writing, or if the workspace is in it.
 		if access[written] != "read" || strings.HasPrefix(escapedFolder(start), disk.Slashed(pattern)) {
 			entries = append(entries, codexEntry{path.Clean(written), disk.Canonical(pattern), access[written] == "deny" || access[written] == "none"})

@@ -137,6 +137,7 @@ var ruleCases = []struct {
 	{name: "a rule that was saved as Windows-1252", files: files{"root/.cursorignore": "donn\xe9es/"}, open: "a", closed: "données/a"},
 	{name: "a rule that was saved as UTF-16", files: files{"root/.aiignore": "\xff\xfea\x00\r\x00\n\x00"}, open: "b", closed: "a"},
 	{name: "broken settings with a rule in them", files: files{"root/s/opencode.json": `{"permission": {"read": {"p": "deny"`}, open: "a", closed: "s/a"},
+	{name: "broken by too many choices", files: files{"root/s/.codex/config.toml": codexProfile + "'" + strings.Repeat("{,}", 40) + "v' = 'deny'"}, open: "a", closed: "s/a"},
 	{name: "broken settings with none", files: files{"home/.codex/config.toml": "model = "}, open: "a"},
 }
 

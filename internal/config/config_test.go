@@ -20,6 +20,7 @@ func TestAFaultIsNamedAndUnrestrictsNothing(t *testing.T) {
 		{"restrict = ['pay/**'\n", "all content is withheld", []string{"**"}},
 		{"restrict = ['a']\nrestrict = ['b']\n", "f:2: ", []string{"a", "b"}},
 		{"\nrestrict = [1]", "f:2: restrict must be a list", []string{"**"}},
+		{"restrict = ['" + strings.Repeat("{a,b}", 13) + "']", "too many choices", []string{"**"}},
 		{"restrict = ['pay[']", "is not a glob", []string{"**"}},
 		{"restrict = 'pay'\n\ndialect = 'klingon'", "f:3: dialect", []string{"pay"}},
 		{"[sets]\nrestrict = ['pay']", "f:2: restrict stands below [sets]", []string{"pay"}},

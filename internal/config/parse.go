@@ -120,21 +120,25 @@ func stringsOf(value any) (texts []string, ok bool) {
 	return texts, len(texts) == len(list)
 }
 
-// globs returns the sound globs of a value, and whether all were.
+// globs returns the usable globs of a value, and whether the whole value could be understood.
 func (p *parser) globs(key string, value any) ([]string, bool) {
 	texts, ok := stringsOf(value)
 	if !ok {
 		p.fault(key, "%s must be a list of globs in quotes", key)
 	}
-	return slices.DeleteFunc(texts, func(glob string) bool {
+	return slices.DeleteFunc(texts, func(text string) bool {
+		_, err := glob.Compile(text)
 		switch {
-		case slices.Contains(strings.Split(strings.TrimPrefix(glob, "!"), "/"), ".."):
-			p.fault(key, "the glob %q in %s is refused: it reaches outside the root", glob, key)
-		case !doublestar.ValidatePattern(glob):
+		case slices.Contains(strings.Split(strings.TrimPrefix(text, "!"), "/"), ".."):
+			p.fault(key, "the glob %q in %s is refused: it reaches outside the root", text, key)
+		case !doublestar.ValidatePattern(text):
 			ok = false
-			p.fault(key, "%q in %s is not a glob: a bracket or brace is not closed", glob, key)
+			p.fault(key, "%q in %s is not a glob: a bracket or brace is not closed", text, key)
+		case err != nil:
+			ok = false
+			p.fault(key, "in %s, %v", key, err)
 		default:
-			return glob == ""
+			return text == ""
 		}
 		return true
 	}), ok

@@ -40,7 +40,7 @@ func Exact(text string) (Pattern, error) {
 		return Pattern{}, fmt.Errorf("%q is not a glob: close each [ and {, or escape it with a backslash", text)
 	}
 	choices := 1
-	for _, group := range strings.Split(strings.ReplaceAll(pattern, `\{`, ""), "{")[1:] {
+	for _, group := range strings.Split(withoutEscapedBraces.Replace(pattern), "{")[1:] {
 		choices = min(choices*(strings.Count(group, ",")+1), maxChoices+1)
 	}
 	if choices > maxChoices {
@@ -48,6 +48,9 @@ func Exact(text string) (Pattern, error) {
 	}
 	return Pattern{pattern: pattern}, nil
 }
+
+// withoutEscapedBraces drops escaped backslashes too, since a brace after one opens a choice.
+var withoutEscapedBraces = strings.NewReplacer(`\\`, "", `\{`, "")
 
 // Match reports whether the pattern matches a path.
 func (p Pattern) Match(path string) bool {

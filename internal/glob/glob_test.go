@@ -29,9 +29,27 @@ func TestWhereAPatternStarts(t *testing.T) {
 }
 
 func TestBadPatternsAreRefused(t *testing.T) {
-	for _, pattern := range []string{"a[", "{a,b", strings.Repeat("{a,b}", 40)} {
+	for _, pattern := range []string{"a[", "{a,b", strings.Repeat("{a,b}", 40), strings.Repeat(`\\{a,b}`, 40)} {
 		if _, err := Compile(pattern); err == nil {
 			t.Errorf("%q was accepted", pattern)
 		}
 	}
+}
+
+// FuzzSpelled holds that a valid glob lists a bounded number of paths, and that an escaped name lists only itself.
+func FuzzSpelled(f *testing.F) {
+	for _, text := range []string{"src/{a,b{c,d}}.go", `\{a,b}\\{c,}`, "[{]{a,b}", strings.Repeat("{,}", 12)} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if paths, ok := Spelled(Escape(text)); !ok || len(paths) != 1 || paths[0] != text {
+			t.Errorf("the name %q came back as %q", text, paths)
+		}
+		if _, err := Exact(text); err != nil {
+			return
+		}
+		if paths, _ := Spelled(text); len(paths) > maxChoices {
+			t.Errorf("%q lists %d paths", text, len(paths))
+		}
+	})
 }
