@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -37,6 +38,17 @@ func TestAFaultIsNamedAndUnrestrictsNothing(t *testing.T) {
 		if len(got.Problems) != 1 || !strings.Contains(got.Problems[0], c.problem) || !slices.Equal(got.Restrict, c.restrict) || got.Servers != nil {
 			t.Errorf("%q gives %+v", c.text, got)
 		}
+	}
+}
+
+func TestOnlyTheFirstOfManyFaultsAreLocated(t *testing.T) {
+	var text strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&text, "key%04d = 1\n", i)
+	}
+	got := parse("f", text.String()+"restrict = [1]", false)
+	if !strings.HasPrefix(got.Problems[1], "f:2: ") || !strings.HasPrefix(got.Problems[5000], "f: restrict must") || !slices.Equal(got.Restrict, []string{everything}) {
+		t.Errorf("got %q and %q, which restrict %q", got.Problems[1], got.Problems[5000], got.Restrict)
 	}
 }
 
@@ -114,6 +126,11 @@ func TestReload(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("restrict = ['a']\n[sets]\n'x(' = ['b']\n[sources.s]\nurl = 1\n")
 	f.Fuzz(func(t *testing.T, text string) {
+		for _, place := range SetGlobs(text) {
+			if place[0] >= place[1] || !strings.ContainsAny(text[place[0]-1:place[0]], `"'`) || text[place[0]-1] != text[place[1]] {
+				t.Errorf("the glob at %v is not inside quotes", place)
+			}
+		}
 		parse("f", text, true)
 		if got := parse("f", text, false); got.Allow != nil || got.Servers != nil {
 			t.Errorf("a root's file gives %+v", got)

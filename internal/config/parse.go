@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -64,13 +65,27 @@ func parse(path, text string, trusted bool, taken ...string) Settings {
 	return p.Settings
 }
 
-// fault notes a problem at the line where a key first stands.
+// fault notes a problem with a key. Finding a key's line reads the whole text, so only the first problems get one.
 func (p *parser) fault(key, format string, args ...any) {
-	line := 1
-	if at := regexp.MustCompile(`(?m)(^|[\[{.,])[ \t"']*` + regexp.QuoteMeta(strings.ToValidUTF8(key, "")) + `[ \t"']*[=\].]`).FindStringIndex(p.text); at != nil {
-		line += strings.Count(p.text[:at[1]], "\n")
+	const maxLocated = 20
+	place := p.path
+	if len(p.Problems) < maxLocated {
+		place += ":" + strconv.Itoa(p.lineOf(key))
 	}
-	p.Problems = append(p.Problems, fmt.Sprintf("%s:%d: %s", p.path, line, fmt.Sprintf(format, args...)))
+	p.Problems = append(p.Problems, place+": "+fmt.Sprintf(format, args...))
+}
+
+// lineOf returns the line where a key first stands, or 1.
+func (p *parser) lineOf(key string) int {
+	pattern, err := regexp.Compile(`(?m)(^|[\[{.,])[ \t"']*` + regexp.QuoteMeta(key) + `[ \t"']*[=\].]`)
+	if err != nil {
+		return 1
+	}
+	at := pattern.FindStringIndex(p.text)
+	if at == nil {
+		return 1
+	}
+	return 1 + strings.Count(p.text[:at[1]], "\n")
 }
 
 // salvage keeps what it can of the restrictions in a file that is not TOML, and withholds everything where it cannot tell.
