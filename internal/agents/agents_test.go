@@ -175,6 +175,8 @@ func TestPromptFiles(t *testing.T) {
 func TestAuthors(t *testing.T) {
 	for person, want := range map[string]string{
 		"Claude Opus 4 <a@example.com>": "claude", "copilot-swe-agent[bot] <a@example.com>": "copilot", "Cursor Agent <a@example.com>": "cursor",
+		"Claude Opus 4.5 (1M context) <noreply@example.com>": "claude", "Codex <codex@example.com>": "codex",
+		"gemini-code-assist[bot] <a@example.com>": "gemini", "dev <cursor@example.com>": "",
 		"Gemini Anything <noreply@example.com>": "gemini", "Claude Martin <a@example.com>": "", "Zed <a@example.com>": "",
 	} {
 		if got := OfAuthor(person); got != want {

@@ -52,7 +52,8 @@ func (r Repo) filtered(ctx context.Context, keys, paths []string) (map[string]Fi
 	if err != nil {
 		return nil, err
 	}
-	files := disk.New(realPath(r.Top), disk.Options{})
+	// A pointer records the hash of the real bytes, so nothing may be masked. Only the verdict leaves this function.
+	files := disk.New(realPath(r.Top), disk.Options{Allow: []string{"**"}})
 	states := map[string]FilteredState{}
 	for path, driver := range drivers {
 		entry, staged := entries[path]

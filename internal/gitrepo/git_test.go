@@ -1,28 +1,15 @@
 package gitrepo
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/mentionls/mentionls/internal/agents"
 )
-
-func TestAgentOf(t *testing.T) {
-	for person, want := range map[string]string{
-		"Claude Opus 4.5 (1M context) <noreply@example.com>": "claude",
-		"Codex <codex@example.com>":                          "codex",
-		"copilot-swe-agent[bot] <1@example.com>":             "copilot",
-		"Cursor Agent <agent@example.com>":                   "cursor",
-		"gemini-code-assist[bot] <2@example.com>":            "gemini",
-		"Claude Placeholder <claude@example.com>":            "",
-		"dev <cursor@example.com>":                           "",
-	} {
-		if got := agents.OfAuthor(person); got != want {
-			t.Errorf("%s: got %q, want %q", person, got, want)
-		}
-	}
-}
 
 func TestTracked(t *testing.T) {
 	tracked := Tracked("a.b\x00a/b\x00a0\x00z\x00")
@@ -40,9 +27,64 @@ func FuzzParseDiff(f *testing.F) {
 	f.Add(":100644 100644 a b M\x00x\x00:100644 100644 a b R90\x00y\x00z\t\x00\x00diff --git a/x b/x\n+1\ndiff --git a/y \"b/z\\t\"\n+2\n")
 	f.Fuzz(func(t *testing.T, out string) {
 		for _, file := range parseDiff(out, "") {
+			if file.Note != "" && file.Patch == "" {
+				continue // A conflicted file has no patch.
+			}
 			if !strings.HasPrefix(file.Patch, Heading(file.From, file.To)+"\n") || strings.Contains(file.Patch, "\n"+headingStart) {
 				t.Errorf("%+v holds another file's patch", file)
 			}
 		}
 	})
+}
+
+// scratch makes a repository with one commit on main. The function that it returns runs git there.
+func scratch(t *testing.T) (Repo, func(args ...string)) {
+	t.Helper()
+	top := t.TempDir()
+	git := func(args ...string) {
+		t.Helper()
+		cmd := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"}, args...)...)
+		cmd.Dir, cmd.Env = top, environment(nil)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("git %s: %v\n%s", args, err, out)
+		}
+	}
+	git("init", "--initial-branch=main")
+	git("commit", "--allow-empty", "--message=first")
+	repo, _ := At(top)
+	return repo, git
+}
+
+func TestABranchWithAWideSpaceIsNotTakenForMain(t *testing.T) {
+	repo, git := scratch(t)
+	git("branch", "main\u3000copy")
+	head, _ := repo.Tip(t.Context())
+	if got, name, err := repo.Branch(t.Context()); err != nil || name != "main" || got.From != head {
+		t.Errorf("got %v of %q, %v", got, name, err)
+	}
+}
+
+func TestAFileWithASecretIsComparedWithItsPointerAsItIs(t *testing.T) {
+	repo, git := scratch(t)
+	write := func(text string) {
+		if err := os.WriteFile(filepath.Join(repo.Top, "a.yml"), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const content = "password: sesame\n"
+	write(fmt.Sprintf("version 1\noid sha256:%x\n", sha256.Sum256([]byte(content))))
+	git("-c", "core.autocrlf=false", "add", "a.yml")
+	// An index that is read from a tree records no sizes, so the hash decides.
+	git("commit", "--message=pointer")
+	git("read-tree", "--empty")
+	git("read-tree", "HEAD")
+	if err := os.WriteFile(filepath.Join(repo.Top, ".gitattributes"), []byte("a.yml filter=lfs\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]FilteredState{content: FilteredSame, "password: simsim\n": FilteredChanged} {
+		write(text)
+		if got, err := repo.filtered(t.Context(), []string{"filter.lfs.clean"}, []string{"a.yml"}); err != nil || got["a.yml"] != want {
+			t.Errorf("%q gives %v, %v", text, got, err)
+		}
+	}
 }

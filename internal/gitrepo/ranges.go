@@ -50,8 +50,10 @@ func (r Repo) Branch(ctx context.Context) (Range, string, error) {
 	hashes, current := map[string]string{}, ""
 	names := slices.Clone(trunkNames)
 	for line := range strings.Lines(string(out)) {
-		words := strings.Fields(line[1:])
-		if hashes[words[0]] = words[1]; line[0] == '*' {
+		// A name may hold any white space but that of ASCII.
+		words := strings.FieldsFunc(line[1:], func(r rune) bool { return r == ' ' || r == '\n' })
+		hashes[words[0]] = words[1]
+		if line[0] == '*' {
 			current = words[0]
 		}
 		if len(words) == 3 && strings.HasSuffix(words[0], "/HEAD") {
