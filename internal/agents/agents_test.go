@@ -50,7 +50,7 @@ func TestANewAgentIsOneValue(t *testing.T) {
 		"imports":           ImportsOf("a/ACME.md") == Dialect("acme").Imports,
 		"instruction files": IsInstructions("a/ACME.md") && IsInstructions(".acme/skills/a/b.md"),
 		"personal file":     IsInstructions("ACME.mine.md") && slices.Contains(PersonalFiles(), "ACME.mine.md"),
-		"rule file":         IsRuleFile("a/.acmeignore") && slices.Contains(RuleFileNames(), ".acmeignore"),
+		"rule file":         IsRuleFile("a/.acmeignore") && slices.Contains(RuleFiles(), ".acmeignore"),
 		"client":            client == "acme" && textOnly,
 		"signature":         OfAuthor("Acme Roadrunner <a@example.com>") == "acme",
 	} {

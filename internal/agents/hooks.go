@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/internal/charset"
+	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/hook"
 	"github.com/mentionls/mentionls/internal/restrict"
@@ -76,8 +76,8 @@ func turnedOff(file string, off bool, keys ...string) string {
 
 // readSettings returns a file's text, or "" if it cannot be read.
 func readSettings(file string) string {
-	raw, _ := os.ReadFile(file)
-	return string(charset.Decode(raw, charset.Charset{}).UTF8)
+	text, _ := disk.ReadSettings(file)
+	return string(text)
 }
 
 // PathFrom returns where a path that an agent took from a prompt leads from the agent's folder.

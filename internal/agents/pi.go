@@ -9,6 +9,7 @@ import (
 	plugins "github.com/mentionls/mentionls/editors/agents"
 	"github.com/mentionls/mentionls/internal/hook"
 	"github.com/mentionls/mentionls/internal/lazy"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/setup"
 )
@@ -82,8 +83,8 @@ func completePi(call hook.Call, event piEvent) (reply hook.PluginReply) {
 		return hook.PluginReply{Receipt: err.Error()}
 	}
 	for _, item := range items {
-		row := hook.Row{Value: item.InsertText, Label: item.Label, Description: strings.Trim(item.Detail+" · "+item.Reason, " ·")}
-		// pi goes on completing after a label that ends so.
+		row := hook.Row{Value: item.InsertText, Label: item.Label, Description: phrase.Join(" · ", item.Detail, item.Reason)}
+		// pi goes on completing after a label that ends in a slash.
 		if item.Kind == capabilities.KindDirectory {
 			row.Label += "/"
 		}

@@ -1,7 +1,6 @@
 package disk
 
 import (
-	"path/filepath"
 	"strings"
 )
 
@@ -32,18 +31,4 @@ func InPrivate(path string) bool {
 func plainName(name string) string {
 	name, _, _ = strings.Cut(name, "::$")
 	return strings.TrimRight(name, ". ")
-}
-
-// TopAround returns the innermost folder, at or above an absolute one, that is the top of a git or jj checkout.
-func TopAround(dir string) (string, bool) {
-	for ; ; dir = filepath.Dir(dir) {
-		for _, name := range [...]string{".git", ".jj"} {
-			if _, _, err := lstat(filepath.Join(dir, name)); err == nil {
-				return dir, true
-			}
-		}
-		if dir == filepath.Dir(dir) {
-			return "", false
-		}
-	}
 }

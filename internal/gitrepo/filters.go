@@ -53,7 +53,7 @@ func (r Repo) filtered(ctx context.Context, keys, paths []string) (map[string]Fi
 		return nil, err
 	}
 	// A pointer records the hash of the real bytes, so nothing may be masked. Only the verdict leaves this function.
-	files := disk.New(realPath(r.Top), disk.Options{Allow: []string{"**"}})
+	files := disk.New(disk.RealPathAsFarAsExists(r.Top), disk.Options{Allow: []string{"**"}})
 	states := map[string]FilteredState{}
 	for path, driver := range drivers {
 		entry, staged := entries[path]

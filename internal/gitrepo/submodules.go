@@ -19,8 +19,8 @@ func (r Repo) submodules(ctx context.Context) []Repo {
 	listed, _ := r.config(ctx, `^submodule\..*\.path$`, "--file", ".gitmodules", "--no-includes")
 	var found []Repo
 	for _, path := range slices.Compact(slices.Sorted(maps.Values(listed))) {
-		top := filepath.Join(realPath(r.Top), path)
-		if sub, ok := At(top); ok && filepath.IsLocal(path) && filepath.Clean(path) != "." && realPath(top) == top {
+		top := filepath.Join(disk.RealPathAsFarAsExists(r.Top), path)
+		if sub, ok := At(top); ok && filepath.IsLocal(path) && filepath.Clean(path) != "." && disk.RealPathAsFarAsExists(top) == top {
 			sub.prefix = r.prefix + filepath.ToSlash(filepath.Clean(path)) + "/"
 			found = append(found, sub)
 		}

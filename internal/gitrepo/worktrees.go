@@ -28,9 +28,9 @@ func (r Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 	genuine := false
 	for _, line := range lines {
 		if top, ok := strings.CutPrefix(line, "worktree "); ok {
-			top = realPath(filepath.FromSlash(top))
+			top = disk.RealPathAsFarAsExists(filepath.FromSlash(top))
 			other, isRepo := At(top)
-			genuine = isRepo && realPath(other.Common) == realPath(r.Common)
+			genuine = isRepo && disk.RealPathAsFarAsExists(other.Common) == disk.RealPathAsFarAsExists(r.Common)
 			if genuine {
 				found = append(found, Worktree{Top: top})
 			}
@@ -44,13 +44,6 @@ func (r Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 // IsLinked reports whether the work tree is one that `git worktree add` made.
 func (r Repo) IsLinked() bool { return r.Dir != r.Common }
 
-func realPath(path string) string {
-	if resolved, err := disk.RealPath(path); err == nil {
-		return resolved
-	}
-	return path
-}
-
 // LinkedTops lists the folders of the repository's linked work trees. It runs no program.
 func (r Repo) LinkedTops() []string {
 	entries, _ := os.ReadDir(filepath.Join(r.Common, "worktrees")) // Most repositories have no such folder.
@@ -61,7 +54,7 @@ func (r Repo) LinkedTops() []string {
 			continue
 		}
 		if linked, ok := At(top); ok && linked.IsLinked() {
-			tops = append(tops, realPath(top))
+			tops = append(tops, disk.RealPathAsFarAsExists(top))
 		}
 	}
 	return tops
