@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// SettleTime is how long a file of rules must stay missing or empty before that lifts its rules.
+// settleTime is how long a file of rules must stay missing or empty before that lifts its rules.
 // Git and some editors replace a file by removing or emptying it first.
-const SettleTime = 2 * time.Second
+const settleTime = 2 * time.Second
 
 // RuleFile is a file of settings or rules, and what it said when it was last read. It is for one goroutine at a time.
 type RuleFile struct {
@@ -58,10 +58,10 @@ func (f *RuleFile) read() ([]byte, error) {
 	return ReadSettings(f.Path)
 }
 
-// IsRecent reports whether the entry changed within [SettleTime]. That is also the longest that a
+// IsRecent reports whether the entry changed within [settleTime]. That is also the longest that a
 // file system's clock stands still, so another write may leave a recent stamp as it is.
 func (s Stamp) IsRecent() bool {
-	return time.Since(time.Unix(0, s.Changed)).Abs() < SettleTime
+	return time.Since(time.Unix(0, s.Changed)).Abs() < settleTime
 }
 
 // Lasting returns the stamp, or the zero one if it is so recent that it may stay the same through another change.

@@ -82,14 +82,18 @@ func (r Repo) withoutFiltered(ctx context.Context, files []FileDiff) ([]FileDiff
 	for i, file := range files {
 		paths[i] = strings.TrimPrefix(file.To, r.prefix)
 	}
-	states, err := r.Filtered(ctx, paths)
+	keys, err := r.filterKeys(ctx)
+	if err != nil {
+		return nil, err
+	}
+	states, err := r.filtered(ctx, keys, paths)
 	var kept []FileDiff
 	for i, file := range files {
 		switch state := states[paths[i]]; {
 		case state == 0 || file.Deleted:
-		case state == FilteredChanged || r.isStaged(ctx, paths[i]):
+		case state == filteredChanged || r.isStaged(ctx, paths[i]):
 			file.Note = "changed; git stores it through a filter, such as Git LFS, so no lines are shown"
-		case state == FilteredUnknown:
+		case state == filteredUnknown:
 			file.Note = "it has a new time stamp and its old size; only its filter, which is never run, could tell if it changed"
 		default:
 			continue

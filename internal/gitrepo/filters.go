@@ -15,17 +15,17 @@ import (
 // the work tree holds. No filter is ever run here, so git takes such a file for modified as soon as
 // its time stamp differs from the index's. This file finds out what can be known without the filter.
 
-// FilteredState says how a file with a clean filter compares with the index.
-type FilteredState uint8
+// filteredState says how a file with a clean filter compares with the index.
+type filteredState uint8
 
 // The states. The zero value stands for a file that has no filter.
 const (
-	// FilteredSame is a Git LFS file that has the hash which its pointer records.
-	FilteredSame FilteredState = iota + 1
-	// FilteredChanged has another size or hash than it had when it was staged.
-	FilteredChanged
-	// FilteredUnknown has the same size, and only its filter could tell more.
-	FilteredUnknown
+	// filteredSame is a Git LFS file that has the hash which its pointer records.
+	filteredSame filteredState = iota + 1
+	// filteredChanged has another size or hash than it had when it was staged.
+	filteredChanged
+	// filteredUnknown has the same size, and only its filter could tell more.
+	filteredUnknown
 )
 
 // filterKeys lists the config keys of all filter drivers.
@@ -34,16 +34,8 @@ func (r Repo) filterKeys(ctx context.Context) ([]string, error) {
 	return slices.Collect(maps.Keys(settings)), err
 }
 
-// Filtered returns the state of each of the paths that has a clean filter.
-func (r Repo) Filtered(ctx context.Context, paths []string) (map[string]FilteredState, error) {
-	keys, err := r.filterKeys(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return r.filtered(ctx, keys, paths)
-}
-
-func (r Repo) filtered(ctx context.Context, keys, paths []string) (map[string]FilteredState, error) {
+// filtered returns the state of each of the paths that has a clean filter. keys are those of [Repo.filterKeys].
+func (r Repo) filtered(ctx context.Context, keys, paths []string) (map[string]filteredState, error) {
 	drivers, err := r.cleanDrivers(ctx, keys, paths)
 	if err != nil || len(drivers) == 0 {
 		return nil, err
@@ -54,18 +46,18 @@ func (r Repo) filtered(ctx context.Context, keys, paths []string) (map[string]Fi
 	}
 	// A pointer records the hash of the real bytes, so nothing may be masked. Only the verdict leaves this function.
 	files := disk.New(disk.RealPathAsFarAsExists(r.Top), disk.Options{Allow: []string{"**"}})
-	states := map[string]FilteredState{}
+	states := map[string]filteredState{}
 	for path, driver := range drivers {
 		entry, staged := entries[path]
 		_, stamp, err := files.Stat(path)
 		switch {
 		// The index keeps 32 bits of a size, and 0 for a file that git has not looked at.
 		case err != nil || !staged || entry.size != 0 && entry.size != uint32(stamp.Size):
-			states[path] = FilteredChanged
+			states[path] = filteredChanged
 		case driver == "lfs":
 			states[path] = r.compareWithPointer(ctx, files, path, entry.hash)
 		default:
-			states[path] = FilteredUnknown
+			states[path] = filteredUnknown
 		}
 	}
 	return states, nil
@@ -118,23 +110,23 @@ func (r Repo) indexEntries(ctx context.Context, paths []string) (map[string]inde
 }
 
 // compareWithPointer compares a file with the SHA-256 in the Git LFS pointer that a blob holds.
-func (r Repo) compareWithPointer(ctx context.Context, files *disk.Disk, path, blob string) FilteredState {
+func (r Repo) compareWithPointer(ctx context.Context, files *disk.Disk, path, blob string) filteredState {
 	const maxPointerBytes = 1024
 	pointer, err := r.runCommand(ctx, command{args: []string{"cat-file", "blob", blob}, maxBytes: maxPointerBytes})
 	if err != nil {
-		return FilteredUnknown
+		return filteredUnknown
 	}
 	file, err := files.Open(path)
 	if err != nil {
-		return FilteredUnknown
+		return filteredUnknown
 	}
 	defer file.Close()
 	sum, err := file.SHA256()
 	switch {
 	case err != nil:
-		return FilteredUnknown
+		return filteredUnknown
 	case strings.Contains(string(pointer), fmt.Sprintf("\noid sha256:%s\n", sum)):
-		return FilteredSame
+		return filteredSame
 	}
-	return FilteredChanged
+	return filteredChanged
 }

@@ -53,7 +53,7 @@ func (r Repo) Changes(ctx context.Context) ([]Change, error) {
 	}
 	filtered, err := r.filtered(ctx, keys, unstaged)
 	changes = slices.DeleteFunc(changes, func(change Change) bool {
-		return filtered[change.Path] == FilteredSame || filtered[change.Path] == FilteredUnknown
+		return filtered[change.Path] == filteredSame || filtered[change.Path] == filteredUnknown
 	})
 	for i := range changes {
 		changes[i].Path = r.prefix + changes[i].Path

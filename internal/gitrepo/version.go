@@ -2,7 +2,6 @@ package gitrepo
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
 	"sync"
@@ -12,9 +11,6 @@ import (
 
 // The oldest git that is supported is the first whose rev-parse takes --end-of-options.
 const oldestMajor, oldestMinor = 2, 30
-
-// ErrTooOld is wrapped by the failure of every command of a git that is not supported.
-var ErrTooOld = errors.New("upgrade git")
 
 // Installed reports whether git is on the PATH.
 func Installed() bool {
@@ -42,7 +38,7 @@ func checkVersion(ctx context.Context, path string) error {
 	var major, minor int
 	var tooOld error
 	if n, _ := fmt.Sscanf(string(out), "git version %d.%d", &major, &minor); n == 2 && (major < oldestMajor || major == oldestMajor && minor < oldestMinor) {
-		tooOld = fmt.Errorf("git %d.%d is too old, as mentionls needs %d.%d or later: %w", major, minor, oldestMajor, oldestMinor, ErrTooOld)
+		tooOld = fmt.Errorf("git %d.%d is too old, as mentionls needs %d.%d or later: upgrade git", major, minor, oldestMajor, oldestMinor)
 	}
 	if ctx.Err() == nil {
 		versionErrors.Store(key, tooOld)

@@ -152,8 +152,8 @@ func nestHeadings(found []Symbol, lastLine int) {
 	}
 }
 
-// Slug returns the anchor that GitHub gives to a heading's text.
-func Slug(heading string) string {
+// slugOf returns the anchor that GitHub gives to a heading's text.
+func slugOf(heading string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == ' ':
@@ -168,12 +168,12 @@ func Slug(heading string) string {
 // emojiShortcode matches an emoji that is written by its name, such as :rocket:.
 var emojiShortcode = lazy.Pattern(`(?:^|\s):[a-z0-9_+-]+:`)
 
-// plainSlug is Slug without what emoji leave behind in it. For "🚀 Quick start" it gives
+// plainSlug is slugOf without what emoji leave behind in it. For "🚀 Quick start" it gives
 // "quick-start", where GitHub has "-quick-start".
 func plainSlug(heading string) string {
 	if strings.Contains(heading, ":") {
 		heading = emojiShortcode().ReplaceAllString(heading, " ")
 	}
 	isGap := func(r rune) bool { return r == '-' || unicode.In(r, unicode.Variation_Selector, unicode.Me) }
-	return strings.Join(strings.FieldsFunc(Slug(heading), isGap), "-")
+	return strings.Join(strings.FieldsFunc(slugOf(heading), isGap), "-")
 }

@@ -22,8 +22,8 @@ func selectAsWritten(all []Symbol, name string) []Symbol {
 	if name == "" {
 		return nil
 	}
-	anchors, containers := Anchors(all), containerIndexes(all)
-	slug, plain := Slug(name), plainSlug(name)
+	anchors, containers := anchorsOf(all), containerIndexes(all)
+	slug, plain := slugOf(name), plainSlug(name)
 	exact := func(a, b string) bool { return a == b }
 	tiers := []func(i int) bool{
 		func(i int) bool { return all[i].Anchor == name },
@@ -62,16 +62,16 @@ func selectionRank(s Symbol, name string) int {
 	return 0
 }
 
-// Anchors returns each heading's slug, with "-1", "-2" and so on after a
+// anchorsOf returns each heading's slug, with "-1", "-2" and so on after a
 // repeated one, and "" for each other symbol.
-func Anchors(all []Symbol) []string {
+func anchorsOf(all []Symbol) []string {
 	anchors := make([]string, len(all))
 	repeats := map[string]int{}
 	for i, symbol := range all {
 		if symbol.Kind != KindHeading {
 			continue
 		}
-		slug := Slug(symbol.Name)
+		slug := slugOf(symbol.Name)
 		anchor := slug
 		for repeats[anchor] > 0 {
 			anchor = slug + "-" + strconv.Itoa(repeats[slug])
