@@ -95,7 +95,8 @@ func (p *parser) salvage(err error) {
 	outcome := "only its restrictions apply"
 	for _, start := range regexp.MustCompile(`(?m)^[ \t"']*restrict\b["']?`).FindAllStringIndex(p.text, -1) {
 		globs, ok := firstValue(p.text[start[1]:])
-		if p.Restrict = append(p.Restrict, globs...); !ok {
+		p.Restrict = append(p.Restrict, globs...)
+		if !ok {
 			p.Restrict, outcome = []string{everything}, "all content is withheld"
 			break
 		}
@@ -109,10 +110,12 @@ func firstValue(text string) ([]string, bool) {
 	document, count := "key", 0
 	for line := range strings.Lines(text) {
 		var values map[string]any
-		if document += line; toml.Unmarshal([]byte(document), &values) == nil {
+		document += line
+		if toml.Unmarshal([]byte(document), &values) == nil {
 			return stringsOf(values["key"])
 		}
-		if count++; count > maxLines {
+		count++
+		if count > maxLines {
 			break
 		}
 	}
@@ -158,8 +161,9 @@ func (p *parser) globs(key string, value any) ([]string, bool) {
 }
 
 func (p *parser) readRestrict(value any) {
-	var sound bool
-	if p.Restrict, sound = p.globs("restrict", value); !sound {
+	globs, understood := p.globs("restrict", value)
+	p.Restrict = globs
+	if !understood {
 		p.Restrict = []string{everything}
 		p.Problems[len(p.Problems)-1] += "; all content is withheld until that is mended"
 		return

@@ -77,7 +77,8 @@ func (f *File) Charset(head []byte) (charset.Charset, int, error) {
 		if !utf8.Valid(part) {
 			return f.Legacy(), 0, nil
 		}
-		if offset += int64(len(part)); last || offset >= maxJudgedBytes {
+		offset += int64(len(part))
+		if last || offset >= maxJudgedBytes {
 			return charset.UTF8, 0, nil
 		}
 		buffer = slices.Grow(buffer[:0], 64<<10)[:64<<10]

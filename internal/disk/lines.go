@@ -88,7 +88,8 @@ func (c *Content) afterLineEnds(ctx context.Context, count int, limit int64) (of
 			return 0, 0, err
 		}
 		for next := range c.lineEnds(raw) {
-			if seen++; seen == count {
+			seen++
+			if seen == count {
 				return offset + int64(next), seen, nil
 			}
 		}
@@ -111,7 +112,8 @@ func (c *Content) lineEnds(raw []byte) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; at++ {
 			found := bytes.Index(raw[at:], end)
-			if at += found; found < 0 || at%len(end) == 0 && !yield(at+len(end)) {
+			at += found
+			if found < 0 || at%len(end) == 0 && !yield(at+len(end)) {
 				return
 			}
 		}

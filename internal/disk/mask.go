@@ -92,7 +92,8 @@ func (f *File) asASCII(raw []byte) []byte {
 	low := f.lowByte()
 	narrow := make([]byte, len(raw)/2)
 	for i := range narrow {
-		if narrow[i] = raw[2*i+low]; raw[2*i+1-low] != 0 {
+		narrow[i] = raw[2*i+low]
+		if raw[2*i+1-low] != 0 {
 			narrow[i] = utf8.RuneSelf
 		}
 	}

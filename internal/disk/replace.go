@@ -23,7 +23,8 @@ func Replace(abs string, content []byte, mode fs.FileMode) error {
 	}
 	old, err := os.Stat(abs)
 	if err == nil {
-		if mode = old.Mode(); mode.Perm()&0o200 == 0 {
+		mode = old.Mode()
+		if mode.Perm()&0o200 == 0 {
 			return fmt.Errorf("%s is read-only", abs)
 		}
 	}

@@ -13,7 +13,8 @@ func matchSegments(pattern []string, path string) bool {
 		name, rest, _ := strings.Cut(path, "/")
 		switch {
 		case at < len(pattern) && pattern[at] == "**":
-			if at++; at == len(pattern) {
+			at++
+			if at == len(pattern) {
 				return true
 			}
 			starAt, starPath = at, path

@@ -212,7 +212,8 @@ func parseDiff(out, prefix string) []FileDiff {
 		record := next()
 		status := record[strings.LastIndexByte(record, ' ')+1:]
 		file := FileDiff{From: prefix + next(), Deleted: status == "D"}
-		if file.To = file.From; strings.HasPrefix(status, "R") || strings.HasPrefix(status, "C") {
+		file.To = file.From
+		if strings.HasPrefix(status, "R") || strings.HasPrefix(status, "C") {
 			file.To = prefix + next()
 		}
 		if status == "U" {

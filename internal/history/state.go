@@ -66,7 +66,8 @@ func uses(events []Event, mentions int) []Use {
 		newest = cmp.Or(newest, event.Time)
 		weight := math.Exp2(float64(event.Time-newest) / float64(halfLife.Milliseconds()))
 		for _, path := range event.Paths {
-			if counts[path]++; counts[path] <= usesKept {
+			counts[path]++
+			if counts[path] <= usesKept {
 				byPath[path] = Use{path, byPath[path].Weight + weight, max(byPath[path].last, i)}
 			}
 		}

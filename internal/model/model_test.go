@@ -169,7 +169,8 @@ func FuzzStatic(f *testing.F) {
 			return
 		}
 		tokens := s.Tokens(text)
-		if s.Add(make([]float32, s.Dimensions()), tokens); len(tokens) > 4*len(text) {
+		s.Add(make([]float32, s.Dimensions()), tokens)
+		if len(tokens) > 4*len(text) {
 			t.Errorf("%q has %d tokens", text, len(tokens))
 		}
 	})

@@ -42,7 +42,8 @@ func TestVectorsAgreeWithModel2Vec(t *testing.T) {
 		for i, text := range texts {
 			got := make([]float32, static.Dimensions())
 			static.Add(got, static.Tokens(text))
-			if Normalize(got); vek32.Distance(got, wanted[i]) > 0.002 {
+			Normalize(got)
+			if vek32.Distance(got, wanted[i]) > 0.002 {
 				t.Fatalf("%v: %q is %g from the reference", args, text, vek32.Distance(got, wanted[i]))
 			}
 		}

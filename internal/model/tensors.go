@@ -67,7 +67,9 @@ func (t *tensors) get(name string, rows, columns int) matrix {
 	}
 	data := view.Data()
 	for i := range m.values {
-		if m.values[i] = decode(data[i*size:]); m.values[i]-m.values[i] != 0 {
+		m.values[i] = decode(data[i*size:])
+		// Only an infinity or a NaN gives anything but zero here.
+		if m.values[i]-m.values[i] != 0 {
 			t.fail("%s holds a value that is no finite number", name)
 			return matrix{}
 		}

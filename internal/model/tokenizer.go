@@ -116,7 +116,8 @@ func (t *tokenizer) encodeWord(tokens []int32, word []byte) []int32 {
 		piece := slices.Concat([]byte(prefix), word)
 		id, known := t.ids[string(piece)]
 		for !known {
-			if piece = piece[:len(piece)-1]; len(piece) == len(prefix) {
+			piece = piece[:len(piece)-1]
+			if len(piece) == len(prefix) {
 				return append(tokens[:before], t.unknown)
 			}
 			id, known = t.ids[string(piece)]

@@ -30,8 +30,10 @@ func TestThePastNeverDisplacesAFileThatIsClearlyMeant(t *testing.T) {
 		s.Rank()
 		first, certainty := s.Files[0].Path, s.certainty()
 		addSome(t, s, Past)
-		if s.Rank(); certainty >= 0.81 {
-			if sure++; s.Files[0].Path != first {
+		s.Rank()
+		if certainty >= 0.81 {
+			sure++
+			if s.Files[0].Path != first {
 				t.Fatalf("%s displaced %s, whose chance was %v", s.Files[0].Explain(), s.Get(first).Explain(), certainty)
 			}
 		}
@@ -47,7 +49,8 @@ func TestThePastBreaksTiesBehindAClearFileToo(t *testing.T) {
 	s.Add(Words, "a", 0.5, "")
 	s.Add(Words, "b", 0.5, "")
 	s.Add(Used, "b", 1, "")
-	if s.Rank(); s.Files[0].Path != "meant" || s.Files[1].Path != "b" {
+	s.Rank()
+	if s.Files[0].Path != "meant" || s.Files[1].Path != "b" {
 		t.Errorf("%s and %s come first", s.Files[0].Path, s.Files[1].Path)
 	}
 }
@@ -57,7 +60,8 @@ func TestTheStrongestEvidenceOfASignalCountsOnce(t *testing.T) {
 	for _, strength := range []float64{0.25, 1, 0.5} {
 		s.Add(Trace, "a", strength, fmt.Sprint("frame ", strength))
 	}
-	if s.Rank(); s.Files[0].Score != Trace.Weight || s.Files[0].Reason() != "frame 1" || s.Files[0].Explain() != "trace 1.000" {
+	s.Rank()
+	if s.Files[0].Score != Trace.Weight || s.Files[0].Reason() != "frame 1" || s.Files[0].Explain() != "trace 1.000" {
 		t.Errorf("got %+v", s.Files[0])
 	}
 }

@@ -97,7 +97,8 @@ func (f *finder) inBrackets(start int) iter.Seq[scalar] {
 					v, at = value{Span: Span{at + 1, end}}, end
 				}
 			}
-			if at = max(at+1, v.End); v.Start == v.End {
+			at = max(at+1, v.End)
+			if v.Start == v.End {
 				continue
 			}
 			if next := byteAt(text, blanks.runEnd(text, at)); next == ':' || next == '=' {

@@ -260,7 +260,8 @@ func (f *finder) valueAfter(after int, ownLine bool) value {
 			start = end
 		}
 	}
-	if v.Start = start; v.bare {
+	v.Start = start
+	if v.bare {
 		v.End = wordEnd(text, start, ownLine)
 	}
 	return v

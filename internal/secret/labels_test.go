@@ -73,7 +73,8 @@ var labelled = []struct{ file, text string }{
 func withoutMarks(marked string) (text, masked string) {
 	marked = strings.NewReplacer("_KEY", "_KEY", "KEY_", "KEY_", "KEY", "Zq7"+"wXr4Lm9TbV2kHd8Ns").Replace(marked)
 	for i, part := range strings.Split(strings.ReplaceAll(marked, "»", "«"), "«") {
-		if text += part; i%2 == 1 {
+		text += part
+		if i%2 == 1 {
 			part = stars(part)
 		}
 		masked += part

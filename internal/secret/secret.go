@@ -138,7 +138,8 @@ func offsetsOf(text []byte, part string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; at++ {
 			found := bytes.Index(text[at:], []byte(part))
-			if at += found; found < 0 || !yield(at) {
+			at += found
+			if found < 0 || !yield(at) {
 				return
 			}
 		}

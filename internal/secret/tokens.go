@@ -171,7 +171,8 @@ func isPlaceholder(body []byte, of *alphabet) bool {
 		case '0' <= c && c <= '9':
 			digit++
 		case 'A' <= c && c <= 'Z':
-			if upper++; i > 0 && 'A' <= body[i-1] && body[i-1] <= 'Z' {
+			upper++
+			if i > 0 && 'A' <= body[i-1] && body[i-1] <= 'Z' {
 				upperPairs++
 			}
 		case 'a' <= c && c <= 'z':

@@ -45,7 +45,8 @@ func piecesOf(text []byte) iter.Seq[[]byte] {
 			case decimal[c]:
 				end = decimal.runEnd(text, at)
 			case upperCase[c] && !lowerCase[byteAt(text, end)]:
-				if end = upperCase.runEnd(text, at); lowerCase[byteAt(text, end)] {
+				end = upperCase.runEnd(text, at)
+				if lowerCase[byteAt(text, end)] {
 					end--
 				}
 			case letters[c]:
@@ -64,7 +65,8 @@ func isPronounceable(piece []byte) bool {
 	const maxConsonants = 4
 	vowels, consonants := 0, 0
 	for _, c := range piece {
-		if consonants++; strings.IndexByte("aeiouy", c|0x20) >= 0 {
+		consonants++
+		if strings.IndexByte("aeiouy", c|0x20) >= 0 {
 			vowels, consonants = vowels+1, 0
 		} else if consonants > maxConsonants {
 			return false

@@ -64,7 +64,8 @@ func pieceEnd(text string) int {
 		if end > 0 && line[0] != '/' && strings.TrimSpace(line) != "" {
 			return end
 		}
-		if end += len(line); end > maxPieceBytes {
+		end += len(line)
+		if end > maxPieceBytes {
 			for end = maxPieceBytes; end > 1 && !utf8.RuneStart(text[end]); {
 				end--
 			}

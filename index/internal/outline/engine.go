@@ -41,7 +41,8 @@ func (e *engine) handle(message []byte) []byte {
 		answer.uses = e.uses(r.lang, r.code, r.query)
 	case opShape:
 		pattern, ok := e.compile(r.lang, r.query)
-		if answer.badPattern = !ok; ok {
+		answer.badPattern = !ok
+		if ok {
 			answer.matches = e.matches(r.lang, r.code, pattern)
 		}
 	}

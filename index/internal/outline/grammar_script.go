@@ -143,7 +143,8 @@ func scriptVariables(o *outliner, n node) {
 // defineStore("cart", {...}) and create((set) => ({...})).
 func scriptArguments(o *outliner, owner Symbol, call node) {
 	for _, argument := range o.children(field(call, "arguments"), "") {
-		if argument = bareValue(argument); kindOf(argument) == "arrow_function" {
+		argument = bareValue(argument)
+		if kindOf(argument) == "arrow_function" {
 			argument = bareValue(field(argument, "body"))
 		}
 		if kindOf(argument) == "object" {

@@ -88,7 +88,8 @@ func (s statement) skipBrackets(i int, open, end string) int {
 		} else if s.is(i, end) {
 			depth--
 		}
-		if i++; depth == 0 {
+		i++
+		if depth == 0 {
 			break
 		}
 	}
@@ -157,7 +158,8 @@ func (s statement) name(i int, kind string) (def definition, next int, ok bool) 
 func (s statement) afterParameters(i int) []byte {
 	depth := 0
 	for at := s.token(i).at; at < len(s.text); at++ {
-		if depth += bracketBalance(s.text[at : at+1]); depth == 0 {
+		depth += bracketBalance(s.text[at : at+1])
+		if depth == 0 {
 			return bytes.TrimSpace(s.text[at+1 : min(len(s.text), at+maxName)])
 		}
 	}

@@ -68,7 +68,8 @@ type meteredReader struct {
 }
 
 func (r *meteredReader) PeekLine() ([]byte, mdtext.Segment) {
-	if r.peeks++; r.ended {
+	r.peeks++
+	if r.ended {
 		return nil, mdtext.Segment{}
 	}
 	return r.Reader.PeekLine()

@@ -105,13 +105,15 @@ func (s span) end(text []byte, at int) int {
 	for depth := 1; at < len(text); at++ {
 		switch c := text[at]; {
 		case c == '\\' && s.escapes:
-			if at++; hasPrefix(text[at:], "\r\n") {
+			at++
+			if hasPrefix(text[at:], "\r\n") {
 				at++
 			}
 		case c == '\n' && s.oneLine:
 			return at
 		case c == s.close[0] && hasPrefix(text[at:], s.close):
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + len(s.close)
 			}
 			at += len(s.close) - 1
@@ -168,7 +170,8 @@ func (l lexicon) directiveEnd(text []byte, at int) int {
 	for ; at < len(text) && text[at] != '\n'; at++ {
 		switch text[at] {
 		case '\\':
-			if at++; hasPrefix(text[at:], "\r\n") {
+			at++
+			if hasPrefix(text[at:], "\r\n") {
 				at++
 			}
 		case '/', '"', '\'':

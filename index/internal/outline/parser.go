@@ -47,13 +47,15 @@ func NewParser(background bool) *Parser {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.users++; s.users == 1 {
+	s.users++
+	if s.users == 1 {
 		s.pool = worker.NewPool(background, idleAfter)
 	}
 	return &Parser{pool: s.pool, close: sync.OnceFunc(func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.users--; s.users == 0 {
+		s.users--
+		if s.users == 0 {
 			s.pool.Close()
 		}
 	})}

@@ -95,7 +95,8 @@ func isNamed(all []Symbol, containers []int, i int, name string, equal func(a, b
 	have := splitQualified(all[i].Name)
 	for len(have) < len(want) && all[i].Container != "" {
 		have = append(splitQualified(all[i].Container), have...)
-		if i = containers[i]; i < 0 {
+		i = containers[i]
+		if i < 0 {
 			// The container is defined elsewhere, so what encloses it cannot be checked.
 			want = want[max(len(want)-len(have), 0):]
 			break

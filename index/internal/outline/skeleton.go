@@ -57,7 +57,8 @@ func (s *skeleton) removeDirectives(lex lexicon, original []byte) {
 	for at := 0; at < len(s.code); at++ {
 		end := lineEnd(s.code, at)
 		dead := len(open) > 0 && open[len(open)-1].dead
-		if at = skipSpace(s.code[:end], at); at == end || s.code[at] != '#' {
+		at = skipSpace(s.code[:end], at)
+		if at == end || s.code[at] != '#' {
 			if dead {
 				blank(s.code[at:end])
 			}
@@ -189,7 +190,8 @@ func (s *skeleton) closer(at int) int {
 		case open:
 			depth++
 		case end:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1
 			}
 		}

@@ -136,7 +136,8 @@ func (s *skeleton) angleEnd(at int) int {
 		} else if depth == 0 {
 			break
 		} else if s.code[i] == '>' {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -48,7 +48,8 @@ func (c *codec) ints(values ...*int) {
 
 // length transfers a count of things that each take a byte or more.
 func (c *codec) length(n int) int {
-	if c.ints(&n); c.reading && n > len(c.data) {
+	c.ints(&n)
+	if c.reading && n > len(c.data) {
 		c.damaged = true
 		return 0
 	}
@@ -115,7 +116,8 @@ func (r *reply) transfer(c *codec) {
 func decodeReply(data []byte) (reply, error) {
 	var r reply
 	c := codec{data: data, reading: true}
-	if r.transfer(&c); c.damaged || len(c.data) > 0 {
+	r.transfer(&c)
+	if c.damaged || len(c.data) > 0 {
 		return reply{}, fmt.Errorf("%w: the worker's reply is damaged", ErrNotParsed)
 	}
 	return r, nil
