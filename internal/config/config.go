@@ -58,8 +58,8 @@ func (s Settings) With(inner Settings) Settings {
 type File struct {
 	file     disk.RuleFile
 	settings Settings
-	// sound holds the restrictions of the last version that had no fault.
-	sound []string
+	// lastGood holds the restrictions of the last version that had no fault.
+	lastGood []string
 	// taken lists the names that no source in the file may have.
 	taken []string
 }
@@ -90,9 +90,9 @@ func (f *File) Reload() bool {
 	}
 	f.settings = parse(f.file.Path, f.file.Text, !f.file.Confined, f.taken...)
 	if f.settings.Problems == nil {
-		f.sound = f.settings.Restrict
+		f.lastGood = f.settings.Restrict
 	} else {
-		f.settings.Restrict = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.settings.Restrict, f.sound))))
+		f.settings.Restrict = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.settings.Restrict, f.lastGood))))
 	}
 	return true
 }

@@ -109,6 +109,7 @@ func TextRuns(document string) (runs []Run) {
 }
 
 // frontMatterLength measures a byte order mark and the YAML front matter at the start of a document.
+// It imitates an agent that reads imports, so it does not know the other forms of front matter that an outline skips.
 func frontMatterLength(document string) int {
 	body := strings.TrimPrefix(document, "\ufeff")
 	if strings.HasPrefix(body, "---\n") || strings.HasPrefix(body, "---\r\n") {

@@ -14,7 +14,7 @@ type alias struct{ link, target string }
 func (d *Disk) SetLinks(links []string) (changed bool) {
 	var aliases []alias
 	for _, link := range links {
-		// A folder such as .aws is not restricted, but some names in it are.
+		// A link with a hidden name is always kept: a folder such as .aws is not restricted, but some names in it are.
 		if !strings.HasPrefix(path.Base(link), ".") && d.linkRestriction(link) == "" && d.linkRestriction(link+"/*") == "" {
 			continue
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// A piece tells of its file from minPiece bytes on. Code shares its short lines with any other code.
+	// A line shorter than minPiece bytes gives nothing away. Code needs more, since it shares its short lines with any other code.
 	minPiece, minCodePiece = 6, 12
 	// maxPiece is the length at which a line is cut into several pieces.
 	maxPiece = 128
@@ -20,7 +20,7 @@ const (
 // Copies finds what restricted files hold in texts that did not come through the door, such as a terminal's output.
 // It never gives out any of their content.
 type Copies struct {
-	// pieces holds their lines and their secrets, and lengths those of the pieces that start alike.
+	// pieces holds the files' lines and secrets. lengths maps the first bytes of a piece to the lengths of all pieces that start so.
 	pieces  map[string]bool
 	lengths map[[minPiece]byte][]int
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/mentionls/mentionls/internal/agents"
 )
 
-// authorsDepth is how many of the newest commits provenance looks at.
+// authorsDepth is how many of the newest commits [Repo.Authors] reads.
 const authorsDepth = 20_000
 
 // Authorship is who made a commit, and the files that it added or changed.

@@ -25,7 +25,7 @@ var errNotFetched = errors.New("this partial clone lacks the content, and mentio
 // command is one run of git.
 type command struct {
 	args []string
-	// off lists further config keys to blank.
+	// off lists further config keys, which are set to "" for this run.
 	off []string
 	// maxBytes limits the output.
 	maxBytes int64

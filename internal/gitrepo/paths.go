@@ -20,7 +20,7 @@ type narrowing struct {
 }
 
 // Narrowed returns the repository with its diffs limited to a file or a folder. They keep both sides
-// of a rename, and the files that also accepts among those that are taken away. They may hold more.
+// of a rename, and each deleted or renamed file whose old path the function `also` accepts. They may hold more.
 func (r Repo) Narrowed(path string, also func(path string) bool) Repo {
 	r.only = &narrowing{path, also}
 	return r

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
 	"github.com/mentionls/mentionls/internal/disk"
 )
 
@@ -39,7 +40,7 @@ func fromFolder(name, dir string) Source {
 	}}
 }
 
-// read returns a whole file. It gives watch the size, and copies the bytes to what that returns.
+// read returns a whole file. It calls watch with the size, and copies the bytes to the writer that it gets back.
 func (s Source) read(ctx context.Context, name string, watch func(size int64) io.Writer) ([]byte, error) {
 	file, size, err := s.open(ctx, name)
 	if err != nil {

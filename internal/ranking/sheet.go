@@ -92,8 +92,8 @@ func (s *Sheet) Keep(limit int, passes func(path string) bool) {
 	})
 }
 
-// Rank scores the files by a text, and puts the likeliest first. The more surely the rest points to one
-// file, the more of the others' past that file is given too, so the past never displaces a file that is clearly meant.
+// Rank scores the files by a text, and puts the likeliest first. The surer it is, without the signals of
+// the past, which file is meant, the more of the best score from the past that file gets too. So the past never displaces it.
 func (s *Sheet) Rank() {
 	const unsure, sure = 0.5, 0.8
 	if len(s.Files) == 0 {

@@ -32,7 +32,7 @@ type Signal struct {
 	Weight float64
 	// WithoutPrompt is the weight when there is no text.
 	WithoutPrompt float64
-	// place is that in All.
+	// place is the signal's index in All.
 	place int
 }
 
@@ -85,7 +85,7 @@ var (
 	Conversation    = set("conversation", Past, 4, 0)
 	SimilarCommits  = fit("similar commits", Past, 0)
 
-	// Clear is what [Sheet.Rank] gives such a file to keep it ahead.
+	// Clear is what [Sheet.Rank] gives a file that the text clearly points to, so that the past cannot displace it.
 	Clear = set("clearly meant", Past, 1, 0)
 
 	// Without a prompt, each of the first three outranks all that follow it.

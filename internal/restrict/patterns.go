@@ -93,7 +93,7 @@ func (f *folder) ignoredByGit(abs string) *gitignore.Rule {
 	return gitignore.Excluding(append(files, exceptions...), len(norm.NFC.String(top.dir)), norm.NFC.String(abs))
 }
 
-// AddGlobs puts globs in force, which count from the file's folder. A refusal starts with the words in what.
+// AddGlobs puts globs in force, which count from the file's folder. A refusal starts with the first argument, such as "the private file".
 func (f *File) AddGlobs(what string, written []string) {
 	globs := disk.CompileGlobs(written)
 	f.Add(func(abs string) string {

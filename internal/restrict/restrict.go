@@ -35,8 +35,8 @@ type Source struct {
 	Names []string
 	// At is the folder of settings that apply in every project, in which Names are globs. With no Names, it is their file.
 	At places.Place
-	// Text holds such settings if they stand in no file, and Origin names them. If At has a variable, that names
-	// them instead, they apply only if it is set, and its value replaces the word VALUE.
+	// Text holds settings that stand in no file, and Origin names them in a refusal. If At has a variable, they
+	// apply only while it is set, its value replaces the word VALUE in Text, and a refusal names the variable.
 	Origin, Text string
 	Parse        Parser
 	// IsCallers says that the settings belong to the agent that is calling.
@@ -67,7 +67,7 @@ type Rules struct {
 	// root is absolute, with forward slashes and one at the end, as are the keys of folders.
 	root    string
 	options Options
-	// epoch grows with each Expire, which happened last at the Unix nanosecond expired.
+	// epoch grows with each Expire. expired is the time of the last one, in Unix nanoseconds.
 	epoch   atomic.Uint64
 	expired atomic.Int64
 

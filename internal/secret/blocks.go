@@ -111,7 +111,7 @@ func (f *finder) inBrackets(start int) iter.Seq[scalar] {
 	}
 }
 
-// indented yields the values on the lines from an offset that are indented more than a column, or are a list in that column.
+// indented yields the values of the lines from an offset on, for as long as they are indented past a column or are items of a list in it.
 func (f *finder) indented(from, column int, isText bool) iter.Seq[scalar] {
 	return func(yield func(scalar) bool) {
 		// The lines further right than textColumn go on with the value of the entry called textName.

@@ -9,7 +9,7 @@ import (
 
 // standing is how far an agent is connected.
 type standing struct {
-	// present names the parts that are there, and due those that init would add or mend.
+	// present names the parts that are there. due names those that init would add or mend.
 	present, due []string
 	remarks      []string
 	// hasHook says that the prompt hook, or the plugin in its place, is there and starts a program that exists.
@@ -44,7 +44,7 @@ func (t Target) standing() (s standing) {
 	return s
 }
 
-// note files one part under present, due or both, and reports whether it is present.
+// note records whether one part is there, and whether init would change it. It reports whether it is there.
 func (s *standing) note(raw []byte, file File, what string) bool {
 	var plan Plan
 	_, _ = plan.edit(raw, file, false) // Init reports a file that cannot be parsed.

@@ -134,8 +134,8 @@ type step struct {
 	named      bool
 }
 
-// walk visits nodes in source order, each as the last of its path. It goes below
-// those that enter accepts, and calls leave when it is done with one of them.
+// walk visits nodes in source order, each as the last of its path. It visits the children
+// of a node only if `enter` returns true for it, and then calls `leave` after the last of them.
 func (t *tree) walk(enter func(path []step) bool, leave func()) {
 	var path []step
 	var visit func()

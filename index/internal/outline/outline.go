@@ -23,7 +23,7 @@ type outliner struct {
 	damaged map[int]bool
 }
 
-// forGrammar returns code as its grammar can parse it, with each use of keep, and the symbols that it no longer shows.
+// forGrammar rewrites code so that its grammar can parse it, and returns the symbols that this hides. Code around the name to keep is spared.
 func forGrammar(lang language, code []byte, keep string) ([]byte, []Symbol) {
 	switch {
 	case lang.hasSkeleton():
@@ -130,7 +130,7 @@ func (o *outliner) within(parent Symbol, body node) {
 	}
 }
 
-// add records n as a symbol. It fills in what symbol, which has at least a kind, lacks.
+// add records a node as a symbol. The given symbol needs only a kind, and the rest is filled in.
 func (o *outliner) add(n, name node, symbol Symbol) (Symbol, bool) {
 	if symbol.Name == "" {
 		symbol.Name = o.text(name)
@@ -204,7 +204,7 @@ func baseName(n node) node {
 	return n
 }
 
-// hasWord reports whether a word stands in n before its part until.
+// hasWord reports whether a word stands between the start of a node and the start of one of its parts.
 func (o *outliner) hasWord(n, until node, word string) bool {
 	return until != nil && Occurs(o.code[n.StartByte():until.StartByte()], word)
 }

@@ -55,8 +55,8 @@ func start(mode string) (*process, error) {
 
 // exchange sends a request and reads its reply. The worker is killed if ctx ends first.
 func (p *process) exchange(ctx context.Context, request []byte, budget time.Duration) ([]byte, error) {
-	spare := context.AfterFunc(ctx, p.kill)
-	defer func() { p.spent = !spare() || p.spent }()
+	cancelKill := context.AfterFunc(ctx, p.kill)
+	defer func() { p.spent = !cancelKill() || p.spent }()
 	p.spent = true
 	if err := writeFrame(p.in, uint32(budget.Milliseconds()), request); err != nil {
 		return nil, fmt.Errorf("%w: %w", errUndelivered, err)
