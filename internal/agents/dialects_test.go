@@ -105,3 +105,29 @@ func TestWarnings(t *testing.T) {
 		}
 	}
 }
+
+// FuzzScan holds that each mention and each import starts at an @, and that imports are in order and inside the text.
+func FuzzScan(f *testing.F) {
+	f.Add("---\nx: @a\n---\n- @b\\ c.md#L1, `@d` <!-- @e --> @\"/f g\" @h:1\n\n<!--\n--> @i.md")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, traits := range Dialects() {
+			if traits.Scan != nil {
+				for _, live := range traits.Scan(text) {
+					if text[live.At] != '@' || len(live.Paths) == 0 {
+						t.Errorf("%s finds %+v", traits.Agent, live)
+					}
+				}
+			}
+			if traits.Imports == nil {
+				continue
+			}
+			previous := 0
+			for _, found := range traits.Imports.Find(text) {
+				if found.Start < previous || found.End > len(text) || text[found.Start] != '@' || found.Path == "" {
+					t.Errorf("%s imports %+v", traits.Agent, found)
+				}
+				previous = found.Start
+			}
+		}
+	})
+}

@@ -11,9 +11,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/mentionls/mentionls/internal/charset"
 	"github.com/mentionls/mentionls/internal/secret"
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 func TestRestricted(t *testing.T) {
@@ -67,7 +69,11 @@ func TestNoRaceOpensWhatIsWithheld(t *testing.T) {
 		}
 	})
 	for _, open := range []func(string) (*File, error){d.Open, d.openFileInRoot} {
+		deadline := time.Now().Add(waittest.Timeout)
 		for opened := 0; opened < 2000; {
+			if time.Now().After(deadline) {
+				t.Fatalf("only %d opens succeeded", opened)
+			}
 			file, err := open("dir/file")
 			if err != nil {
 				continue

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"go.uber.org/goleak"
+
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 const ample = time.Minute
@@ -89,11 +91,19 @@ func listen(t *testing.T) (address string, started func() (ended func())) {
 	}
 	t.Cleanup(func() { listener.Close() })
 	return listener.Addr().String(), func() func() {
+		deadline := time.Now().Add(waittest.Timeout)
+		_ = listener.(*net.TCPListener).SetDeadline(deadline)
 		conn, err := listener.Accept()
 		if err != nil {
 			t.Fatal(err)
 		}
-		return func() { _, _ = io.Copy(io.Discard, conn); conn.Close() }
+		_ = conn.SetDeadline(deadline)
+		return func() {
+			defer conn.Close()
+			if _, err := io.Copy(io.Discard, conn); os.IsTimeout(err) {
+				t.Error("the worker did not end")
+			}
+		}
 	}
 }
 
@@ -186,7 +196,7 @@ func TestCancelAndCloseEndAWorkerAtWork(t *testing.T) {
 		} else {
 			cancel()
 		}
-		if err := <-result; !errors.Is(err, want) {
+		if err := waittest.Receive(t, result); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 		ended()
