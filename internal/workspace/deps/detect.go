@@ -27,6 +27,8 @@ type Project struct {
 	// For Python, required names the distributions that it asks for, and top is the folder that has its environment.
 	required []string
 	top      folder
+	// fault says why its manifest could not be read.
+	fault error
 }
 
 // Detect lists the projects of a workspace, by folder and then ecosystem.
@@ -44,6 +46,9 @@ func Detect(ctx context.Context, snapshot *project.Snapshot, env []string) ([]Pr
 	for i := range projects {
 		p := &projects[i]
 		p.Manager, p.Command, p.abs = p.manager.name, p.manager.command(), snapshot.Disk.Abs(p.Dir)
+		if p.Ecosystem == python {
+			p.settlePython()
+		}
 		if p.State == capabilities.ProjectReady {
 			continue
 		}
@@ -59,11 +64,11 @@ func isVendored(file string) bool {
 	return slices.ContainsFunc(strings.Split(file, "/"), func(segment string) bool { return slices.Contains(vendored, segment) })
 }
 
-// settle sets a project's state from what is on disk. fault says why its manifest could not be read.
-func (p *Project) settle(installedOnce bool, missing int, fault error) {
+// settle sets a project's state from what is on disk.
+func (p *Project) settle(installedOnce bool, missing int) {
 	switch {
-	case fault != nil:
-		p.State, p.Problem = capabilities.ProjectNeedsSetup, fault.Error()
+	case p.fault != nil:
+		p.State, p.Problem = capabilities.ProjectNeedsSetup, p.fault.Error()
 	case missing == 0:
 		p.State = capabilities.ProjectReady
 	case installedOnce:

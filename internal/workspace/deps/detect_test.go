@@ -13,6 +13,7 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/disk"
+	"github.com/mentionls/mentionls/internal/places"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 )
 
@@ -190,4 +191,18 @@ func TestAManagerMustBeInAnAbsoluteFolderOfTheClientsPath(t *testing.T) {
 	projects, err := Detect(t.Context(), snapshot, []string{"PATH=" + filepath.Base(programs), "MANPATH=" + programs})
 	check(t, err)
 	wantEach(t, projects, func(p Project) string { return string(p.State) }, "unsupported", "ready")
+}
+
+func TestTheStateAndTheListOfPackagesUseOneEnvironment(t *testing.T) {
+	snapshot := snapshotOf(t, files{
+		"requirements.txt": "kit", "own-env/pyvenv.cfg": "",
+		// An environment that was upgraded keeps the folder of its former Python.
+		"own-env/lib/python3.9/site-packages/old-1.dist-info/RECORD":  "old.py,,",
+		"own-env/lib/python3.13/site-packages/kit-2.dist-info/RECORD": "kit.py,,",
+	}.write(t))
+	wantEach(t, detect(t, snapshot.Root()), func(p Project) string { return string(p.State) }, "ready")
+	found := Find(t.Context(), &project.Inputs{Snapshot: snapshot}, places.User{Home: t.TempDir(), Getenv: func(string) string { return "" }})
+	if len(found.All) != 1 || found.All[0].Name != "kit" || found.All[0].Version != "2" {
+		t.Errorf("got %+v", found.All)
+	}
 }

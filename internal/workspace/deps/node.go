@@ -90,7 +90,7 @@ func nodeProjects(folders []folder) (projects []Project) {
 
 func (p *nodePackage) project() Project {
 	dir, _ := p.dir()
-	result := Project{Project: capabilities.Project{Dir: dir, Ecosystem: node, Evidence: p.path(p.top.folder, "package.json")}}
+	result := Project{Project: capabilities.Project{Dir: dir, Ecosystem: node, Evidence: p.path(p.top.folder, "package.json")}, fault: p.fault}
 	result.manager = managerNamed(nodeManagers, p.top.manifest.Manager)
 	if locked, lockFile, ok := p.top.lockFile(nodeManagers); ok && result.manager.name == "" {
 		result.manager, result.Evidence = locked, p.path(p.top.folder, lockFile)
@@ -110,7 +110,7 @@ func (p *nodePackage) project() Project {
 			}
 		}
 	}
-	result.settle(p.top.has("node_modules"), len(missing), p.fault)
+	result.settle(p.top.has(nodeModules), len(missing))
 	return result
 }
 
@@ -120,7 +120,7 @@ func (p *nodePackage) finds(name string) bool {
 		if _, inside := at.dir(); !inside && len(at.abs) < len(p.top.abs) {
 			break
 		}
-		if at.has(path.Join("node_modules", name)) {
+		if at.has(path.Join(nodeModules, name)) {
 			return true
 		}
 	}

@@ -69,13 +69,9 @@ func (f *finder) sitePackages(top folder, isProject bool) (site string, isRefuse
 		sites = append(sites, f.siteOf(environment))
 	}
 	// To follow the project's folder itself would have every file that is saved there start the search again.
-	usual := []string{virtualEnv, "venv", "env"}
-	f.follow(top.abs, usual...)
-	for _, name := range append(usual, namesIn(top.abs)...) {
-		if !top.has(name + "/pyvenv.cfg") {
-			continue
-		}
-		site = f.siteOf(filepath.Join(top.abs, name))
+	f.follow(top.abs, usualEnvironments...)
+	for _, environment := range top.environments() {
+		site = f.siteOf(environment)
 		if site != "" && (f.mayRead(site, top) || slices.Contains(sites, site)) {
 			return site, false
 		}
@@ -119,21 +115,14 @@ func (f *finder) usersEnvironments(top folder) (environments []string) {
 	return environments
 }
 
+// siteOf finds an environment's site-packages, and notes that the result depends on that folder's presence.
 func (f *finder) siteOf(environment string) string {
-	sites := []string{filepath.Join(environment, "Lib", "site-packages")}
-	for _, name := range f.namesIn(filepath.Join(environment, "lib")) {
-		sites = append(sites, filepath.Join(environment, "lib", name, "site-packages"))
-	}
-	for _, site := range slices.Backward(sites) {
-		if resolved, err := disk.RealPath(site); err == nil {
-			return resolved
-		}
-	}
-	return ""
+	f.follow(environment, "lib")
+	return siteOf(environment)
 }
 
 func (f *finder) distributions(ctx context.Context, site string, top folder) []Package {
-	infos := slices.DeleteFunc(f.namesIn(site), func(name string) bool { return path.Ext(name) != ".dist-info" && path.Ext(name) != ".egg-info" })
+	infos := slices.DeleteFunc(f.namesIn(site), func(name string) bool { return !isMetadata(name) })
 	found := make([]Package, len(infos))
 	// It fails only when the search has been cancelled, and the result is then dropped.
 	_ = cores.Each(ctx, cores.Count(), len(infos), func(_, i int) error {
@@ -147,8 +136,7 @@ func (f *finder) distributions(ctx context.Context, site string, top folder) []P
 // distribution describes the one whose metadata is in a folder of site-packages. Where it has
 // a single package, that is its folder, so that its files go by the paths that imports give them.
 func (f *finder) distribution(site, info string, top folder) Package {
-	name, version, _ := strings.Cut(strings.TrimSuffix(info, path.Ext(info)), "-")
-	version, _, _ = strings.Cut(version, "-")
+	name, version := nameAndVersion(info)
 	p := Package{Ecosystem: python, Name: normalize(name), Version: version, Aliases: map[string]string{}}
 	var origin struct {
 		URL     string

@@ -43,8 +43,8 @@ func (f *finder) addCrates(top folder, home string) {
 	direct := map[string]bool{}
 	for _, crate := range crates {
 		for _, dependency := range crate.Dependencies {
-			nameAndVersion, _, _ := strings.Cut(dependency, " (")
-			direct[nameAndVersion] = direct[nameAndVersion] || crate.Source == ""
+			versioned, _, _ := strings.Cut(dependency, " (")
+			direct[versioned] = direct[versioned] || crate.Source == ""
 		}
 	}
 	sources := filepath.Join(home, "registry", "src")

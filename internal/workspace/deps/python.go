@@ -1,8 +1,6 @@
 package deps
 
 import (
-	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -92,20 +90,32 @@ func (p *pythonPackage) project() (Project, bool) {
 			}
 		}
 	}
-	result.required, result.top = required, p.top
-	installed, hasEnvironment := p.top.distributions()
+	result.required, result.top, result.fault = required, p.top, fault
+	return result, true
+}
+
+// settlePython sets a project's state from the environment in its folder, which is the only one that an install fills.
+func (p *Project) settlePython() {
+	environments := p.top.environments()
+	if len(environments) == 0 {
+		// Even a project that names no distribution, such as one of local paths, has yet to be set up.
+		p.settle(false, 0)
+		p.State = capabilities.ProjectNeedsSetup
+		return
+	}
 	missing := map[string]bool{}
-	for _, name := range required {
-		if !installed[normalize(name)] {
-			missing[normalize(name)] = true
+	for _, name := range p.required {
+		missing[normalize(name)] = true
+	}
+	if site := siteOf(environments[0]); site != "" {
+		for _, entry := range namesIn(site) {
+			if isMetadata(entry) || path.Ext(entry) == ".egg-link" {
+				name, _ := nameAndVersion(entry)
+				delete(missing, normalize(name))
+			}
 		}
 	}
-	result.settle(hasEnvironment, len(missing), fault)
-	// With no environment, even a project that names no distribution, such as one of local paths, has yet to be set up.
-	if !hasEnvironment {
-		result.State = capabilities.ProjectNeedsSetup
-	}
-	return result, true
+	p.settle(true, len(missing))
 }
 
 // readRequirements reads a requirements file, and adds what the files that it includes require.
@@ -124,25 +134,4 @@ func (f folder) readRequirements(name string, seen map[string]bool) (manifest.Ma
 // normalize spells a distribution's name in the one way that PEP 503 compares.
 func normalize(name string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' || r == '.' }), "-")
-}
-
-// distributions returns the normalized names of those that are installed in the folder's environment.
-func (f folder) distributions() (names map[string]bool, hasEnvironment bool) {
-	for _, environment := range []string{virtualEnv, "venv"} {
-		if !f.has(environment + "/pyvenv.cfg") {
-			continue
-		}
-		// A folder that cannot be read holds no package.
-		onWindows, _ := fs.Glob(os.DirFS(f.abs), environment+"/Lib/site-packages/*")
-		onUnix, _ := fs.Glob(os.DirFS(f.abs), environment+"/lib/*/site-packages/*")
-		names = map[string]bool{}
-		for _, entry := range append(onWindows, onUnix...) {
-			if extension := path.Ext(entry); extension == ".dist-info" || extension == ".egg-info" || extension == ".egg-link" {
-				name, _, _ := strings.Cut(strings.TrimSuffix(path.Base(entry), extension), "-")
-				names[normalize(name)] = true
-			}
-		}
-		return names, true
-	}
-	return nil, false
 }
