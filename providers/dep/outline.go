@@ -13,12 +13,17 @@ import (
 	"github.com/mentionls/mentionls/providers/elsewhere"
 )
 
+// maxOutlined limits the definitions that are kept of one package.
+const maxOutlined = 100_000
+
 // outline is the definitions of a package that have been found so far. It is immutable.
 type outline struct {
 	definitions []index.Definition
 	names       []string
 	// behind counts the files that are yet to be parsed.
 	behind int
+	// isCut says that the parsing has ended with files left over.
+	isCut bool
 }
 
 // Like implements [elsewhere.Files]. The first call starts to outline the package, and waits a little. Later keys take what there is.
@@ -32,7 +37,7 @@ func (f *files) Like(ctx context.Context, v *view.View, text string) (found []in
 		patience = 200 * time.Millisecond
 		paths := codeIn(snapshot)
 		c.outline.Store(&outline{behind: len(paths)})
-		if !v.Current().Go(func(ctx context.Context) { c.parse(ctx, snapshot, paths) }) {
+		if !v.Current().Go(func(ctx context.Context) { c.parse(ctx, snapshot, paths, maxOutlined) }) {
 			close(c.outlined)
 		}
 	})
@@ -47,7 +52,10 @@ func (f *files) Like(ctx context.Context, v *view.View, text string) (found []in
 	case <-ctx.Done():
 	}
 	known := c.outline.Load()
-	if known.behind > 0 {
+	switch {
+	case known.isCut:
+		freshness.State = capabilities.Stale
+	case known.behind > 0:
 		freshness = capabilities.Freshness{State: capabilities.Building, Behind: known.behind}
 	}
 	order, err := index.MatchNames(ctx, known.names, text)
@@ -63,10 +71,10 @@ func (f *files) Like(ctx context.Context, v *view.View, text string) (found []in
 	return found, freshness, err
 }
 
-// parse outlines some files, and publishes the result as it grows. It leaves a core to the keys.
-func (c *contents) parse(ctx context.Context, snapshot *project.Snapshot, paths []string) {
+// parse outlines some files, and publishes the result as it grows. It leaves one core free for keystrokes.
+func (c *contents) parse(ctx context.Context, snapshot *project.Snapshot, paths []string, maxDefinitions int) {
 	// A larger file is a bundle, which takes long to parse and has its source beside it.
-	const batchSize, maxFileBytes, maxDefinitions = 16, 1 << 20, 100_000
+	const batchSize, maxFileBytes = 16, 1 << 20
 	defer close(c.outlined)
 	found := *c.outline.Load()
 	for batch := range slices.Chunk(paths, batchSize) {
@@ -79,6 +87,8 @@ func (c *contents) parse(ctx context.Context, snapshot *project.Snapshot, paths 
 			return err
 		})
 		if err != nil || len(found.definitions) > maxDefinitions {
+			found.isCut = true
+			c.outline.Store(&found)
 			return
 		}
 		for i, symbols := range outlines {

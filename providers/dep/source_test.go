@@ -1,8 +1,11 @@
 package dep
 
 import (
+	"fmt"
 	"testing"
 
+	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/workspace/deps"
 	"github.com/mentionls/mentionls/internal/workspace/viewtest"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/providertest"
@@ -44,5 +47,24 @@ func TestAFramesPathIsSpelledAsAMention(t *testing.T) {
 		if got, _ := (shelf{}).Spell(path); got != want {
 			t.Errorf("%s is spelled %q, want %q", path, got, want)
 		}
+	}
+}
+
+func TestAnOutlineThatStopsAtItsLimitIsStaleAndNotBuilding(t *testing.T) {
+	tree := map[string]string{}
+	for i := range 40 {
+		tree[fmt.Sprint("m", i, ".js")] = "function one() {}\n"
+	}
+	v, f := viewtest.Of(t, nil), &files{Package: &deps.Package{Dir: viewtest.Write(t, t.TempDir(), tree)}}
+	c, err := f.contents(t.Context(), v)
+	viewtest.Must(t, err)
+	c.begin.Do(func() {
+		snapshot := f.snapshot(v, c)
+		c.outline.Store(&outline{behind: len(tree)})
+		c.parse(t.Context(), snapshot, codeIn(snapshot), 1)
+	})
+	found, freshness, err := f.Like(t.Context(), v, "one")
+	if err != nil || len(found) == 0 || len(found) == len(tree) || freshness.State != capabilities.Stale {
+		t.Errorf("got %d definitions, %+v, %v", len(found), freshness, err)
 	}
 }
