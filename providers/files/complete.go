@@ -68,20 +68,20 @@ func (s source) completeGlob(ctx context.Context, query providers.Query, also fu
 	// The group stands for its files also where they are not listed themselves.
 	ofAnyKind := query
 	ofAnyKind.Kinds = nil
-	keep, err := s.filter(ctx, s.view.Roots[:1], ofAnyKind)
+	keep, err := s.filter(ctx, []*view.Root{place.Root}, ofAnyKind)
 	if err != nil {
 		return providers.Page{}, err
 	}
 	keep = both(keep, also)
-	// The zero entry stands for the group.
-	entries := slices.DeleteFunc(slices.Collect(s.view.Included([]string{place.Path})), func(e view.Entry) bool { return !keep(e) })
+	entries := slices.DeleteFunc(slices.Collect(place.Root.Included([]string{place.Path})), func(e view.Entry) bool { return !keep(e) })
 	slices.SortFunc(entries, func(a, b view.Entry) int { return strings.Compare(a.Path, b.Path) })
 	group, _ := s.view.GlobItem(place.Path)
 	count := len(entries)
 	if !query.AllowsKind(capabilities.KindFile) {
 		entries = nil
 	}
-	if withGroup && count > 1 && query.Provenance == nil && view.PassesKind(query.Filter, capabilities.KindGroup) {
+	// Only a glob of the current root can be mentioned. The zero entry stands for its group.
+	if withGroup && place.Root == s.view.Current() && count > 1 && query.Provenance == nil && view.PassesKind(query.Filter, capabilities.KindGroup) {
 		group.Detail, entries = fmt.Sprintf("%d files", count), slices.Insert(entries, 0, view.Entry{})
 	}
 	return view.Pager[view.Entry]{

@@ -191,3 +191,11 @@ func FuzzComplete(f *testing.F) {
 		}
 	})
 }
+
+func TestAGlobInAnotherRootListsThatRootsFiles(t *testing.T) {
+	v, other := viewtest.Of(t, shop), viewtest.Of(t, map[string]string{"src/a.go": "", "src/b.go": ""}).Current()
+	v.Roots = append(v.Roots, other)
+	if got := complete(t, v, other.Shown+"/src/*.go"); !slices.Equal(pathsOf(got), []string{"src/a.go", "src/b.go"}) || got[0].Root != other.Shown {
+		t.Errorf("got %+v", got)
+	}
+}

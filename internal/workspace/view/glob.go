@@ -17,9 +17,9 @@ import (
 // globPrefix starts the id of the group of files that match a glob. The rest is the glob, from the root.
 const globPrefix = "glob:"
 
-// Included yields the files of the current root that some globs include, in no order. The globs start at the
+// Included yields the files that some globs include, in no order. The globs start at the
 // root and apply in turn: a folder stands for all below it, and "!" takes away. Ignored files are left out.
-func (v *View) Included(globs []string) iter.Seq[Entry] {
+func (r *Root) Included(globs []string) iter.Seq[Entry] {
 	type rule struct {
 		pattern  glob.Pattern
 		excludes bool
@@ -34,17 +34,17 @@ func (v *View) Included(globs []string) iter.Seq[Entry] {
 			}
 		}
 	}
-	root, top := v.Current(), ""
+	top := ""
 	if len(globs) == 1 {
 		top = glob.Folder(globs[0])
 	}
 	return func(yield func(Entry) bool) {
-		for e := range root.Walk(top, false) {
+		for e := range r.Walk(top, false) {
 			if e.Folder || e.Ignored {
 				continue
 			}
-			at := slices.IndexFunc(rules, func(r rule) bool { return r.pattern.Match(e.Path) })
-			if at >= 0 && !rules[at].excludes && !yield(Entry{root, e}) {
+			at := slices.IndexFunc(rules, func(each rule) bool { return each.pattern.Match(e.Path) })
+			if at >= 0 && !rules[at].excludes && !yield(Entry{r, e}) {
 				return
 			}
 		}
@@ -61,7 +61,7 @@ func belowToo(text string) string {
 // PageOfGlobs returns the first page of the files that some globs include, by path.
 func (v *View) PageOfGlobs(ctx context.Context, globs []string, list providers.List) (providers.Page, error) {
 	var members []Entry
-	for member := range v.Included(globs) {
+	for member := range v.Current().Included(globs) {
 		if Passes(list.Filter, member) {
 			members = append(members, member)
 		}
@@ -72,7 +72,7 @@ func (v *View) PageOfGlobs(ctx context.Context, globs []string, list providers.L
 
 // GlobItem returns the group of the files that match a glob from the root, unless there is none.
 func (v *View) GlobItem(pattern string) (capabilities.Item, bool) {
-	for range v.Included([]string{pattern}) {
+	for range v.Current().Included([]string{pattern}) {
 		text := relative(v.WritesFrom().Path, pattern)
 		return Members(capabilities.Ref{Source: Files, ID: globPrefix + pattern}, text, "all files that match", "@"+dialect.QuoteIfNeeded(text)), true
 	}
