@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 	"github.com/mentionls/mentionls/internal/workspace/view"
@@ -59,10 +58,7 @@ func (s source) items() []capabilities.Item {
 	}
 	items := make([]capabilities.Item, len(parts))
 	for i, p := range parts {
-		items[i] = capabilities.Item{
-			Ref: capabilities.Ref{Source: sourceID, ID: p.id}, Kind: capabilities.KindResource,
-			Label: p.id, Detail: p.detail + " · " + from, InsertText: mention.FormatSource(sourceID, p.id),
-		}
+		items[i] = view.Identified(capabilities.Item{Kind: capabilities.KindResource, Label: p.id, Detail: p.detail + " · " + from}, sourceID, p.id)
 	}
 	return items
 }

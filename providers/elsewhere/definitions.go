@@ -79,7 +79,7 @@ func (s *Source) definitionItems(ctx context.Context, in *Tree, folder, text str
 			Kind: capabilities.KindSymbol, Label: d.Name, Detail: phrase.Join(" · ", d.Container, file),
 			Range: view.Lines(d.Symbol), SymbolKind: d.Kind, Language: filetype.Of(d.Path).Language,
 		}
-		items = append(items, identified(item, s.id, file))
+		items = append(items, view.Identified(item, s.id, file))
 	}
 	return items, freshness, err
 }

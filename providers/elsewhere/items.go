@@ -2,33 +2,18 @@ package elsewhere
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
-// identified gives an item its id, to which its lines are added, and the mention that follows from that.
-func identified(item capabilities.Item, prefix, id string) capabilities.Item {
-	if item.Range != nil {
-		id += placeOf(*item.Range)
-	}
-	item.Ref, item.InsertText = capabilities.Ref{Source: prefix, ID: id}, mention.FormatSource(prefix, id)
-	return item
-}
-
-func placeOf(lines capabilities.Range) string {
-	return fmt.Sprintf("#L%d-%d", lines.StartLine, lines.EndLine)
-}
-
 // topItem returns the item of a tree's top folder.
 func topItem(prefix string, t *Tree) capabilities.Item {
 	item := capabilities.Item{Kind: capabilities.KindDirectory, Label: cmp.Or(t.Name, prefix), Detail: t.Detail}
-	return identified(item, prefix, cmp.Or(t.Name, ".")+"/")
+	return view.Identified(item, prefix, cmp.Or(t.Name, ".")+"/")
 }
 
 func (s *Source) treeItems(trees []*Tree) []capabilities.Item {
@@ -57,7 +42,7 @@ func (t *tree) item(item capabilities.Item) capabilities.Item {
 		item.Detail, item.Language = view.Join(t.Name, item.Detail), filetype.Of(item.Path).Language
 	}
 	item.Matches, item.Path, item.Warning = matchesInLabel(item), "", ""
-	return identified(item, t.prefix, id)
+	return view.Identified(item, t.prefix, id)
 }
 
 func (t *tree) items(inner []capabilities.Item) (items []capabilities.Item) {

@@ -15,6 +15,7 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/workspace/resolve"
+	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
 const (
@@ -64,15 +65,12 @@ func (s *Source) atFrame(ctx context.Context, frame mention.Reading) (finding, b
 	if !ok {
 		return finding{}, false
 	}
-	if frame.Range != nil {
-		text += placeOf(*frame.Range)
-	}
 	// Of several versions, the one for the frame's own folder is meant.
 	from := *s.view
 	if place, err := from.Place(written); err == nil {
 		from.From = place
 	}
-	found, err := s.In(&from).find(ctx, text)
+	found, err := s.In(&from).find(ctx, view.WithLines(text, frame.Range))
 	// A file of that name elsewhere in the package is not the frame's.
 	if err != nil || found.Status != capabilities.StatusResolved || !strings.HasSuffix(written, "/"+found.Item.Path) {
 		return finding{}, false

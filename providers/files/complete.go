@@ -85,7 +85,7 @@ func (s source) completeGlob(ctx context.Context, query providers.Query, also fu
 		group.Detail, entries = fmt.Sprintf("%d files", count), slices.Insert(entries, 0, view.Entry{})
 	}
 	return view.Pager[view.Entry]{
-		First: func(ctx context.Context, _ int) ([]view.Entry, error) { return entries, ctx.Err() },
+		First: view.AllOf(entries),
 		Item: func(e view.Entry) capabilities.Item {
 			if e.Root == nil {
 				return group
@@ -256,7 +256,7 @@ func (s source) suggest(ctx context.Context, query providers.Query, keep func(vi
 	unmentioned := slices.DeleteFunc(slices.Clone(listed), func(e view.Entry) bool { return scores.IsSunk(e.Path) })
 	entries = view.Distinct(slices.Concat(entries, unmentioned, listed), func(e view.Entry) string { return e.Path })
 	return view.Pager[view.Entry]{
-		First: func(ctx context.Context, _ int) ([]view.Entry, error) { return entries, ctx.Err() },
+		First: view.AllOf(entries),
 		Item: func(e view.Entry) capabilities.Item {
 			item := s.view.Item(e, nil)
 			giveReasons(&item, scores, query)

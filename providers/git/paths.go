@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -82,11 +81,7 @@ func (t target) item() capabilities.Item {
 	default:
 		item.Detail, item.Language = cmp.Or(t.path, "all files")+" at "+t.text, filetype.Of(t.path).Language
 	}
-	if t.lines != nil {
-		id += fmt.Sprintf("#L%d-%d", t.lines.StartLine, t.lines.EndLine)
-	}
-	item.Ref, item.InsertText = capabilities.Ref{Source: sourceID, ID: id}, mention.FormatSource(sourceID, id)
-	return item
+	return view.Identified(item, sourceID, id)
 }
 
 // targetOf returns what a text names after a head. It fails with not_found or outside_workspace.

@@ -45,11 +45,11 @@ func (s *Source) Complete(ctx context.Context, query providers.Query) (providers
 			}
 			stale = stale || err != nil
 		}
-		page := s.paginate(found, query.List)
+		page, err := s.paginate(ctx, found, query.List)
 		if stale || c.cut {
 			page.Freshness.State = capabilities.Stale
 		}
-		return page, nil
+		return page, err
 	})
 }
 
@@ -74,7 +74,10 @@ func (s *Source) Children(ctx context.Context, id string, list providers.List) (
 		}
 		return nil, s.notFound(id)
 	})
-	return s.paginate(entries, list), err
+	if err != nil {
+		return providers.Page{}, err
+	}
+	return s.paginate(ctx, entries, list)
 }
 
 // suggestForText completes the templates whose URIs the text starts to spell. Where it spells none, the
@@ -141,19 +144,10 @@ func (l *link) suggest(ctx context.Context, c *catalog, t template, values []str
 	return found, nil
 }
 
-func (s *Source) paginate(all []resource, list providers.List) providers.Page {
+// paginate makes the items of one page only, since a catalog may be long.
+func (s *Source) paginate(ctx context.Context, all []resource, list providers.List) (providers.Page, error) {
 	all = slices.DeleteFunc(all, func(r resource) bool { return !view.PassesKind(list.Filter, r.kind()) })
-	return s.pageAt(all, 0, list.Limit)
-}
-
-// pageAt makes items of one page only, since a catalog may be long.
-func (s *Source) pageAt(all []resource, start, limit int) providers.Page {
-	end := min(start+limit, len(all))
-	page := providers.Page{Items: s.items(all[start:end]), Total: len(all)}
-	if end < len(all) {
-		page.Next = func(_ context.Context, limit int) (providers.Page, error) { return s.pageAt(all, end, limit), nil }
-	}
-	return page
+	return view.Pager[resource]{First: view.AllOf(all), Item: s.item}.Page(ctx, list.Limit)
 }
 
 func (r resource) kind() capabilities.Kind {

@@ -2,8 +2,9 @@ package mcp
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
+
+	"github.com/mentionls/mentionls/internal/dialect"
 )
 
 // template is a URI template (RFC 6570) whose variables are filled one at a
@@ -119,23 +120,15 @@ func (t template) bind(text string) (values []string, typed string, ok bool) {
 		if !passed || value == "" {
 			break
 		}
-		values, rest = append(values, decode(value)), after
+		values, rest = append(values, dialect.PercentDecoded(value)), after
 	}
-	return values, decode(rest), true
+	return values, dialect.PercentDecoded(rest), true
 }
 
 // spelled returns how many bytes of text are the template's own, before the value that is being typed.
 func (t template) spelled(text string) int {
 	_, typed, _ := t.bind(text)
 	return len(text) - len(typed)
-}
-
-// decode undoes percent-encoding, which people who type a value leave out.
-func decode(value string) string {
-	if decoded, err := url.PathUnescape(value); err == nil {
-		return decoded
-	}
-	return value
 }
 
 // resource is what the template stands for with its first slots filled: a group until all are.

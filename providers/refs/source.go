@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/mentionls/mentionls/capabilities"
-	"github.com/mentionls/mentionls/capabilities/mention"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 	"github.com/mentionls/mentionls/internal/workspace/view"
@@ -43,10 +42,7 @@ func (source) RestsOnContent() {}
 func (source) YieldsName() {}
 
 func itemOf(name string) capabilities.Item {
-	return capabilities.Item{
-		Ref: capabilities.Ref{Source: sourceID, ID: name}, Kind: capabilities.KindResource,
-		Label: name, Detail: "its uses", InsertText: mention.FormatSource(sourceID, name),
-	}
+	return view.Identified(capabilities.Item{Kind: capabilities.KindResource, Label: name, Detail: "its uses"}, sourceID, name)
 }
 
 // Complete implements [providers.Source]. It offers the names that the source of symbols would, each once.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
-	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
@@ -99,7 +98,7 @@ func (s source) head(name string, all fileUses, files int) string {
 	if len(all.definitions) > 1 || ownName(name) != strings.TrimSuffix(name, "()") {
 		out.WriteString(" They are found by the name alone, so some may be a namesake's.")
 	}
-	if slices.ContainsFunc(s.view.Current().Withheld(), func(file string) bool { return filetype.Of(file).Kind == filetype.Code }) {
+	if s.view.Current().WithholdsCode() {
 		out.WriteString(" Restricted files were left out.")
 	}
 	out.WriteByte('\n')

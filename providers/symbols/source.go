@@ -12,7 +12,6 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/dialect"
-	"github.com/mentionls/mentionls/internal/filetype"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -116,7 +115,7 @@ func (s source) Resolve(ctx context.Context, name string) (capabilities.Resoluti
 		noWait := *s.view
 		noWait.Wait = false
 		resolution.Status = capabilities.StatusMissing
-		if slices.ContainsFunc(s.view.Current().Withheld(), func(file string) bool { return filetype.Of(file).Kind == filetype.Code }) {
+		if s.view.Current().WithholdsCode() {
 			resolution.Reason = "no readable file defines it; restricted files were left out"
 		}
 		found, _, err = source{&noWait}.find(ctx, name, false, maxNearest)

@@ -2,12 +2,12 @@ package resolve
 
 import (
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
+	"github.com/mentionls/mentionls/internal/dialect"
 )
 
 // fromSource resolves @PREFIX:TEXT, and a group's URI.
@@ -49,14 +49,11 @@ func isWorthAsking(text string) bool {
 
 func (r *Resolver) group(ctx context.Context, sourceAndID string, reading mention.Reading) (answer, error) {
 	sourceID, id, _ := strings.Cut(sourceAndID, "/")
-	if decoded, err := url.PathUnescape(id); err == nil {
-		id = decoded
-	}
 	source, err := r.sources.ByID(sourceID)
 	if err != nil {
 		return r.unresolved(capabilities.StatusMissing, reading, err.Error()), nil //nolint:nilerr // an unknown source is an answer here
 	}
-	prepared, err := source.Prepare(ctx, id)
+	prepared, err := source.Prepare(ctx, dialect.PercentDecoded(id))
 	if capabilities.CodeOf(err) == capabilities.NotFound {
 		return r.unresolved(capabilities.StatusMissing, reading, err.Error()), nil
 	} else if err != nil {

@@ -32,3 +32,8 @@ func (v *View) IsWithin(e Entry) bool {
 	rest, below := disk.Below(v.Within.Path, e.Path)
 	return e.Root == v.Within.Root && below && rest != ""
 }
+
+// WithholdsCode reports whether any restricted file is code, which a search for a name then passes over.
+func (r *Root) WithholdsCode() bool {
+	return slices.ContainsFunc(r.Withheld(), func(file string) bool { return TypeOf(file) == capabilities.TypeCode })
+}

@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/capabilities/mention"
@@ -56,4 +57,20 @@ func Resolution(item capabilities.Item, err error) (capabilities.Resolution, err
 // Lazy turns the same outcome into a reference that is read only when it is expanded.
 func Lazy(item capabilities.Item, err error) (providers.Prepared, error) {
 	return providers.Prepared{Reference: capabilities.Reference{Item: item, URI: mention.GroupURI(item.Ref)}}, err
+}
+
+// Identified gives the item of a source an id, with its lines added if it has any, and the mention that spells that id.
+// The source's id is its prefix too.
+func Identified(item capabilities.Item, source, id string) capabilities.Item {
+	id = WithLines(id, item.Range)
+	item.Ref, item.InsertText = capabilities.Ref{Source: source, ID: id}, mention.FormatSource(source, id)
+	return item
+}
+
+// WithLines returns a path with the lines after it, as every source writes them. They may be nil.
+func WithLines(path string, lines *capabilities.Range) string {
+	if lines == nil {
+		return path
+	}
+	return fmt.Sprintf("%s#L%d-%d", path, lines.StartLine, lines.EndLine)
 }

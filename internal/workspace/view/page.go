@@ -16,6 +16,11 @@ type Pager[T any] struct {
 	Freshness capabilities.Freshness
 }
 
+// AllOf returns the First function of a list that is in memory already.
+func AllOf[T any](rows []T) func(context.Context, int) ([]T, error) {
+	return func(ctx context.Context, _ int) ([]T, error) { return rows, ctx.Err() }
+}
+
 // Page returns the first page.
 func (p Pager[T]) Page(ctx context.Context, limit int) (providers.Page, error) {
 	return p.pageAt(ctx, 0, limit)
@@ -40,7 +45,7 @@ func (p Pager[T]) pageAt(ctx context.Context, start, limit int) (providers.Page,
 // PageOf returns the first page of a list of entries. With lines, each item mentions those.
 func (v *View) PageOf(ctx context.Context, entries []Entry, lines *capabilities.Range, limit int) (providers.Page, error) {
 	return Pager[Entry]{
-		First:     func(ctx context.Context, _ int) ([]Entry, error) { return entries, ctx.Err() },
+		First:     AllOf(entries),
 		Item:      func(e Entry) capabilities.Item { return v.Item(e, lines) },
 		Freshness: v.PathFreshness(),
 	}.Page(ctx, limit)
