@@ -2,6 +2,8 @@ package mcp
 
 import (
 	"context"
+	"errors"
+	"net/url"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -9,9 +11,10 @@ import (
 )
 
 func httpTransport(wire context.Context, config Config) (t sdk.Transport, release func(), err error) {
-	client, release, err := remote.Client(wire, config.URL, config.Headers, maxReply)
-	if err != nil {
-		return nil, nil, err
+	address, err := url.Parse(config.URL)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil, nil, errors.New("its url is not an http or https address")
 	}
+	client, release := remote.Client(wire, address, config.Headers, maxReply)
 	return &sdk.StreamableClientTransport{Endpoint: config.URL, HTTPClient: client, MaxEventSize: maxReply}, release, nil
 }

@@ -67,8 +67,8 @@ func (c *Clients) Shelf(name string, addresses []string, headers map[string]stri
 	s := &shelf{Clients: c, name: name, changed: make(chan struct{})}
 	for _, address := range addresses {
 		// The config has checked each address.
-		if client, release, err := remote.Client(c.tasks.Life, address, headers, maxNamesReply); err == nil {
-			parsed, _ := url.Parse(address)
+		if parsed, err := url.Parse(address); err == nil {
+			client, release := remote.Client(c.tasks.Life, parsed, headers, maxNamesReply)
 			s.servers, c.releases = append(s.servers, &server{address: parsed, headers: headers, client: client}), append(c.releases, release)
 		}
 	}

@@ -19,13 +19,9 @@ var errElsewhere = errors.New("it redirects to another host, where its headers a
 
 // Client returns a client for one address, which sends the headers there and nowhere else. It reads
 // no more than maxReply bytes of an answer, and its requests end with life. release frees its connections.
-func Client(life context.Context, address string, headers map[string]string, maxReply int64) (client *http.Client, release func(), err error) {
-	home, err := url.Parse(address)
-	if err != nil || home.Host == "" || home.Scheme != "http" && home.Scheme != "https" {
-		return nil, nil, errors.New("its url is not an http or https address")
-	}
+func Client(life context.Context, home *url.URL, headers map[string]string, maxReply int64) (client *http.Client, release func()) {
 	pool := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
-	return &http.Client{Transport: &gate{life: life, home: home, headers: headers, maxReply: maxReply, next: pool}}, pool.CloseIdleConnections, nil
+	return &http.Client{Transport: &gate{life: life, home: home, headers: headers, maxReply: maxReply, next: pool}}, pool.CloseIdleConnections
 }
 
 // gate is what every request to a server passes through, redirected ones included.
