@@ -162,21 +162,14 @@ func pathOfURL(text string) string {
 
 // ofClass resolves a frame of the JVM, which names only a file and its package. The file must declare that package.
 func (r *Resolver) ofClass(ctx context.Context, method string, reading mention.Reading) answer {
-	const maxHeadBytes = 16 << 10
 	names := strings.Split(method, ".")
 	inPackage := strings.Join(names[:max(len(names)-2, 0)], ".")
 	matches := slices.DeleteFunc(r.withName(reading.Path, false), func(e view.Entry) bool {
 		if inPackage != "" && strings.HasSuffix("/"+e.Place().Dir().Path, "/"+strings.ReplaceAll(inPackage, ".", "/")) {
 			return false
 		}
-		file, err := r.view.Open(e.Place())
-		if err != nil {
-			return true
-		}
-		defer file.Close()
-		head, _ := file.Bytes(0, maxHeadBytes) // A file that cannot be read declares nothing.
-		declared := packageClause().FindSubmatch(head.Data)
-		return declared == nil && inPackage != "" || declared != nil && string(declared[1]) != inPackage
+		declared, isRead := r.declaredIn(e.Place(), packageClause())
+		return !isRead || declared != inPackage
 	})
 	if found, ok := r.choose(ctx, matches, reading); ok {
 		return found
@@ -190,9 +183,8 @@ var packageClause = lazy.Pattern(`(?m)^\s*package\s+([\w.]+)`)
 func (r *Resolver) ofDartPackage(ctx context.Context, inPackage string, reading mention.Reading) answer {
 	name, file, _ := strings.Cut(inPackage, "/")
 	matches := slices.DeleteFunc(r.endingIn("lib/"+file, false), func(e view.Entry) bool {
-		_, text, _ := r.view.Text(view.Place{Root: e.Root, Path: strings.TrimSuffix(e.Path, "lib/"+file) + "pubspec.yaml"})
-		declared := pubspecName().FindStringSubmatch(text)
-		return declared == nil || declared[1] != name
+		declared, _ := r.declaredIn(view.Place{Root: e.Root, Path: strings.TrimSuffix(e.Path, "lib/"+file) + "pubspec.yaml"}, pubspecName())
+		return declared == "" || declared != name
 	})
 	if found, ok := r.choose(ctx, matches, reading); ok {
 		return found
@@ -201,6 +193,25 @@ func (r *Resolver) ofDartPackage(ctx context.Context, inPackage string, reading 
 }
 
 var pubspecName = lazy.Pattern(`(?m)^name:\s*['"]?(\w+)`)
+
+// declaredIn returns the name of the package that the start of a file declares, or "". The pattern follows from the file's kind.
+func (r *Resolver) declaredIn(place view.Place, pattern *regexp.Regexp) (name string, isRead bool) {
+	const maxHeadBytes = 16 << 10
+	if name, ok := r.packages[place]; ok {
+		return name, true
+	}
+	file, err := r.view.Open(place)
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	head, _ := file.Bytes(0, maxHeadBytes) // A file that cannot be read declares nothing.
+	if match := pattern.FindSubmatch(head.Data); match != nil {
+		name = string(match[1])
+	}
+	r.packages[place] = name
+	return name, true
+}
 
 // gitQuoted matches a path that git has put in quotes, to write the bytes outside ASCII in octal.
 var gitQuoted = lazy.Pattern(`"(?:[^"\\]|\\.)*\\[23][0-7]{2}(?:[^"\\]|\\.)*"`)

@@ -24,7 +24,7 @@ type Sources interface {
 	ByPrefix(text string) (source providers.Source, rest string, ok bool)
 }
 
-// Resolver serves one request, and reads each file at most once for it.
+// Resolver serves one request, and remembers what it has learned of each file.
 type Resolver struct {
 	view    *view.View
 	sources Sources
@@ -32,6 +32,7 @@ type Resolver struct {
 	noFiles  error
 	outlines map[view.Place]view.Outline
 	lines    map[view.Place]*int
+	packages map[view.Place]string
 	// suggestions counts down the broken references that still get candidates.
 	suggestions int
 }
@@ -39,7 +40,10 @@ type Resolver struct {
 // New returns a resolver. With no sources it resolves only paths.
 func New(v *view.View, sources Sources) *Resolver {
 	const maxSuggestions = 500
-	r := &Resolver{view: v, sources: sources, outlines: map[view.Place]view.Outline{}, lines: map[view.Place]*int{}, suggestions: maxSuggestions}
+	r := &Resolver{
+		view: v, sources: sources, suggestions: maxSuggestions,
+		outlines: map[view.Place]view.Outline{}, lines: map[view.Place]*int{}, packages: map[view.Place]string{},
+	}
 	if sources != nil {
 		_, r.noFiles = sources.ByID(view.Files)
 	}
