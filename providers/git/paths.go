@@ -277,14 +277,23 @@ func (s source) completeSymbol(ctx context.Context, t target, part string) ([]ca
 	return view.RankItems(ctx, items, part)
 }
 
+// pathsIn returns all the paths of a revision or a diff.
+func (s source) pathsIn(ctx context.Context, h head) (*index.Listing, error) {
+	if h.hash != "" {
+		return s.view.Current().ListingAt(ctx, h.hash)
+	}
+	files, err := s.knownPaths(ctx, h, "")
+	return index.NewListing(files), err
+}
+
 // matchingPaths returns the best so many of a head's files and folders for a text. A folder's path ends in a slash.
 func (s source) matchingPaths(ctx context.Context, h head, text string, limit int) ([]string, error) {
 	if !h.isLog() {
-		files, err := s.knownPaths(ctx, h, "")
+		listing, err := s.pathsIn(ctx, h)
 		if err != nil {
 			return nil, err
 		}
-		return index.NewListing(files).Match(ctx, strings.TrimSuffix(text, "/"), limit)
+		return listing.Match(ctx, strings.TrimSuffix(text, "/"), limit)
 	}
 	ranking, err := s.view.Current().Match(ctx, index.Query{Text: strings.TrimSuffix(text, "/"), Keep: func(e index.Entry) bool { return !e.Ignored }})
 	if err != nil {

@@ -109,3 +109,12 @@ func TestOnlyTheDefaultBranchWarnsThatItIsOneCommit(t *testing.T) {
 		}
 	}
 }
+
+func TestEachRevisionCompletesItsOwnPaths(t *testing.T) {
+	s := repository(t, "")
+	for _, revision := range []string{"topic", "topic", "main", "topic"} {
+		if got := complete(t, s, revision+":topic"); (len(got) == 1) != (revision == "topic") {
+			t.Errorf("%s offers %+v", revision, got)
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/cores"
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/gitrepo"
@@ -126,6 +127,26 @@ func (s *Snapshot) FileAt(ctx context.Context, hash, path string, object gitrepo
 		return nil, disk.ErrRestricted
 	}
 	return func() (*disk.Content, error) { return s.Disk.ContentOf(path, raw) }, nil
+}
+
+// commitListing is the paths below the root in one commit.
+type commitListing struct {
+	hash    string
+	listing *index.Listing
+}
+
+// ListingAt returns the paths below the root in the commit with that hash. It keeps the latest, since each keystroke asks again.
+func (s *Snapshot) ListingAt(ctx context.Context, hash string) (*index.Listing, error) {
+	if last := s.project.lastListed.Load(); last != nil && last.hash == hash {
+		return last.listing, nil
+	}
+	files, err := s.repo.FilesAt(ctx, hash, s.GitPath(""))
+	if err != nil {
+		return nil, err
+	}
+	listing := index.NewListing(s.FromTop(files))
+	s.project.lastListed.Store(&commitListing{hash, listing})
+	return listing, nil
 }
 
 // NameAt returns the name that a file of today had in the commit with that hash, if git sees that it was renamed.

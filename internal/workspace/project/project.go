@@ -40,6 +40,8 @@ type Project struct {
 	latest atomic.Pointer[Snapshot]
 	// derived maps each [Derived] that was asked for to its slot.
 	derived sync.Map
+	// lastListed is the commit whose paths were last asked for.
+	lastListed atomic.Pointer[commitListing]
 
 	tasks *tasks.Group
 }
