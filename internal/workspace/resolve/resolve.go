@@ -103,8 +103,10 @@ func (r *Resolver) File(ctx context.Context, path string) (view.Entry, bool) {
 
 // CutLines splits a place such as "#L5-10", ":12" or "(12,3)" off the end of a text. The lines are nil if it has none.
 func CutLines(text string) (string, *capabilities.Range) {
+	// No place is longer, and trying every mark of a long text would take seconds.
+	const maxPlaceBytes = 64
 	// The reader would take quotes and escapes for a mention's own, so it is shown only what may be the place.
-	for at := 1; at < len(text); at++ {
+	for at := max(len(text)-maxPlaceBytes, 1); at < len(text); at++ {
 		if strings.IndexByte("#:(", text[at]) < 0 {
 			continue
 		}

@@ -423,3 +423,13 @@ func TestAMentionWithItsGapsIsReadBackBetweenAnyNeighbours(t *testing.T) {
 		}
 	})
 }
+
+func TestCuttingLinesTakesNoMoreWorkForALongerText(t *testing.T) {
+	allocations := func(marks int) float64 {
+		text := strings.Repeat(":1", marks) + "a)"
+		return testing.AllocsPerRun(1, func() { CutLines(text) })
+	}
+	if short, long := allocations(100), allocations(2000); long > 4*short {
+		t.Errorf("a short text takes %v allocations, and a long one %v", short, long)
+	}
+}
