@@ -18,8 +18,8 @@ const maxNameBytes = 512
 type Catalog struct {
 	// Trees has the preferred ones first, and is otherwise in the order of their names.
 	Trees []*Tree
-	// Unknown ends the sentence that is said of a name which no tree has.
-	Unknown string
+	// unknown ends the sentence that is said of a name which no tree has.
+	unknown string
 
 	byName map[string]*Tree
 	// byAlias holds every other way to name a tree, folded.
@@ -38,7 +38,7 @@ type spot struct {
 
 // NewCatalog returns the catalog of some trees. Where versions share a plain name and the document does not decide, the earlier one has it.
 func NewCatalog(trees []*Tree, unknown string) *Catalog {
-	c := &Catalog{Unknown: unknown, byName: make(map[string]*Tree, len(trees)), byAlias: map[string][]spot{}}
+	c := &Catalog{unknown: unknown, byName: make(map[string]*Tree, len(trees)), byAlias: map[string][]spot{}}
 	names, boosts := make([]string, 0, len(trees)), map[string]index.Boost{}
 	for _, tree := range trees {
 		if c.byName[tree.Name] != nil {

@@ -118,7 +118,7 @@ func (s *Source) find(ctx context.Context, text string) (finding, error) {
 		if first, _, hasPath := strings.Cut(name, "/"); len(nearest) == 0 && hasPath && first != "" {
 			nearest, err = catalog.matching(ctx, first, index.Strong, maxNearest)
 		}
-		reason := fmt.Sprintf("%.200q %s", name, catalog.Unknown)
+		reason := fmt.Sprintf("%.200q %s", name, catalog.unknown)
 		return finding{Resolution: capabilities.Resolution{Status: capabilities.StatusMissing, Reason: reason, Candidates: s.treeItems(nearest)}}, err
 	}
 	return s.findAmong(ctx, spots[:min(len(spots), maxTried)])

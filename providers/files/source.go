@@ -107,7 +107,7 @@ func (s source) Children(ctx context.Context, id string, list providers.List) (p
 		return providers.Page{}, err
 	}
 	if !parent.Folder {
-		return s.symbolsOf(ctx, parent, "", list)
+		return s.symbolsOf(ctx, parent, list)
 	}
 	entries, err := s.list(parent)
 	if err != nil {
@@ -149,12 +149,12 @@ func (s source) list(folder view.Entry) ([]view.Entry, error) {
 	return entries, view.Refusal(folder.Path, err)
 }
 
-func (s source) symbolsOf(ctx context.Context, file view.Entry, text string, list providers.List) (providers.Page, error) {
+func (s source) symbolsOf(ctx context.Context, file view.Entry, list providers.List) (providers.Page, error) {
 	outline, err := s.view.Outline(ctx, file)
 	if err != nil && !errors.Is(err, disk.ErrNotRegular) {
 		return providers.Page{}, view.Refusal(file.Path, err)
 	}
-	items, err := s.view.Matching(ctx, outline, text)
+	items, err := s.view.Matching(ctx, outline, "")
 	if err != nil {
 		return providers.Page{}, err
 	}

@@ -2,11 +2,9 @@ package project
 
 import (
 	"context"
-	"path/filepath"
 	"time"
 	"unicode/utf8"
 
-	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/gitrepo"
 )
 
@@ -54,14 +52,6 @@ func listChanges(ctx context.Context, s *Inputs, _ *ChangeList) *ChangeList {
 		}
 	}
 	return list
-}
-
-// fromTop turns a path from the top of the work tree into one from the root.
-func (s *Snapshot) fromTop(path string) (string, bool) {
-	if !filepath.IsLocal(path) {
-		return "", false
-	}
-	return disk.Below(s.Root(), filepath.Join(s.repo.Top, path))
 }
 
 // Changes lists the files below the root that differ from HEAD, deleted ones

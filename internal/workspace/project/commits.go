@@ -43,7 +43,7 @@ func (s *Snapshot) CommitLog(ctx context.Context, previous *CommitLog) *CommitLo
 		return previous
 	}
 	depth := logDepth
-	if s.OneShot() {
+	if s.isOneShot() {
 		depth = oneShotLogDepth
 	}
 	log, known := &CommitLog{}, map[string]*LoggedCommit{}

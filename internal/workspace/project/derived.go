@@ -91,7 +91,7 @@ func (d *Derived[V]) ForKeystroke(ctx context.Context, s *Snapshot, wait bool, t
 	switch {
 	case wait && s.IsSmall() && (!polling || !made):
 		value, _ = d.Get(ctx, s, !polling, timeout)
-	case !s.OneShot():
+	case !s.isOneShot():
 		value, _ = d.Get(ctx, s, false, 0)
 	}
 	return value
@@ -179,14 +179,14 @@ func read[T comparable](in *Inputs, of func(*Snapshot) T) T {
 	return value
 }
 
-// OnUnknown says that the value rests on something that cannot be followed, such as a failure of git.
-func (in *Inputs) OnUnknown() { in.tests = append(in.tests, func(*Snapshot) bool { return false }) }
+// onUnknown says that the value rests on something that cannot be followed, such as a failure of git.
+func (in *Inputs) onUnknown() { in.tests = append(in.tests, func(*Snapshot) bool { return false }) }
 
 // OnAllFiles says that any change to a file or to the repository may change the value. A rescan does not see writes.
 func (in *Inputs) OnAllFiles() {
 	read(in, func(s *Snapshot) uint64 { return s.State().Generation })
-	if in.State().Polling && !in.OneShot() {
-		in.OnUnknown()
+	if in.State().Polling && !in.isOneShot() {
+		in.onUnknown()
 	}
 }
 
@@ -209,7 +209,7 @@ func (in *Inputs) OnFile(path string) {
 func (in *Inputs) OnStamp(abs string) {
 	stamp := read(in, func(*Snapshot) disk.Stamp { return disk.StampOf(abs) })
 	if stamp.UntilNextTick(time.Now()) > 0 {
-		in.OnUnknown()
+		in.onUnknown()
 	}
 }
 

@@ -97,7 +97,7 @@ func TestCallersShareOneRunAndMayLeaveIt(t *testing.T) {
 func TestAValueOfUnknownInputsServesOnlyThoseWhoDoNotWait(t *testing.T) {
 	s := current(t, open(t, index.Options{Root: newRoot(t)}))
 	counter := Derived[int]{Make: func(_ context.Context, in *Inputs, last int) int {
-		in.OnUnknown()
+		in.onUnknown()
 		return last + 1
 	}}
 	first, _ := counter.Get(t.Context(), s, true, Forever)

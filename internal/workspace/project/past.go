@@ -160,16 +160,6 @@ func (s *Snapshot) NameAt(ctx context.Context, hash, path string) (string, bool)
 	return "", false
 }
 
-// FromTop returns those of some paths from the top of the work tree that lie below the root, as paths from it.
-func (s *Snapshot) FromTop(paths []string) (inside []string) {
-	for _, fromTop := range paths {
-		if path, ok := s.fromTop(fromTop); ok && path != "" {
-			inside = append(inside, path)
-		}
-	}
-	return inside
-}
-
 // Revision is one commit of a path's history.
 type Revision struct {
 	// Summary is one line. Patch has the message and what the commit did to the path, and is empty past the newest commits.

@@ -130,8 +130,8 @@ func (s *Snapshot) Beside(tree index.Tree) *Snapshot {
 // Root returns the absolute root, which has no symlink in it.
 func (s *Snapshot) Root() string { return s.project.options.Root }
 
-// OneShot reports whether the process ends after one request, so that nothing is worth preparing for the next.
-func (s *Snapshot) OneShot() bool { return s.project.options.OneShot }
+// isOneShot reports whether the process ends after one request, so that nothing is worth preparing for the next.
+func (s *Snapshot) isOneShot() bool { return s.project.options.OneShot }
 
 // Again returns a snapshot of the same project that holds every change made so far.
 func (s *Snapshot) Again(ctx context.Context) (*Snapshot, error) {

@@ -70,3 +70,21 @@ func (s *Snapshot) GitPath(path string) string {
 	fromTop, _ := disk.Below(s.repo.Top, s.Disk.Abs(path))
 	return cmp.Or(fromTop, ".")
 }
+
+// fromTop turns a path from the top of the work tree into one from the root.
+func (s *Snapshot) fromTop(path string) (string, bool) {
+	if !filepath.IsLocal(path) {
+		return "", false
+	}
+	return disk.Below(s.Root(), filepath.Join(s.repo.Top, path))
+}
+
+// FromTop returns those of some paths from the top of the work tree that lie below the root, as paths from it.
+func (s *Snapshot) FromTop(paths []string) (inside []string) {
+	for _, fromTop := range paths {
+		if path, ok := s.fromTop(fromTop); ok && path != "" {
+			inside = append(inside, path)
+		}
+	}
+	return inside
+}

@@ -3,8 +3,6 @@ package view
 import (
 	"context"
 	"iter"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -81,13 +79,3 @@ func (v *View) GlobItem(pattern string) (capabilities.Item, bool) {
 
 // GlobOf returns the glob of the group with that id, if it is such a group.
 func GlobOf(id string) (string, bool) { return strings.CutPrefix(id, globPrefix) }
-
-// ExpandHome replaces the ~ that starts a path.
-func ExpandHome(file string) string {
-	if rest, ok := strings.CutPrefix(file, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return Join(filepath.ToSlash(home), rest)
-		}
-	}
-	return file
-}

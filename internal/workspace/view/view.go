@@ -5,6 +5,7 @@ package view
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -174,4 +175,14 @@ func (v *View) placeOfAbs(abs string) (Place, bool) {
 		}
 	}
 	return Place{}, false
+}
+
+// ExpandHome replaces the ~ that starts a path.
+func ExpandHome(file string) string {
+	if rest, ok := strings.CutPrefix(file, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return Join(filepath.ToSlash(home), rest)
+		}
+	}
+	return file
 }
