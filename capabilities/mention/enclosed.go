@@ -69,7 +69,8 @@ func closingBracket(text string, opening, closing byte) int {
 		case opening:
 			depth++
 		case closing:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

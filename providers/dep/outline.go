@@ -26,8 +26,8 @@ type outline struct {
 	isCut bool
 }
 
-// Like implements [elsewhere.Files]. The first call starts to outline the package, and waits a little. Later keys take what there is.
-func (f *files) Like(ctx context.Context, v *view.View, text string) (found []index.Definition, freshness capabilities.Freshness, err error) {
+// MatchDefinitions implements [elsewhere.Files]. The first call starts to outline the package, and waits a little. Later keys take what there is.
+func (f *files) MatchDefinitions(ctx context.Context, v *view.View, text string) (found []index.Definition, freshness capabilities.Freshness, err error) {
 	c, err := f.contents(ctx, v)
 	if err != nil {
 		return nil, freshness, err

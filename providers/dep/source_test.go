@@ -63,7 +63,7 @@ func TestAnOutlineThatStopsAtItsLimitIsStaleAndNotBuilding(t *testing.T) {
 		c.outline.Store(&outline{behind: len(tree)})
 		c.parse(t.Context(), snapshot, codeIn(snapshot), 1)
 	})
-	found, freshness, err := f.Like(t.Context(), v, "one")
+	found, freshness, err := f.MatchDefinitions(t.Context(), v, "one")
 	if err != nil || len(found) == 0 || len(found) == len(tree) || freshness.State != capabilities.Stale {
 		t.Errorf("got %d definitions, %+v, %v", len(found), freshness, err)
 	}

@@ -59,7 +59,8 @@ func (s source) terminal(ctx context.Context, editor state) (excerpt.Material, e
 		log.Omitted = "the output is too long to keep, so its start is left out"
 		log.Head += "… " + log.Omitted + "\n"
 	}
-	if output = strings.TrimRight(output, " \n"); output != "" {
+	output = strings.TrimRight(output, " \n")
+	if output != "" {
 		log.Text = output + "\n"
 	}
 	return log, nil

@@ -130,8 +130,8 @@ func (t *Tree) nearness(home string) (nearness int) {
 	return nearness
 }
 
-// NamedIn returns the trees with whose names the globs of a search's include start, or none unless all
-// do. It also returns the include with those names spelled out as the paths of a search have them.
+// NamedIn returns the trees that a search's include names, if each of its globs starts with a tree's name.
+// It also returns the include with those names spelled out as the paths of a search have them.
 func (c *Catalog) NamedIn(include string, v *view.View) (trees []*Tree, spelled string) {
 	spelled = include
 	for _, written := range index.IncludedGlobs(include) {

@@ -31,8 +31,8 @@ func (c Checkout) Open(ctx context.Context, v *view.View, need Need) (Opened, er
 	return Opened{Snapshot: snapshot}, err
 }
 
-// Like implements [Files].
-func (c Checkout) Like(ctx context.Context, v *view.View, text string) ([]index.Definition, capabilities.Freshness, error) {
+// MatchDefinitions implements [Files].
+func (c Checkout) MatchDefinitions(ctx context.Context, v *view.View, text string) ([]index.Definition, capabilities.Freshness, error) {
 	opened, err := c.Open(ctx, v, Need{For: Matching})
 	if err != nil {
 		return nil, capabilities.Freshness{}, err

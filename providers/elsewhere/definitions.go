@@ -71,7 +71,7 @@ func likeliest(all []index.Definition, name string) []index.Definition {
 
 // definitionItems offers the definitions of a tree, or of one of its folders, for a part of a name.
 func (s *Source) definitionItems(ctx context.Context, in *Tree, folder, text string) ([]capabilities.Item, capabilities.Freshness, error) {
-	all, freshness, err := in.Files.Like(ctx, s.view, text)
+	all, freshness, err := in.Files.MatchDefinitions(ctx, s.view, text)
 	var items []capabilities.Item
 	for _, d := range below(folder, all) {
 		file := view.Join(in.Name, d.Path)

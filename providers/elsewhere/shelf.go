@@ -42,8 +42,9 @@ type Tree struct {
 	// Name starts the tree's mentions. It is empty if the shelf has no other tree.
 	Name string
 	// Plain is the name that several versions of the tree share, if there are several.
-	// It stands for the one that is UsedIn the folder nearest to the document.
-	Plain  string
+	// It stands for the version that is used nearest to the document.
+	Plain string
+	// UsedIn lists the folders of the workspace whose projects use the tree.
 	UsedIn []string
 	// Aliases maps further names to the folders of the tree that they stand for.
 	Aliases map[string]string
@@ -51,7 +52,7 @@ type Tree struct {
 	Detail, Note string
 	// Preferred trees are listed before the others.
 	Preferred bool
-	// Absent, if set, says why the tree has no Files. Its code is not_found or outside_workspace.
+	// Absent, if set, says why the tree cannot be opened. Its code is not_found or outside_workspace.
 	Absent error
 	Files  Files
 }
@@ -60,8 +61,8 @@ type Tree struct {
 type Files interface {
 	// Open returns at least those of the files that a need covers.
 	Open(ctx context.Context, v *view.View, need Need) (Opened, error)
-	// Like returns the definitions whose names match a text, best first.
-	Like(ctx context.Context, v *view.View, text string) ([]index.Definition, capabilities.Freshness, error)
+	// MatchDefinitions returns the definitions whose names match a text, best first.
+	MatchDefinitions(ctx context.Context, v *view.View, text string) ([]index.Definition, capabilities.Freshness, error)
 }
 
 // Need says what a tree is opened for, so that one that is far away need not be fetched whole.

@@ -20,7 +20,7 @@ type Source struct {
 	shelf     Shelf
 
 	mu sync.Mutex
-	// opened has a file keep one root for the whole request, so that its mentions are merged. It is guarded by mu.
+	// opened keeps each tree open for the whole request. Mentions of one file then share a root, and can be merged. It is guarded by mu.
 	opened map[opening]*tree
 }
 

@@ -23,7 +23,7 @@ func (s source) Complete(ctx context.Context, query providers.Query) (providers.
 	if page, ok := s.completeSymbol(ctx, query); ok {
 		return page, nil
 	}
-	if s.isHeld(ctx, query.Text) {
+	if s.isInAName(ctx, query.Text) {
 		return s.completeName(ctx, query, nil, nil)
 	}
 	text, excluded := withoutExclusions(query.Text)
@@ -110,7 +110,8 @@ func (s source) completeName(ctx context.Context, query providers.Query, lines *
 	var entries []view.Entry
 	switch {
 	case t.slashed:
-		if entries, err = s.folderAndEntries(t); entries == nil && err == nil {
+		entries, err = s.folderAndEntries(t)
+		if entries == nil && err == nil {
 			return s.ranked(ctx, t, query, func(e view.Entry) bool { return e.Folder && (keep == nil || keep(e)) })
 		}
 	case strings.TrimSpace(t.text) != "":

@@ -53,7 +53,8 @@ func (s source) Tree(ctx context.Context, path string, budget int) (capabilities
 		shown := entries[:min(len(entries), budget)]
 		node.Children, node.Hidden, budget = make([]capabilities.TreeNode, len(shown)), len(entries)-len(shown), budget-len(shown)
 		for i, e := range shown {
-			if node.Children[i].Item = s.view.Item(e, nil); e.Folder && e.Link == nil && !e.Ignored {
+			node.Children[i].Item = s.view.Item(e, nil)
+			if e.Folder && e.Link == nil && !e.Ignored {
 				queue = append(queue, opening{e, &node.Children[i]})
 			}
 		}

@@ -80,7 +80,8 @@ func (s source) folderOf(dirPart string) (dir view.Place, anchored, inside bool)
 		start = v.WritesFrom()
 	}
 	rest, rooted := strings.CutPrefix(dirPart, "/")
-	if dir, inside = v.Follow(start, dirPart); inside || !rooted {
+	dir, inside = v.Follow(start, dirPart)
+	if inside || !rooted {
 		return dir, up || rooted || dir.Root != start.Root, inside
 	}
 	// A leading slash means the root in the dialect that writes it so, and before one of the root's folders.
@@ -130,8 +131,8 @@ func withoutExclusions(query string) (rest string, excluded []string) {
 	return strings.Join(words, " "), excluded
 }
 
-// isHeld reports whether some name holds a text as it is typed, so that its marks are part of a name and mean nothing else.
-func (s source) isHeld(ctx context.Context, text string) bool {
+// isInAName reports whether some name holds a text as it is typed, so that its marks are part of a name and mean nothing else.
+func (s source) isInAName(ctx context.Context, text string) bool {
 	if t, err := s.normalize(text); err == nil {
 		text = t.text
 	}

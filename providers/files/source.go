@@ -205,7 +205,8 @@ func (s source) Prepare(_ context.Context, id string) (providers.Prepared, error
 		return providers.Prepared{}, err
 	}
 	item := s.view.Item(entry, nil)
-	if _, err = s.view.Target(entry); item.Restricted {
+	_, err = s.view.Target(entry)
+	if item.Restricted {
 		err = disk.ErrRestricted
 	} else if entry.Link != nil && entry.Link.Broken {
 		err = fs.ErrNotExist

@@ -13,7 +13,7 @@ import (
 // completeSymbol answers FILE#part and FILE::part, if the part names a symbol. FILE may be any query: its first few matches are looked into.
 func (s source) completeSymbol(ctx context.Context, query providers.Query) (providers.Page, bool) {
 	const maxFiles = 8
-	if file, test, isTestID := strings.Cut(query.Text, "::"); isTestID && !s.isHeld(ctx, query.Text) {
+	if file, test, isTestID := strings.Cut(query.Text, "::"); isTestID && !s.isInAName(ctx, query.Text) {
 		query.Text = file + "#" + strings.ReplaceAll(test, "::", ".")
 	}
 	hash := strings.LastIndexByte(query.Text, '#')
@@ -26,11 +26,11 @@ func (s source) completeSymbol(ctx context.Context, query providers.Query) (prov
 		files = append(files, file)
 	}
 	// A path that is spelled out means that file alone, unless it has no such symbol. A name such as "c#sharp.md" is no place at all.
-	if len(files) == 0 && s.isHeld(ctx, query.Text) {
+	if len(files) == 0 && s.isInAName(ctx, query.Text) {
 		return providers.Page{}, false
 	}
 	items := s.symbolsIn(ctx, files, part)
-	if len(items) == 0 && !s.isHeld(ctx, query.Text) {
+	if len(items) == 0 && !s.isInAName(ctx, query.Text) {
 		isFile := func(e view.Entry) bool { return !e.Folder }
 		forFiles := providers.Query{List: providers.List{Limit: maxFiles}, Text: name, Prompt: query.Prompt, Conversation: query.Conversation, Open: query.Open}
 		page, _ := s.completeName(ctx, forFiles, nil, isFile) // The plain query then reports a failure.

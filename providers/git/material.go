@@ -42,7 +42,7 @@ func (s source) Material(ctx context.Context, id string) (excerpt.Material, erro
 	case isGroup(t.text):
 		return root.Diff(ctx, t.text == staged, t.path)
 	case t.hash == "":
-		return root.DiffRange(ctx, t.of, t.path)
+		return root.DiffRange(ctx, t.ends, t.path)
 	case t.object.IsFolder:
 		return s.listingOf(ctx, t)
 	case t.object.IsSubmodule:

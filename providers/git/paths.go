@@ -18,14 +18,14 @@ import (
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
-// This file finds what HEAD:PATH names, where HEAD is a revision, a diff or the word "log".
+// This file finds what an id with a path names, as in "v1.2:a.go", "staged:a.go" and "log:a.go".
 
-// head is what stands before the path.
+// head is what stands before the colon: a revision, a range, a group of changes or the word "log".
 type head struct {
 	text string
-	// hash is set for a revision, and of for a range. With neither, it is the log or what is not committed.
+	// A revision has a hash, and a range has ends. With neither, it is the log or what is not committed.
 	hash string
-	of   gitrepo.Range
+	ends gitrepo.Range
 }
 
 func (h head) isLog() bool { return h.text == log && h.hash == "" }
@@ -51,7 +51,7 @@ func (s source) headOf(ctx context.Context, text string) (head, error) {
 	}
 	var isRange bool
 	var err error
-	h.of, isRange, err = s.rangeOf(ctx, text)
+	h.ends, isRange, err = s.rangeOf(ctx, text)
 	if !isRange {
 		h.hash, err = s.view.Current().Repo().Hash(ctx, text)
 	}
@@ -150,22 +150,22 @@ func (s source) look(ctx context.Context, t *target) (exists bool, err error) {
 }
 
 // knownPaths lists the files of a revision or a diff. For the log, it lists those that the last commit of a path touched.
-func (s source) knownPaths(ctx context.Context, h head, of string) ([]string, error) {
+func (s source) knownPaths(ctx context.Context, h head, below string) ([]string, error) {
 	root := s.view.Current()
 	var fromTop []string
 	var err error
 	switch repo := root.Repo(); {
 	case h.hash != "":
-		fromTop, err = repo.FilesAt(ctx, h.hash, root.GitPath(of))
+		fromTop, err = repo.FilesAt(ctx, h.hash, root.GitPath(below))
 	case h.isLog():
-		fromTop, err = repo.LastTouched(ctx, root.GitPath(of))
+		fromTop, err = repo.LastTouched(ctx, root.GitPath(below))
 	case isGroup(h.text):
 		return s.view.Changed(ctx, h.text == staged)
 	default:
-		fromTop, err = repo.ChangedPaths(ctx, h.of)
+		fromTop, err = repo.ChangedPaths(ctx, h.ends)
 	}
 	paths := root.FromTop(fromTop)
-	if err == nil && h.of.From != "" && h.of.To == "" {
+	if err == nil && h.ends.From != "" && h.ends.To == "" {
 		var uncommitted []string
 		uncommitted, err = s.view.Changed(ctx, false)
 		paths = append(paths, uncommitted...)
@@ -219,7 +219,8 @@ func (s source) resolvePath(ctx context.Context, h head, text string) (capabilit
 		return resolution, nil
 	}
 	resolution.Range = t.lines
-	for _, t.lines = range t.also {
+	for _, lines := range t.also {
+		t.lines = lines
 		resolution.Also = append(resolution.Also, t.item())
 	}
 	return resolution, err

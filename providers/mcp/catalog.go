@@ -82,7 +82,8 @@ func (l *link) list() (*listing, *catalog, error) {
 	l.listing, l.changed = g, false
 	l.listings.Go(func() {
 		defer close(g.done)
-		if g.catalog, g.err = l.fetchCatalog(); g.err != nil {
+		g.catalog, g.err = l.fetchCatalog()
+		if g.err != nil {
 			g.expires = time.Now().Add(failureLife)
 			return
 		}

@@ -68,7 +68,8 @@ func (t *template) addExpression(expression string) bool {
 		case "/", ".":
 			s.before = operator
 		default:
-			if s.before = strings.TrimPrefix(operator, "+"); i > 0 {
+			s.before = strings.TrimPrefix(operator, "+")
+			if i > 0 {
 				s.before = ","
 			}
 		}

@@ -35,7 +35,7 @@ func (source) Info() capabilities.SourceInfo {
 	return capabilities.SourceInfo{ID: sourceID, Label: "Uses", Prefix: sourceID, Capabilities: capabilities.SourceCapabilities{Search: true, Read: true}}
 }
 
-// RestsOnContent has a request that waits also wait for the latest writes.
+// RestsOnContent marks a source that needs the content index. A request that waits then also waits for the latest writes.
 func (source) RestsOnContent() {}
 
 // YieldsName lets a source of the user's have this one's name.

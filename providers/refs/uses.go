@@ -18,8 +18,10 @@ import (
 const (
 	// maxUses is where the search stops. No prompt has room for nearly so many.
 	maxUses = 5000
-	// A definition of up to maxWholeLines is shown whole. Of a longer one, linesAround each use are.
-	maxWholeLines, linesAround = 60, 5
+	// maxWholeLines limits a definition that is shown whole.
+	maxWholeLines = 60
+	// linesAround is how many lines are shown on each side of a use in a longer one.
+	linesAround = 5
 	// maxBriefUses limits the lines of one entry's brief form.
 	maxBriefUses   = 3
 	maxDefinitions = 5

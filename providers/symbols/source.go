@@ -35,7 +35,7 @@ func (source) Info() capabilities.SourceInfo {
 	return capabilities.SourceInfo{ID: view.Symbols, Label: "Symbols", Prefix: "sym", Capabilities: capabilities.SourceCapabilities{Search: true, Read: true}}
 }
 
-// RestsOnContent has a request that waits also wait for the latest writes.
+// RestsOnContent marks a source that needs the content index. A request that waits then also waits for the latest writes.
 func (source) RestsOnContent() {}
 
 // definition is a symbol in a file.

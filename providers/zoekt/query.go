@@ -108,8 +108,10 @@ func included(include string) string {
 // ask is one query for the files that a search needs.
 type ask struct {
 	query string
-	// isLoose says that it has files which the others may lack. Once those are enough, it may be cut without loss.
-	isLoose, isOfWords bool
+	// isLoose marks a fallback for the other queries. A search does not count as partial when its answer is cut.
+	isLoose bool
+	// isOfWords says that the server is to rank the files by BM25.
+	isOfWords bool
 }
 
 // wholeWord returns the pattern for a text with no letter beside it, as far as RE2 can say that.

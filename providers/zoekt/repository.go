@@ -74,7 +74,7 @@ type held map[string][]byte
 // unlimited is more matches than any repository has.
 const unlimited = 1 << 30
 
-// wholeFiles has a server send every file that matches, with its content.
+// wholeFiles asks for every file that matches, with its content.
 var wholeFiles = options{Whole: true, ShardMaxMatchCount: unlimited, TotalMaxMatchCount: unlimited}
 
 // read fetches the files at some paths, as far as they exist.
@@ -203,8 +203,8 @@ func (r *repository) openDefiners(ctx context.Context, v *view.View, name string
 	return opened, r.explain(ctx, err)
 }
 
-// Like implements [elsewhere.Files]. It fetches a few of the files that Zoekt ranks best for the text, and outlines those.
-func (r *repository) Like(ctx context.Context, v *view.View, text string) ([]index.Definition, capabilities.Freshness, error) {
+// MatchDefinitions implements [elsewhere.Files]. It fetches a few of the files that Zoekt ranks best for the text, and outlines those.
+func (r *repository) MatchDefinitions(ctx context.Context, v *view.View, text string) ([]index.Definition, capabilities.Freshness, error) {
 	const maxFiles = 10
 	field := "c"
 	if r.Repository.HasSymbols {

@@ -91,7 +91,7 @@ func (s *shelf) Gather(ctx context.Context, v *view.View, catalog *elsewhere.Cat
 		return elsewhere.Gathered{}, capabilities.Errorf(capabilities.InvalidParams, "Zoekt finds a name only by %d letters or digits in a row", minTerm)
 	}
 	hasSymbols := !slices.ContainsFunc(catalog.Trees, func(t *elsewhere.Tree) bool { return !t.Files.(*repository).Repository.HasSymbols })
-	count, asks := min(max(filesPerRow**p.Limit, minFiles), maxFiles), asksFor(p, hasSymbols)
+	count, asks := min(max(*p.Limit*filesPerRow, minFiles), maxFiles), asksFor(p, hasSymbols)
 	s.mu.Lock()
 	// A server is asked even if it has failed, unless it has never sent its list: without that its files have no tree.
 	unlisted := s.failures()

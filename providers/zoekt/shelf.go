@@ -183,7 +183,7 @@ func (s *shelf) fetchList(ctx context.Context, of *server) {
 	s.changed = make(chan struct{})
 }
 
-// fail has keys pass a server by until its list has been fetched again.
+// fail marks a server as out of order. Keystrokes skip it until its list has been fetched again.
 func (s *shelf) fail(of *server, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -271,5 +271,5 @@ func (s *shelf) Find(ctx context.Context, catalog *elsewhere.Catalog, text strin
 	return slices.Concat(paths...), s.explain(failures)
 }
 
-// forKey has a server stop early, and send its best names.
+// forKey is the options of a keystroke: the server stops early, and sends its best names.
 var forKey = options{MaxDocDisplayCount: 100, ShardMaxMatchCount: 100, TotalMaxMatchCount: 1000}

@@ -82,7 +82,7 @@ func Find(ctx context.Context, in *project.Inputs, user places.User) Packages {
 	return f.Packages
 }
 
-// follow has the packages found again once one of some paths below a folder has changed.
+// follow notes that the result depends on some paths below a folder, so that a change to one starts a new search.
 func (f *finder) follow(dir string, names ...string) {
 	for _, name := range names {
 		if abs := filepath.Join(dir, name); !f.followed[abs] {
@@ -233,7 +233,7 @@ func (p *Package) Files(ctx context.Context) (files []string, complete bool, err
 	return files, len(files) < maxFiles, ctx.Err()
 }
 
-// namesIn lists a folder, and follows it.
+// namesIn lists a folder, and notes that the result depends on those names.
 func (f *finder) namesIn(dir string) []string {
 	f.follow(dir, "")
 	return namesIn(dir)

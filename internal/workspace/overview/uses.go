@@ -15,7 +15,7 @@ import (
 const (
 	// maxNamesakes is the number of definitions from which a name says nothing of any one of them.
 	maxNamesakes = 20
-	// A use by a file that the prompt mentions counts as byMentioned, and one in the defining file itself as byItself.
+	// These are the weights of a use in a file that the prompt mentions, and of one in the defining file itself.
 	byMentioned, byItself = 16, 0.25
 )
 
@@ -36,7 +36,7 @@ type definition struct {
 type vocabulary struct {
 	numbers map[string]int32
 	words   []word
-	// mayHold spares most identifiers the map. It is indexed by a quick hash.
+	// mayHold is indexed by a quick hash, and rules out most identifiers before the map is asked.
 	mayHold [1 << 18]bool
 }
 

@@ -21,7 +21,7 @@ const Forever time.Duration = math.MaxInt64
 const (
 	// trustedTime is how long inputs are not compared again while the index sees no change.
 	trustedTime = 2 * time.Second
-	// restFactor keeps a storm of changes from having a value worked on for more than a tenth of the time.
+	// restFactor sets the pause after each run. In a storm of changes, a value is then worked on for a tenth of the time.
 	restFactor = 9
 )
 

@@ -41,7 +41,8 @@ func (t *takenLines) movedTo(file gitrepo.FileDiff) bool {
 	gained := map[int]int{}
 	for line := range changedLines(file.Patch, '+') {
 		for _, from := range t.files[line] {
-			if gained[from] += len(line); 2*gained[from] > t.sizes[from] {
+			gained[from] += len(line)
+			if 2*gained[from] > t.sizes[from] {
 				return true
 			}
 		}

@@ -14,10 +14,8 @@ import (
 	"github.com/mentionls/mentionls/internal/secret"
 )
 
-const (
-	// maxNewFileBytes bounds one untracked file in a diff, and maxPatchBytes all of them.
-	maxNewFileBytes, maxPatchBytes = 256 << 10, 32 << 20
-)
+// maxNewFileBytes bounds one untracked file in a diff, and maxPatchBytes all of them.
+const maxNewFileBytes, maxPatchBytes = 256 << 10, 32 << 20
 
 // Patch is a diff with no secret in it.
 type Patch struct {
@@ -77,7 +75,10 @@ func (s *Snapshot) DiffRange(ctx context.Context, of gitrepo.Range, only string)
 	repo := s.narrowed(only)
 	if of.To != "" {
 		diff, err = repo.Between(ctx, of.From, of.To)
-	} else if diff, err = repo.Since(ctx, of.From); err == nil {
+	} else {
+		diff, err = repo.Since(ctx, of.From)
+	}
+	if err == nil && of.To == "" {
 		err = s.addUntracked(ctx, &diff, only)
 	}
 	if err == nil {

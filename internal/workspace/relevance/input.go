@@ -57,7 +57,7 @@ type input struct {
 	partial bool
 }
 
-// weigh has the index rank a sheet by a text. A cancelled request leaves that undone, and its scores are not kept.
+// weigh asks the index to rank a sheet by a text. A cancelled request leaves that undone, and its scores are not kept.
 func (in *input) weigh(ctx context.Context, prompt index.Prompt, sheet *ranking.Sheet, how index.Weighing) {
 	how.Timeout = in.view.ContentTimeout(in.root)
 	progress, _ := in.root.Weigh(ctx, prompt, sheet, how)

@@ -44,7 +44,7 @@ type Libraries interface {
 	InLibrary(ctx context.Context, frame mention.Reading) (capabilities.Resolution, bool)
 }
 
-// orInLibrary has a path in a library, which is outside the workspace, stand for the dependency's file where that is installed.
+// orInLibrary turns a path in a library, which is outside the workspace, into the dependency's file if that is installed.
 func (r *Resolver) orInLibrary(ctx context.Context, found answer) capabilities.Resolution {
 	if r.sources == nil || found.Status != capabilities.StatusOutside {
 		return found.Resolution
@@ -75,7 +75,8 @@ func (r *Resolver) placesIn(ctx context.Context, text string) (places []answer) 
 			lines = append(lines, line)
 		}
 	}
-	if lines = view.Distinct(lines, func(line string) string { return line }); len(lines) > maxLines {
+	lines = view.Distinct(lines, func(line string) string { return line })
+	if len(lines) > maxLines {
 		lines = slices.Delete(lines, maxLines/2, len(lines)-maxLines/2)
 	}
 	r.suggestions = 0
@@ -91,7 +92,7 @@ func (r *Resolver) placesIn(ctx context.Context, text string) (places []answer) 
 	return places
 }
 
-// mayHoldFrame spares most lines the patterns: a frame has a file's extension, and then a mark of a place.
+// mayHoldFrame is a quick test that rules out most lines before the patterns run. A frame has a file's extension, and then a mark of a place.
 func mayHoldFrame(line string) bool {
 	for at := 1; at < len(line); at++ {
 		if strings.IndexByte(`:(["', ?`, line[at]) < 0 {

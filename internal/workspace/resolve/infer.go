@@ -273,7 +273,8 @@ func (r *Resolver) leavesRoots(text string) bool {
 // nearest suggests what a missing path may have meant: the file after a move, a slip, or another extension.
 func (r *Resolver) nearest(ctx context.Context, reading mention.Reading) []capabilities.Item {
 	written := strings.TrimLeft(strings.ReplaceAll(r.tailOf(reading.Path), "../", ""), "/")
-	if r.suggestions--; r.suggestions < 0 || written == "." || written == "" {
+	r.suggestions--
+	if r.suggestions < 0 || written == "." || written == "" {
 		return nil
 	}
 	name, root := path.Base(written), r.view.Current()
@@ -299,7 +300,8 @@ func (r *Resolver) nearest(ctx context.Context, reading mention.Reading) []capab
 }
 
 func (r *Resolver) nearSymbols(ctx context.Context, outline view.Outline, name string) []capabilities.Item {
-	if r.suggestions--; r.suggestions < 0 {
+	r.suggestions--
+	if r.suggestions < 0 {
 		return nil
 	}
 	items, _ := r.view.Matching(ctx, outline, name)

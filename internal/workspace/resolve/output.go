@@ -97,12 +97,12 @@ func (r *Resolver) inOutput(ctx context.Context, line string) (answer, bool) {
 			if start := number("line"); start > 0 {
 				reading.Range = &capabilities.Range{StartLine: start, EndLine: max(start, number("end")), Column: number("column")}
 			}
-			var found answer
 			if class := group("class"); class != "" {
 				// No other form may try the bare name, which a library's class may share with one of the project's.
 				return r.ofClass(ctx, class, reading), true
 			}
-			if found = r.ofPath(ctx, reading); found.Status == capabilities.StatusResolved || filetype.IsLibrary(slashed(reading.Path)) {
+			found := r.ofPath(ctx, reading)
+			if found.Status == capabilities.StatusResolved || filetype.IsLibrary(slashed(reading.Path)) {
 				return found, true
 			}
 			if failed.Status == "" || found.Status == capabilities.StatusAmbiguous {

@@ -81,7 +81,8 @@ func (v *View) SymbolItem(file Entry, symbol index.Symbol) capabilities.Item {
 func (v *View) Matching(ctx context.Context, outline Outline, text string) ([]capabilities.Item, error) {
 	names := make([]string, len(outline.Symbols))
 	for i, symbol := range outline.Symbols {
-		if names[i] = symbol.Name; strings.Contains(text, ".") {
+		names[i] = symbol.Name
+		if strings.Contains(text, ".") {
 			names[i] = symbol.Qualified()
 		}
 	}

@@ -50,7 +50,7 @@ func (r *Root) StandIn(snapshot *project.Snapshot) *Root {
 	return checkout
 }
 
-// View is immutable.
+// View is the roots and the settings of one request. It is immutable once [View.SetOrigin] has run.
 type View struct {
 	// Began is when the request came.
 	Began time.Time
@@ -85,7 +85,7 @@ func (v *View) ContentTimeout(root *Root) time.Duration {
 	return 0
 }
 
-// In returns the view as a request would have it that names one of its roots, and no origin.
+// In returns the view with another of its roots as the current one, and with no origin.
 func (v *View) In(root *Root, dialect capabilities.Dialect) *View {
 	moved := &View{Began: v.Began, Roots: []*Root{root}, Dialect: cmp.Or(dialect, root.Dialect), Wait: v.Wait, Prefixes: v.Prefixes}
 	for _, other := range v.Roots {
