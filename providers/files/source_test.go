@@ -53,12 +53,10 @@ func TestAMarkInANameIsPartOfThatName(t *testing.T) {
 }
 
 func TestEverySpellingOfAPathPutsItsFileFirst(t *testing.T) {
-	checkSpellings(t, "README.md", ".env", "src/cart.go", "src2/cart.go", "src/deep/cart.md", "my docs/cart (1).md",
-		"my docs/c#sharp.md", "my docs/wow !cart.md", "my docs/take(2,3)")
-}
-
-func checkSpellings(t *testing.T, files ...string) {
-	t.Helper()
+	files := []string{
+		"README.md", ".env", "src/cart.go", "src2/cart.go", "src/deep/cart.md", "my docs/cart (1).md",
+		"my docs/c#sharp.md", "my docs/wow !cart.md", "my docs/take(2,3)",
+	}
 	v := viewtest.Of(t, shop)
 	for _, file := range files {
 		for _, text := range []string{
@@ -72,11 +70,7 @@ func checkSpellings(t *testing.T, files ...string) {
 }
 
 func TestAPlaceOrAnExclusionOnlyNarrowsAList(t *testing.T) {
-	checkNarrowing(t, "cart", "src/cart", "src/")
-}
-
-func checkNarrowing(t *testing.T, queries ...string) {
-	t.Helper()
+	queries := []string{"cart", "src/cart", "src/"}
 	v := viewtest.Of(t, shop)
 	for _, text := range queries {
 		plain := complete(t, v, text)

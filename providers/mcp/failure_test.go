@@ -16,6 +16,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/providers"
 )
 
@@ -57,7 +58,7 @@ func TestBadConfig(t *testing.T) {
 		"the token *** has expired": command(t, "dead"),
 	} {
 		source := open(t, config)
-		await(t, "the failure names "+cause, func() bool {
+		waittest.Until(t, "a failure that names "+cause, func() bool {
 			_, err := complete(t, source, "")
 			wantFailure(t, err, capabilities.SourceFailed, "[sources.tracker]")
 			return strings.Contains(err.Error(), cause)
@@ -76,7 +77,7 @@ func TestCrashThenRestart(t *testing.T) {
 	}
 	_, err = read(t, source, "do://crash")
 	wantFailure(t, err, capabilities.SourceFailed, "tracker")
-	await(t, "another process answers", func() bool {
+	waittest.Until(t, "the answer of another process", func() bool {
 		second, err := read(t, source, "do://pid")
 		return err == nil && second != first
 	})
@@ -112,16 +113,16 @@ func TestCloseEndsTheProcess(t *testing.T) {
 
 func TestCloseEndsAServerThatNeverAnswers(t *testing.T) {
 	source := open(t, Config{Command: "sh", Args: []string{"-c", `trap "" TERM; echo up >&2; sleep 600 & wait`}})
-	failed := make(chan error)
+	failed := make(chan error, 1)
 	go func() {
 		_, err := complete(t, source, "")
 		failed <- err
 	}()
 	l, err := source.link()
 	must(t, err)
-	await(t, "the server is up", func() bool { return l.stderr.LastLine() == "up" })
+	waittest.Until(t, "the server's start", func() bool { return l.stderr.LastLine() == "up" })
 	must(t, source.Close())
-	wantFailure(t, <-failed, capabilities.SourceFailed, "shut down")
+	wantFailure(t, waittest.Receive(t, failed), capabilities.SourceFailed, "shut down")
 }
 
 func TestWorkOutlivesAnImpatientCaller(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/providertest"
 )
@@ -114,7 +115,7 @@ func TestListChangesAreFollowed(t *testing.T) {
 		l.mu.Unlock()
 		_, err = read(t, source, "do://add")
 		must(t, err)
-		await(t, "the new issue completes", func() bool {
+		waittest.Until(t, "the new issue", func() bool {
 			got, err := complete(t, source, "brand")
 			must(t, err)
 			return slices.Equal(got, []string{"issue://all/4"})

@@ -35,7 +35,7 @@ func newRoot(t *testing.T) string {
 	return filepath.Join(parent, "root")
 }
 
-func shell(t *testing.T, dir, script string) string {
+func shell(t *testing.T, dir, script string) {
 	t.Helper()
 	cmd := exec.Command("bash", "-ec", script)
 	cmd.Dir = dir
@@ -43,7 +43,6 @@ func shell(t *testing.T, dir, script string) string {
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", script, err, out)
 	}
-	return string(out)
 }
 
 func open(t *testing.T, options index.Options) *Project {

@@ -88,12 +88,7 @@ func awkwardPaths(count int, unixOnly ...string) (paths []string) {
 }
 
 func TestWhatADialectWritesResolvesBackExactly(t *testing.T) {
-	checkRoundTrips(t, awkwardPaths(300, `"`, `\`, "*", ":7", ":", "?", "<", ">", "|", "\t"))
-}
-
-// checkRoundTrips mentions each path and its top folder in every dialect, and each file with lines too.
-func checkRoundTrips(t *testing.T, paths []string) {
-	t.Helper()
+	paths := awkwardPaths(300, `"`, `\`, "*", ":7", ":", "?", "<", ">", "|", "\t")
 	v := viewtest.Of(t, emptyFiles(paths...))
 	for _, traits := range agents.Dialects() {
 		v.Dialect = traits.Name
@@ -174,12 +169,7 @@ func TestSpansAreOrderedDisjointAndHoldTheirText(t *testing.T) {
 }
 
 func TestProseAroundAMentionIsNoPartOfIt(t *testing.T) {
-	checkInProse(t, "@README.md", "@src/cart.go#L1-2", "@src/cart.go#Add", `@"my docs/plan.md"`, "@設計.md")
-}
-
-// checkInProse puts each mention among punctuation, and then where an @ starts no mention.
-func checkInProse(t *testing.T, mentions ...string) {
-	t.Helper()
+	mentions := []string{"@README.md", "@src/cart.go#L1-2", "@src/cart.go#Add", `@"my docs/plan.md"`, "@設計.md"}
 	v := viewtest.Of(t, shop)
 	for _, written := range mentions {
 		for _, before := range []string{"", "🧪 ", "(", "**", "見て", "Files:"} {
