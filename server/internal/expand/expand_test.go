@@ -374,3 +374,12 @@ func TestAPathInAnotherCaseIsTheSameFile(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestAListThatSpellsAFileTwiceAttachesItOnce(t *testing.T) {
+	v := viewtest.Of(t, map[string]string{"src/a.go": "<once>\n"})
+	for _, prompt := range []string{"@src/{a.go,./a.go}", "@src/a.go#L1 @src/{a.go,../src/a.go}"} {
+		if text := expand(t, v, capabilities.ExpandParams{Text: prompt}).Text; strings.Count(text, "<once>") != 1 {
+			t.Errorf("got %s", text)
+		}
+	}
+}

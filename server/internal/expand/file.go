@@ -98,11 +98,16 @@ func (e *expander) mergeOverlaps() {
 		})
 		holder := parts[0]
 		for _, p := range parts[1:] {
-			if p.Range.StartLine > lines(holder).EndLine {
+			if lines(p).StartLine > lines(holder).EndLine {
 				holder = p
 				continue
 			}
-			p.within, holder.focus = holder, append(holder.focus, *p.Range)
+			p.within = holder
+			// Two spellings of a path may both name the whole file.
+			if p.Range == nil {
+				continue
+			}
+			holder.focus = append(holder.focus, *p.Range)
 			if p.Range.EndLine > lines(holder).EndLine {
 				holder.Range = &capabilities.Range{StartLine: holder.Range.StartLine, EndLine: p.Range.EndLine}
 			}
