@@ -36,8 +36,10 @@ var (
 	// lastSeparator matches the end of a folder, a package or a module.
 	lastSeparator = lazy.Pattern(`(?:[/\\.]|::)$`)
 	// importLine matches an import that names modules, and has no path in quotes.
-	importLine   = lazy.Pattern(`^\s*(?:pub |export |@|#\s*)?(?:import|from|use|using|mod|require|include)\b[^"']*$`)
-	relativePath = lazy.Pattern(`(?:^|[\s"'(=` + "`" + `])(\.\.?/[\pL\pN_./@+-]*[\pL\pN_])`)
+	importLine = lazy.Pattern(`^\s*(?:pub |export |@|#\s*)?(?:import|from|use|using|mod|require|include)\b[^"']*$`)
+	// fixedRevision matches the start of a mention of a file as it was in a commit or a release, which no move changes.
+	fixedRevision = lazy.Pattern(`@"?git:(?:[0-9a-f]{7,64}|v?\d+(?:\.\d+)+|v\d+)[~^\d]*:[^\s:]*$`)
+	relativePath  = lazy.Pattern(`(?:^|[\s"'(=` + "`" + `])(\.\.?/[\pL\pN_./@+-]*[\pL\pN_])`)
 )
 
 // tracesOf returns the traces of some moves. A folder's entry file, such as index.ts, also goes by its folder's name.
@@ -112,7 +114,7 @@ func (m *moving) leftoversIn(file, content string) (found spans) {
 			s := sighting{file: file, line: before + content[at[0]:at[1]] + after, lead: pathBefore().FindString(before), tail: pathAfter().FindString(after)}
 			s.preceded, s.followed = before[:len(before)-len(s.lead)], after[len(s.tail):]
 			isSpelled := filetype.IsProse(file) || strings.EqualFold(s.tail, t.extension) || !isOtherCase(content[at[0]:at[1]], filepath.Base(t.from))
-			if isSpelled && t.readsAsPath(s) && m.breaks(t, s) {
+			if isSpelled && t.readsAsPath(s) && !fixedRevision().MatchString(before) && m.breaks(t, s) {
 				found = append(found, span{at[0] - len(s.lead), at[1] + len(s.tail)})
 			}
 		}

@@ -38,6 +38,13 @@ func (m Mention) Retarget(target, place string) string {
 	case !strings.HasPrefix(m.Text, `@"`) && (m.escapes || m.followsQuote || strings.Contains(m.Text, `\ `)):
 		return mention.Format(capabilities.Gemini, mention.File{Path: target + place})
 	}
+	// Claude Code's form quotes a mention that ends in punctuation. A bare place such as "#f()" needs no quotes that it did not have.
+	if place != "" && !strings.HasPrefix(m.Text, `@"`) && strings.HasSuffix(m.Text, place) {
+		probe := target + place + "x"
+		if mention.Format(capabilities.Claude, mention.File{Path: probe}) == "@"+probe {
+			return "@" + target + place
+		}
+	}
 	return mention.Format(capabilities.Claude, mention.File{Path: target + place})
 }
 
