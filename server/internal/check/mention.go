@@ -174,7 +174,8 @@ func (c *checker) resolvedProblem(ctx context.Context, r Reference) Problem {
 		return Problem{Code: capabilities.FindingRestricted, Reason: "is a secret: mentionls withholds it, but an agent may read it"}
 	}
 	if m.Range == nil && item.Kind == capabilities.KindFile && item.Size != nil {
-		if tokens := capabilities.EstimateTokens(*item.Size); tokens > largeTokens && c.holdsText(r.Target) {
+		// The size of an image or an archive says nothing of its tokens.
+		if tokens := capabilities.EstimateTokens(*item.Size); tokens > largeTokens && r.Target != "" && !c.isBinary(r.Target) {
 			return Problem{Code: capabilities.FindingLarge, Reason: fmt.Sprintf("is very large, about %d tokens", tokens), Repairs: c.firstLines(r)}
 		}
 	}
@@ -215,20 +216,6 @@ func (c *checker) importProblem(ctx context.Context, r Reference) Problem {
 		return problem
 	}
 	return Problem{}
-}
-
-// holdsText tells text from an image or an archive, whose size says nothing of its tokens.
-func (c *checker) holdsText(abs string) bool {
-	place, err := c.placeOf(abs)
-	if err != nil {
-		return false
-	}
-	file, err := c.view.Open(place)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return file.Mime() == ""
 }
 
 // firstLines offers the head of a file, where the document's agent reads ranges. An import always loads a whole file.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/filetype"
+	"github.com/mentionls/mentionls/internal/glob"
 	"github.com/mentionls/mentionls/internal/lazy"
 	"github.com/mentionls/mentionls/internal/manifest"
 )
@@ -64,8 +65,10 @@ func (r Reference) isPattern() bool {
 	return placeholder().MatchString(r.path) || strings.ContainsAny(r.path, "*|")
 }
 
+// isBraceGlob tells "src/{a,b}/*" and "src/{a,b}.ts" from a template's "{name}.ts" and from the packages "scope/{a,b}".
 func isBraceGlob(name string) bool {
-	return strings.Contains(name, "*") && !strings.ContainsAny(name, "$<")
+	isFileList := glob.HasList(name) && filetype.HasCommonExtension(name) && !strings.Contains(name, "{{") && !strings.Contains(name, "...") && !strings.Contains(name, "…")
+	return (strings.Contains(name, "*") || isFileList) && !strings.ContainsAny(name, "$<")
 }
 
 // isAlias tells JavaScript's "@/widgets/button" from a path from the root, or from the top of the file system.

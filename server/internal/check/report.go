@@ -18,6 +18,8 @@ type report struct {
 	checked [3]int
 	// err says why a file was not checked.
 	err error
+	// isBinary says that a file which nobody named is not text, as an encrypted one is. That is no failure.
+	isBinary bool
 }
 
 // Check answers mention/check. It goes on past a file that it cannot read, so that one run shows all that there is to mend.
@@ -79,13 +81,14 @@ func (w *Workspace) checkFiles(ctx context.Context, given []string) ([]report, e
 	}
 	w.prepare(ctx)
 	var paths []string
+	named := map[string]bool{}
 	for _, name := range given {
 		abs := w.absolute(name)
 		if disk.Innermost(w.roots, abs) == "" {
 			return nil, view.Outside(name)
 		}
 		if entry, err := w.entryAt(abs); err != nil || !entry.Folder {
-			paths = append(paths, abs)
+			paths, named[w.realPath(abs)] = append(paths, abs), true
 			continue
 		}
 		below, err := w.documentsBelow(ctx, abs)
@@ -103,6 +106,9 @@ func (w *Workspace) checkFiles(ctx context.Context, given []string) ([]report, e
 			return report{path: f.name, problems: []Problem{problem}}, nil
 		}
 		doc, err := w.load(ctx, f.name)
+		if err != nil && !named[f.resolved] && w.isBinary(f.name) {
+			return report{path: f.name, isBinary: true}, ctx.Err()
+		}
 		if err == nil {
 			doc.instructs, doc.grammars = f.instructs, f.grammars
 			checked, err = w.check(ctx, doc, scope{})
@@ -117,6 +123,10 @@ func (w *Workspace) result(ctx context.Context, reports []report, verbose bool) 
 	summary := capabilities.CheckSummary{Files: len(reports)}
 	for _, each := range reports {
 		name := w.Shown(each.path)
+		if each.isBinary {
+			summary.Files--
+			summary.Unknowns = append(summary.Unknowns, name+" is not text, so it was not checked")
+		}
 		if each.err != nil {
 			result.Unchecked = append(result.Unchecked, capabilities.FileFailure{File: name, Message: each.err.Error()})
 		}
@@ -128,7 +138,7 @@ func (w *Workspace) result(ctx context.Context, reports []report, verbose bool) 
 		summary.CodePaths += each.checked[FormCode]
 	}
 	if verbose {
-		summary.Unknowns = w.unknowns(ctx)
+		summary.Unknowns = append(summary.Unknowns, w.unknowns(ctx)...)
 		result.Summary = &summary
 	}
 	result.Partial = w.lackedHistory.Load()

@@ -159,6 +159,20 @@ func (w *Workspace) isFolder(abs string) bool {
 	return err == nil && entry.Folder
 }
 
+// isBinary reports whether a file can be opened, and is not text.
+func (w *Workspace) isBinary(abs string) bool {
+	place, err := w.placeOf(abs)
+	if err != nil {
+		return false
+	}
+	file, err := w.view.Open(place)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return file.Mime() != ""
+}
+
 // namesIn lists the names in a folder. One that cannot be listed has none.
 func (w *Workspace) namesIn(folder string) (names []string) {
 	place, err := w.placeOf(folder)
