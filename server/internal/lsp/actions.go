@@ -100,20 +100,29 @@ func namesSymbol(m text.Mention) bool {
 }
 
 // inline writes a set as its files, or a symbol as its lines. For any other mention it has no text.
-func (v view) inline(ctx context.Context, doc text.Document, m text.Mention) (title, text string, err error) {
+func (v view) inline(ctx context.Context, doc text.Document, m text.Mention) (title, mentions string, err error) {
 	switch {
 	case m.Item == nil:
 	case m.Item.Kind == capabilities.KindGroup:
-		text, err = v.members(ctx, doc, m.Item.Ref, 1000)
-		return "Replace " + oneLine(m.Text) + " with its files", text, err
+		mentions, err = v.members(ctx, doc, m.Item.Ref, 1000)
+		return "Replace " + oneLine(m.Text) + " with its files", mentions, err
 	case namesSymbol(m):
-		text = m.Item.InsertText
-		if mention.Read(text).Likeliest.Range == nil {
-			return "Replace " + oneLine(m.Text) + " with its file", text, nil
+		if mention.Read(m.Item.InsertText).Likeliest.Range == nil {
+			return "Replace " + oneLine(m.Text) + " with its file", plainMentions(m), nil
 		}
-		return "Replace " + oneLine(m.Text) + " with its lines", text, nil
+		return "Replace " + oneLine(m.Text) + " with its lines", plainMentions(m), nil
 	}
 	return "", "", nil
+}
+
+// plainMentions writes a resolved mention by its path and lines. A name that is defined several times gives a mention for each.
+func plainMentions(m text.Mention) string {
+	texts := []string{m.Item.InsertText}
+	for _, namesake := range m.Also {
+		texts = append(texts, namesake.InsertText)
+	}
+	// In a dialect without lines, they are all the same file.
+	return strings.Join(slices.Compact(texts), " ")
 }
 
 // members mentions a group's files. It leaves out secrets, which the group withheld and an agent would read.

@@ -34,7 +34,7 @@ func (v view) definition(ctx context.Context, params *protocol.DefinitionParams)
 	var targets []capabilities.Item
 	lines := m.Range
 	if m.Item != nil {
-		targets = []capabilities.Item{*m.Item}
+		targets = append([]capabilities.Item{*m.Item}, m.Also...)
 	} else if m.Status == capabilities.StatusAmbiguous {
 		targets, lines = m.Candidates, m.Written().Range
 	}

@@ -70,7 +70,7 @@ func (v view) attachFixes(ctx context.Context, b *buffer, within text.Range) (fi
 	doc := v.document(b)
 	mentions, err := v.unattached(ctx, b, doc, within)
 	for _, m := range mentions[:min(len(mentions), maxEmbeddedAtOnce)] {
-		title, edit := "Replace "+oneLine(m.Text)+" with what the agent can read", capabilities.Edit{Region: m.At.Region(), New: m.Item.InsertText}
+		title, edit := "Replace "+oneLine(m.Text)+" with what the agent can read", capabilities.Edit{Region: m.At.Region(), New: plainMentions(m)}
 		var row protocol.CompletionItem
 		if !m.Item.InWorkspace() {
 			edit.New = v.insertedMembers(ctx, doc, *m.Item)
