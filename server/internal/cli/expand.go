@@ -9,6 +9,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/agents"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/server/internal/text"
 )
 
@@ -86,7 +87,7 @@ func (a *app) printReceipts(result capabilities.ExpandResult, at viewpoint) {
 	}
 	for _, attachment := range result.Attachments {
 		if attachment.Redactions > 0 {
-			attachment.Reason = strings.TrimPrefix(attachment.Reason+"; "+text.Count(attachment.Redactions, "secret")+" masked", "; ")
+			attachment.Reason = phrase.Notes(attachment.Reason, text.Count(attachment.Redactions, "secret")+" masked")
 		}
 		what := attachment.Mention
 		name := at.shown(attachment.Root, attachment.Path)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -16,7 +17,6 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/charset"
-	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/server/internal/text"
 )
 
@@ -74,15 +74,14 @@ func (a *app) decodeText(ctx context.Context, service capabilities.Service, in i
 	if !utf8.Valid(raw) {
 		legacy = configuredCharset(ctx, service)
 	}
-	warning := charset.Decode(raw, legacy).Loss()
-	text, err := disk.Decode(raw, legacy)
-	if err != nil {
+	decoded := charset.Decode(raw, legacy)
+	if bytes.IndexByte(decoded.UTF8, 0) >= 0 {
 		return "", errors.New("it holds NUL bytes, so it is not text, or is UTF-16 without a byte order mark")
 	}
-	if warning != "" {
+	if warning := decoded.Loss(); warning != "" {
 		a.note("%s: %s", name, warning)
 	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+	return text.WithLF(string(decoded.UTF8)), nil
 }
 
 // configuredCharset returns the charset that the encoding key names for the current root, or the zero one.
@@ -127,7 +126,7 @@ func (a *app) readPrompt(ctx context.Context, service capabilities.Service, at v
 	if warning != "" {
 		a.note("%s: %s", file, warning)
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(prompt.String()), nil
+	return text.WithLF(prompt.String()), nil
 }
 
 // interruptible gives up on read when ctx ends. Nothing can stop a read of a

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 const maxContextLines = 1000
@@ -81,8 +82,8 @@ func (a *app) rowsOf(group capabilities.Group, context int, read lineReader) ([]
 		if err != nil {
 			return nil, err
 		}
-		for text := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(around.Content)) {
-			rows = append(rows, matchRow{line, "-", a.out.highlight(strings.TrimSuffix(text, "\n"), nil)})
+		for content := range strings.Lines(text.WithLF(around.Content)) {
+			rows = append(rows, matchRow{line, "-", a.out.highlight(strings.TrimSuffix(content, "\n"), nil)})
 			line++
 		}
 	}

@@ -56,7 +56,7 @@ func FuzzDecodeText(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, raw string) {
 		text, err := (&app{out: newPrinter(io.Discard), notes: newPrinter(io.Discard)}).decodeText(t.Context(), unconfigured{}, strings.NewReader(raw), "input")
-		if err == nil && (!utf8.ValidString(text) || strings.Contains(text, "\x00")) {
+		if err == nil && (!utf8.ValidString(text) || strings.ContainsAny(text, "\x00\r")) {
 			t.Errorf("got %q", text)
 		}
 		if clean := utf8.ValidString(raw) && !strings.ContainsAny(raw, "\x00\r\ufeff"); clean && (err != nil || text != raw) {

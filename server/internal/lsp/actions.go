@@ -78,7 +78,7 @@ func quickFixes(b *buffer, problem capabilities.Problem) []protocol.CodeAction {
 		fixes = append(fixes, fix)
 	}
 	for i, repair := range problem.Repairs {
-		add("Change to "+oneLine(problem.Replacements[i]), repair.Edits...)
+		add("Change to "+text.OneLine(problem.Replacements[i]), repair.Edits...)
 	}
 	// Editors apply a preferred fix unseen, so it must not be a guess.
 	if problem.Certain {
@@ -105,12 +105,12 @@ func (v view) inline(ctx context.Context, doc text.Document, m text.Mention) (ti
 	case m.Item == nil:
 	case m.Item.Kind == capabilities.KindGroup:
 		mentions, err = v.members(ctx, doc, m.Item.Ref, 1000)
-		return "Replace " + oneLine(m.Text) + " with its files", mentions, err
+		return "Replace " + text.OneLine(m.Text) + " with its files", mentions, err
 	case namesSymbol(m):
 		if mention.Read(m.Item.InsertText).Likeliest.Range == nil {
-			return "Replace " + oneLine(m.Text) + " with its file", plainMentions(m), nil
+			return "Replace " + text.OneLine(m.Text) + " with its file", plainMentions(m), nil
 		}
-		return "Replace " + oneLine(m.Text) + " with its lines", plainMentions(m), nil
+		return "Replace " + text.OneLine(m.Text) + " with its lines", plainMentions(m), nil
 	}
 	return "", "", nil
 }

@@ -124,25 +124,25 @@ func (p patient) Complete(ctx context.Context, params capabilities.CompleteParam
 func sortText(rank int) string { return strconv.Itoa(10000 + rank)[1:] }
 
 func (v view) completionItem(doc text.Document, partial text.Partial, item capabilities.Item) protocol.CompletionItem {
-	converted := protocol.CompletionItem{Label: oneLine(item.Label), Kind: completionKind(item)}
-	text := item.InsertText
+	converted := protocol.CompletionItem{Label: text.OneLine(item.Label), Kind: completionKind(item)}
+	inserted := item.InsertText
 	if item.Kind == capabilities.KindDirectory {
 		converted.Label += "/"
 	}
 	switch open := openFolder(doc, item); {
 	case open != "" && !sameFolder(open, partial):
-		text = open
+		inserted = open
 		if v.settings.TriggerSuggest {
 			converted.Command = protocol.Command{Title: "Enter", Command: suggestCommand}
 		}
 	case item.Path != "" || item.Warning != "":
 		converted.Command = protocol.Command{Title: "Record", Command: usedCommand, Arguments: v.usedArguments(doc, item)}
 	}
-	converted.TextEdit = &protocol.TextEdit{Range: toProtocol(partial.Range), NewText: text}
+	converted.TextEdit = &protocol.TextEdit{Range: toProtocol(partial.Range), NewText: inserted}
 	// Only with what was typed at its start do all editors keep every item, in the server's order.
-	converted.FilterText = protocol.NewOptional(partial.Typed + " " + text)
+	converted.FilterText = protocol.NewOptional(partial.Typed + " " + inserted)
 	if item.Warning != "" {
-		converted.Documentation = protocol.String(oneLine(item.Warning))
+		converted.Documentation = protocol.String(text.OneLine(item.Warning))
 	}
 	if detail := describe(item); detail != "" && v.client.labelDetails {
 		converted.LabelDetails = &protocol.CompletionItemLabelDetails{Description: &detail}
@@ -158,7 +158,7 @@ func describe(item capabilities.Item) string {
 	if item.Warning != "" {
 		parts = []string{item.Detail, warningSign + item.Warning}
 	}
-	return oneLine(phrase.Join(" · ", parts...))
+	return text.OneLine(phrase.Join(" · ", parts...))
 }
 
 // openFolder returns a mention of a folder that can be typed on, which a link

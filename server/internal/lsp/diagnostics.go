@@ -252,7 +252,7 @@ func diagnostic(problem capabilities.Problem) protocol.Diagnostic {
 		Severity: severity,
 		Code:     protocol.String(problem.Code),
 		Source:   protocol.NewOptional("mentionls"),
-		Message:  protocol.String(oneLine(problem.Message)),
+		Message:  protocol.String(text.OneLine(problem.Message)),
 	}
 }
 

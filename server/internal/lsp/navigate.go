@@ -105,7 +105,7 @@ func (v view) symbols(ctx context.Context, params *protocol.WorkspaceSymbolParam
 	for _, item := range result.Items {
 		_, kind := symbolKinds(item.SymbolKind)
 		symbols = append(symbols, protocol.SymbolInformation{
-			BaseSymbolInformation: protocol.BaseSymbolInformation{Name: oneLine(item.Label), Kind: kind},
+			BaseSymbolInformation: protocol.BaseSymbolInformation{Name: text.OneLine(item.Label), Kind: kind},
 			Location:              location(doc, item),
 		})
 	}

@@ -5,16 +5,20 @@ import (
 	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/server/internal/text"
 )
 
 // notices shows messages to the user, and keeps a keystroke from repeating one.
 type notices struct {
-	show func(ctx context.Context, message string)
+	warn func(ctx context.Context, message string)
 
 	mu sync.Mutex
 	// shown holds the last message about each subject.
 	shown map[string]string
 }
+
+// show shows a message on one line, since it may hold anyone's text.
+func (n *notices) show(ctx context.Context, message string) { n.warn(ctx, text.OneLine(message)) }
 
 // once shows a message, unless it is the last one that was shown about the subject.
 func (n *notices) once(ctx context.Context, subject, message string) {
@@ -23,7 +27,7 @@ func (n *notices) once(ctx context.Context, subject, message string) {
 	n.shown[subject] = message
 	n.mu.Unlock()
 	if !repeated {
-		n.show(ctx, oneLine(message))
+		n.show(ctx, message)
 	}
 }
 
@@ -43,6 +47,6 @@ func (n *notices) reportSources(ctx context.Context, result capabilities.Complet
 	}
 	n.mu.Unlock()
 	for _, message := range messages {
-		n.show(ctx, oneLine(message))
+		n.show(ctx, message)
 	}
 }

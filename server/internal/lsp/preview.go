@@ -72,7 +72,7 @@ func (v view) preview(ctx context.Context, doc text.Document, resolution capabil
 		err = v.addContent(ctx, doc, resolution, &p)
 	}
 	if item.Change != "" {
-		p.facts = append(p.facts, oneLine(string(item.Change)))
+		p.facts = append(p.facts, text.OneLine(string(item.Change)))
 	}
 	if capabilities.CodeOf(err) == capabilities.Restricted {
 		p.facts = []string{"restricted: its content is withheld"}
@@ -91,9 +91,9 @@ func (v view) addEntries(ctx context.Context, doc text.Document, item capabiliti
 	}
 	names := make([]string, len(page.Items))
 	for i, entry := range page.Items {
-		names[i] = oneLine(entry.Label)
+		names[i] = text.OneLine(entry.Label)
 		if item.Kind == capabilities.KindGroup && entry.Path != "" {
-			names[i] = oneLine(entry.Path)
+			names[i] = text.OneLine(entry.Path)
 		}
 		if entry.Kind == capabilities.KindDirectory {
 			names[i] += "/"
@@ -150,10 +150,9 @@ func (v view) read(ctx context.Context, doc text.Document, resolution capabiliti
 	return content, content.Size, err
 }
 
-// head returns the first lines of text, each cut to a width, and whether lines were left out.
-func head(text string) (string, bool) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	lines := strings.SplitN(strings.TrimRight(text, "\n"), "\n", previewLines+1)
+// head returns the first lines of a text, each cut to a width, and whether lines were left out.
+func head(content string) (string, bool) {
+	lines := strings.SplitN(strings.TrimRight(text.WithLF(content), "\n"), "\n", previewLines+1)
 	shown := lines[:min(len(lines), previewLines)]
 	for i, line := range shown {
 		shown[i] = fmt.Sprintf("%.*s", previewWidth, line)
@@ -174,7 +173,7 @@ func languageOf(item capabilities.Item) string {
 }
 
 func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {
-	title, warning, body := oneLine(p.title), oneLine(p.warning), printable(p.body, "\n\t")
+	title, warning, body := text.OneLine(p.title), text.OneLine(p.warning), text.Printable(p.body, "\n\t")
 	if format == protocol.MarkupKindMarkdown {
 		title, warning = text.CodeSpan(title), markdownPunctuation().ReplaceAllString(warning, `\$0`)
 		if body != "" {
@@ -184,33 +183,21 @@ func (p preview) render(format protocol.MarkupKind) *protocol.MarkupContent {
 			body = "![](" + dialect.URI(filepath.ToSlash(p.image)) + ")"
 		}
 	}
-	text := strings.Join(append([]string{title}, p.facts...), " · ")
+	value := strings.Join(append([]string{title}, p.facts...), " · ")
 	if warning != "" {
-		text += "\n\n" + warningSign + warning
+		value += "\n\n" + warningSign + warning
 	}
 	if body != "" {
-		text += "\n\n" + body
+		value += "\n\n" + body
 	}
 	if p.cut {
-		text += "\n…"
+		value += "\n…"
 	}
-	return &protocol.MarkupContent{Kind: format, Value: text}
+	return &protocol.MarkupContent{Kind: format, Value: value}
 }
 
 // markdownPunctuation matches what must be escaped for text to stay text in Markdown.
 var markdownPunctuation = lazy.Pattern("[\\\\`*_\\[\\]<>&~|$]")
-
-// printable replaces the control characters other than those kept, which an editor in a terminal might obey.
-func printable(text, kept string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && !strings.ContainsRune(kept, r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-func oneLine(text string) string { return printable(text, "") }
 
 func tokenCount(size int64) string {
 	switch tokens := capabilities.EstimateTokens(size); {

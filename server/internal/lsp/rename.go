@@ -34,7 +34,7 @@ func (v view) willRename(ctx context.Context, params *protocol.RenameFilesParams
 		v.notices.show(ctx, skippedMessage(plan.Skipped))
 	}
 	if len(plan.Left) > 0 {
-		v.notices.show(ctx, oneLine(leftMessage(plan.Left)))
+		v.notices.show(ctx, leftMessage(plan.Left))
 	}
 	if len(changes) == 0 {
 		return nil, nil

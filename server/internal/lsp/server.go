@@ -94,7 +94,7 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 		conn:  transport.NewServer(in, out, transport.Options{Framing: transport.Headers, Log: config.Log}),
 		index: newIndexStates(), diagnostics: newDiagnosticQueue(), staleSettings: newSignal(),
 	}
-	s.notices = &notices{show: s.warn, shown: map[string]string{}}
+	s.notices = &notices{warn: s.warn, shown: map[string]string{}}
 	s.exitWithEditor(config.EditorPID)
 	err := s.conn.Serve(life, s.handle)
 	end()

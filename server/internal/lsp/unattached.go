@@ -70,13 +70,13 @@ func (v view) attachFixes(ctx context.Context, b *buffer, within text.Range) (fi
 	doc := v.document(b)
 	mentions, err := v.unattached(ctx, b, doc, within)
 	for _, m := range mentions[:min(len(mentions), maxEmbeddedAtOnce)] {
-		title, edit := "Replace "+oneLine(m.Text)+" with what the agent can read", capabilities.Edit{Region: m.At.Region(), New: plainMentions(m)}
+		title, edit := "Replace "+text.OneLine(m.Text)+" with what the agent can read", capabilities.Edit{Region: m.At.Region(), New: plainMentions(m)}
 		var row protocol.CompletionItem
 		if !m.Item.InWorkspace() {
 			edit.New = v.insertedMembers(ctx, doc, *m.Item)
 		}
 		if edit.New == "" {
-			title, edit.New = "Add the text of "+oneLine(m.Text)+" to the prompt", strings.TrimPrefix(m.Text, "@")
+			title, edit.New = "Add the text of "+text.OneLine(m.Text)+" to the prompt", strings.TrimPrefix(m.Text, "@")
 			if err := v.embed(ctx, b, m.Text, &row); err != nil {
 				return nil, err
 			}

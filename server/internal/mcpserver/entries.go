@@ -82,12 +82,12 @@ func linesOf(r *capabilities.Range) string {
 }
 
 func (e entry) text() string {
-	line := oneLine(e.Path)
+	line := quoteIfNeeded(e.Path)
 	if e.Lines != "" {
 		line += ":" + e.Lines
 	}
 	if e.Label != "" {
-		line += "  " + e.Kind + " " + oneLine(e.Label)
+		line += "  " + e.Kind + " " + quoteIfNeeded(e.Label)
 	}
 	if e.Note != "" {
 		line += "  (" + e.Note + ")"
@@ -95,8 +95,8 @@ func (e entry) text() string {
 	return line
 }
 
-// oneLine quotes a name that could otherwise pass for several lines of a result.
-func oneLine(name string) string {
+// quoteIfNeeded quotes a name that could otherwise pass for several lines of a result.
+func quoteIfNeeded(name string) string {
 	if strings.ContainsFunc(name, unicode.IsControl) {
 		return strconv.Quote(name)
 	}

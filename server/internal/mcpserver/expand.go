@@ -52,7 +52,7 @@ func (e expansion) text() string {
 	var head []string
 	for _, r := range e.Receipts {
 		if r.Status != capabilities.StatusFull {
-			head = append(head, strings.TrimSpace(fmt.Sprintf("%s: %s. %s", oneLine(cmp.Or(r.Path, r.Mention)), r.Status, r.Reason)))
+			head = append(head, strings.TrimSpace(fmt.Sprintf("%s: %s. %s", quoteIfNeeded(cmp.Or(r.Path, r.Mention)), r.Status, r.Reason)))
 		}
 	}
 	// A glob may have a thousand receipts.

@@ -94,7 +94,7 @@ func (v view) read(ctx context.Context, in readInput) (content, error) {
 	}
 	out.Content = read.Content
 	for _, namesake := range found.Also {
-		out.Notes = append(out.Notes, fmt.Sprintf("The name is defined again, at %s.", oneLine(namesake.InsertText)))
+		out.Notes = append(out.Notes, fmt.Sprintf("The name is defined again, at %s.", quoteIfNeeded(namesake.InsertText)))
 	}
 	if read.Redactions > 0 {
 		out.Notes = append(out.Notes, "Secrets in it are masked with *.")
@@ -137,7 +137,7 @@ func (v view) readWhole(ctx context.Context, params capabilities.ReadParams) ([]
 
 // text puts every remark before the content, so that no content can pass for one.
 func (c content) text() string {
-	head := fmt.Sprintf("%s (%d bytes)", oneLine(c.Path), c.Size)
+	head := fmt.Sprintf("%s (%d bytes)", quoteIfNeeded(c.Path), c.Size)
 	body := c.Content
 	if c.firstLine > 0 {
 		body = numbered(body, c.firstLine)

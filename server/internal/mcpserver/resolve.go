@@ -72,5 +72,5 @@ func inexact(reference string, found capabilities.Resolution) []string {
 	if found.Exact || found.Item.Path == "" {
 		return nil
 	}
-	return []string{fmt.Sprintf("%.200q was taken to mean %s.", reference, oneLine(pathIn(found.Item.Root, found.Item.Path)))}
+	return []string{fmt.Sprintf("%.200q was taken to mean %s.", reference, quoteIfNeeded(pathIn(found.Item.Root, found.Item.Path)))}
 }

@@ -104,7 +104,7 @@ func remarks(found capabilities.SearchResult) []string {
 		}
 	}
 	for _, r := range found.Related {
-		all = append(all, fmt.Sprintf("Related %s of %s: %s:%d", r.Kind, oneLine(r.Name), oneLine(r.Path), r.Line))
+		all = append(all, fmt.Sprintf("Related %s of %s: %s:%d", r.Kind, quoteIfNeeded(r.Name), quoteIfNeeded(r.Path), r.Line))
 	}
 	if len(found.Features) > 0 {
 		all = append(all, "Stages that did not run: "+strings.Join(found.Features, ", "))
@@ -118,12 +118,12 @@ func (m matches) text() string {
 		lines[0] += " (at least)"
 	}
 	for _, file := range m.Groups {
-		lines = append(lines, oneLine(file.Path))
+		lines = append(lines, quoteIfNeeded(file.Path))
 		in := ""
 		for _, h := range file.Hits {
 			line := fmt.Sprintf("  %d: %s", h.Line, h.Text)
 			if h.In != in && h.In != "" {
-				line += "  [in " + oneLine(h.In) + "]"
+				line += "  [in " + quoteIfNeeded(h.In) + "]"
 			}
 			lines, in = append(lines, line), h.In
 		}

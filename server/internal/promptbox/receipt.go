@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/server/internal/text"
@@ -126,14 +125,5 @@ func shown(name string) string {
 	if runes := []rune(name); len(runes) > maxRunes {
 		name = "…" + string(runes[len(runes)-maxRunes:])
 	}
-	return printable(name)
-}
-
-func printable(line string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, line)
+	return text.OneLine(name)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/hook"
 	"github.com/mentionls/mentionls/internal/lazy"
+	"github.com/mentionls/mentionls/internal/phrase"
 	"github.com/mentionls/mentionls/internal/secret"
 	"github.com/mentionls/mentionls/server/internal/text"
 )
@@ -140,6 +141,6 @@ func (b Box) withoutWorkspace(prompt hook.Prompt, cause error) hook.Outcome {
 		verdicts = append(verdicts, verdict)
 	}
 	outcome := b.outcomeOf(prompt.Own, verdicts, withheld, true)
-	outcome.Receipt = strings.TrimSuffix(printable(hook.Failed(cause).Receipt)+"; "+outcome.Receipt, "; ")
+	outcome.Receipt = phrase.Notes(text.OneLine(hook.Failed(cause).Receipt), outcome.Receipt)
 	return outcome
 }

@@ -51,7 +51,8 @@ func (t *Text) PartialAt(cursor Position) (Partial, bool) {
 	before, after := t.Beside(Range{cursor, cursor})
 	typed, ok := typedBefore(before, after)
 	plain := typed
-	if outer, inner, found := cutLast(before, FullWidthAt); found && !ok {
+	if at := strings.LastIndex(before, FullWidthAt); at >= 0 && !ok {
+		outer, inner := before[:at], before[at+len(FullWidthAt):]
 		plain, ok = typedBefore(outer+"@"+inner, after)
 		ok, typed = ok && plain == "@"+inner, FullWidthAt+inner
 	}
@@ -66,14 +67,6 @@ func (t *Text) PartialAt(cursor Position) (Partial, bool) {
 		partial.Written, partial.After = plain+`"`, after[1:]
 	}
 	return partial, true
-}
-
-func cutLast(text, separator string) (before, after string, found bool) {
-	at := strings.LastIndex(text, separator)
-	if at < 0 {
-		return text, "", false
-	}
-	return text[:at], text[at+len(separator):], true
 }
 
 // InFence reports whether a line lies in a fenced code block. It reads all the text above the line.

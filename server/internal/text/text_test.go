@@ -124,3 +124,10 @@ func FuzzPartialAt(f *testing.F) {
 		}
 	})
 }
+
+func TestOneLineKeepsWordsAndReplacesCommands(t *testing.T) {
+	const joined = "👩\u200d🚀 é"
+	if got, want := OneLine("a\x1b\n\u202e"+joined), "a\ufffd\ufffd\ufffd"+joined; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
