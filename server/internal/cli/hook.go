@@ -46,6 +46,10 @@ The agents are ` + names + `. Init sets the hooks up, and there is no need to ru
 			if err := a.printReply(answer(hook.Call{Box: box, Input: input, Part: part})); err != nil {
 				return err
 			}
+			// The hooks that share a prompt run at once, and one of them is enough to update the plugin.
+			if part > 1 {
+				return nil
+			}
 			if err := target.Refresh(); err != nil {
 				a.log.Warn("cannot bring a plugin up to date", zap.Error(err))
 			}
@@ -82,30 +86,4 @@ func (a *app) promptBox(ctx context.Context, c connection, agent string, lifetim
 	box.Options.Agent = agent
 	box.Open, done = a.opener(lifetime)
 	return box, done, nil
-}
-
-func (a *app) acpCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "acp -- AGENT [ARG...]",
-		Short: "Run an agent that speaks the Agent Client Protocol, and attach what its prompts mention",
-		Long: `Run an agent that speaks the Agent Client Protocol, and stand between it and the client.
-Every message passes unchanged, except that a prompt gets its attachments, and loses what is restricted or masked.
-The exit code is the agent's.`,
-		Example: `  mentionls acp -- claude-agent-acp`,
-		Args:    someArguments("the agent's command"),
-		RunE: func(cmd *cobra.Command, command []string) error {
-			box, done, err := a.promptBox(cmd.Context(), connection{}, "", OneConnection)
-			if err != nil {
-				return err
-			}
-			defer done()
-			code, err := acp.Run(cmd.Context(), box, command, a.Stdin, a.Stdout, a.Stderr)
-			if err == nil && code != exitOK {
-				return exitWith(code)
-			}
-			return err
-		},
-	}
-	cmd.Flags().SetInterspersed(false)
-	return cmd
 }
