@@ -187,13 +187,14 @@ func (c *checker) resolvedProblem(ctx context.Context, r Reference) Problem {
 
 // importProblem finds a mention of a file that an agent which reads the document will not load.
 func (c *checker) importProblem(ctx context.Context, r Reference) Problem {
-	if r.Target == "" {
+	if r.Target == "" || len(c.doc.grammars) == 0 {
 		return Problem{}
 	}
+	resolved := c.realPath(r.Target)
 	for i, grammar := range c.doc.grammars {
 		imported, found := c.importStarts[i][r.span.start]
-		if found && c.realPath(view.ImportTarget(c.doc.From, imported, c.view.Current().Home())) == c.realPath(r.Target) && r.mention.Item.Kind != capabilities.KindDirectory {
-			if c.importDepth(ctx, c.doc.From, grammar) == grammar.MaxDepth && c.importDepth(ctx, c.realPath(r.Target), grammar) < 0 {
+		if found && c.realPath(view.ImportTarget(c.doc.From, imported, c.view.Current().Home())) == resolved && r.mention.Item.Kind != capabilities.KindDirectory {
+			if c.importDepth(ctx, c.doc.From, grammar) == grammar.MaxDepth && c.importDepth(ctx, resolved, grammar) < 0 {
 				return Problem{Code: capabilities.FindingNotImported, Reason: "is not loaded: " + chainLimit(grammar)}
 			}
 			continue

@@ -45,7 +45,7 @@ type moving struct {
 	traces []trace
 	// forEditor says that an editor makes the edits.
 	forEditor bool
-	// isReturn is goesBack, which starts git, and so waits for the first edit.
+	// isReturn reports whether something moves back to where git has it. That starts git, so it is first asked when an edit is needed.
 	isReturn func() bool
 }
 
@@ -101,7 +101,7 @@ func (m *moving) destination(abs string) string {
 	return m.moves.After(abs)
 }
 
-// planOf returns one file's part of a plan. What is in followed needs no second look, and what is in left is known to stay behind.
+// planOf returns one file's part of a plan. The followed stretches are not searched for leftovers, and the left ones are known to be leftovers.
 func (m *moving) planOf(rewrite Rewrite, content string, followed, left spans) (part Plan) {
 	unread := []byte(content)
 	for _, at := range followed {

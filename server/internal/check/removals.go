@@ -33,7 +33,7 @@ type history struct {
 	// failure says why the history could not be read.
 	failure error
 	moves   memo[string, commitMoves]
-	// texts and paths go by a commit and a path, and origins by a document's path and then a line's text.
+	// The keys of texts and paths are a commit and a path. Those of origins are a document's path, and then a line's text.
 	texts   memo[[2]string, string]
 	paths   memo[[2]string, bool]
 	origins memo[string, map[string]gitrepo.Origin]
@@ -81,7 +81,7 @@ type removals struct {
 	// err says why some of this is unknown.
 	err error
 
-	// Each of these keeps git's answer to a question, under all else that the answer rests on.
+	// Each of these keeps git's answers. A key holds all the other inputs of an answer, such as the files' time stamps.
 	sizes   memo[struct{}, map[int64]bool]
 	blobs   memo[string, []string]
 	ignored memo[string, []string]

@@ -59,7 +59,7 @@ func (rd reader) isPublished(ctx context.Context) bool {
 	}) != ""
 }
 
-// isOnSite is isPublished for another document of the root.
+// isOnSite reports whether another document of the root is read as a page of a site or a vault.
 func (rd reader) isOnSite(ctx context.Context, abs string) bool {
 	rd.doc.From, rd.doc.instructs = abs, false
 	return rd.isPublished(ctx)

@@ -50,7 +50,8 @@ type stage struct {
 	checkout
 	index   gitrepo.Repo
 	tracked gitrepo.Tracked
-	// changed lists the files whose staged content may not be that on disk. No commit holds those in announced.
+	// changed lists the files whose staged content may not be that on disk. announced lists those of
+	// "git add --intent-to-add", which the commit will not hold.
 	changed, announced []string
 }
 

@@ -40,9 +40,9 @@ func (w *Workspace) idOf(abs string, open *int) capabilities.DocumentID {
 }
 
 // survey visits each document of the roots once, however many links lead to it. An open document stands in for its file.
-// The documents in also are visited even if they are ignored.
-func survey[T any](ctx context.Context, w *Workspace, also []string, open []capabilities.OpenDocument, within scope, visit func(Document, surveyed) T) ([]T, error) {
-	names := slices.Clone(also)
+// The extra documents are visited even if they are ignored.
+func survey[T any](ctx context.Context, w *Workspace, extra []string, open []capabilities.OpenDocument, within scope, visit func(Document, surveyed) T) ([]T, error) {
+	names := slices.Clone(extra)
 	for _, root := range w.roots {
 		found, err := w.documentsBelow(ctx, root)
 		if err != nil {
@@ -62,12 +62,14 @@ func survey[T any](ctx context.Context, w *Workspace, also []string, open []capa
 		}
 		// Of a link and its file that are both open, only one may be edited: an editor may hold them in one buffer.
 		from := buffers[i].From
-		if from == "" || !isOpen[w.realPath(from)] {
-			all = append(all, surveyed{path: from, open: &i})
-		}
 		if from != "" {
-			isOpen[w.realPath(from)] = true
+			resolved := w.realPath(from)
+			if isOpen[resolved] {
+				continue
+			}
+			isOpen[resolved] = true
 		}
+		all = append(all, surveyed{path: from, open: &i})
 	}
 	instructs := map[string]bool{}
 	for _, file := range files {

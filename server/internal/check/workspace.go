@@ -51,7 +51,7 @@ type Workspace struct {
 	stages    memo[string, *stage]
 	manifests memo[string, []string]
 	anchors   memo[string, map[string]bool]
-	// publishers goes by a folder, and the other two by a document.
+	// The keys of publishers are folders, and those of ownPaths and wikis are documents.
 	publishers      memo[string, bool]
 	ownPaths, wikis memo[*text.Text, bool]
 	// lackedHistory is set once a check has gone on without git's history, as its caller does not wait.

@@ -130,7 +130,7 @@ type request struct {
 	common   capabilities.Common
 	json     bool
 	lifetime Lifetime
-	// quiet leaves out the note of faults in the config files, for a program's ear or a command that lists them itself.
+	// quiet leaves out the note of faults in the config files, where a program reads the output or the command lists them itself.
 	quiet    bool
 	onChange func(capabilities.IndexChange)
 }

@@ -115,7 +115,8 @@ func found(results int) error {
 // printMentions prints one mention a line. A warning about one goes to standard error.
 func (a *app) printMentions(items []capabilities.Item) {
 	for _, item := range items {
-		if a.out.line(visible(item.InsertText)); item.Warning != "" {
+		a.out.line(visible(item.InsertText))
+		if item.Warning != "" {
 			a.note("%s: %s", item.InsertText, item.Warning)
 		}
 	}

@@ -52,7 +52,8 @@ func allChildren(ctx context.Context, service capabilities.Service, params capab
 	for {
 		page, err := service.Children(ctx, params)
 		items, failures = append(items, page.Items...), append(failures, page.Errors...)
-		if params.After = page.Cursor; err != nil || page.Cursor == "" {
+		params.After = page.Cursor
+		if err != nil || page.Cursor == "" {
 			page.Items, page.Errors = items, failures
 			return page, err
 		}

@@ -135,7 +135,8 @@ func continueCommandLine(start string, mentions []string, end string) string {
 			}
 			escaped.WriteRune(r)
 		}
-		if written[i] = text; escaped.String() != text {
+		written[i] = text
+		if escaped.String() != text {
 			written[i] = quote + escaped.String() + quote
 		}
 	}

@@ -92,7 +92,8 @@ func allPages(service capabilities.Service) func(context.Context, capabilities.S
 		for {
 			page, err := service.Search(ctx, params)
 			groups, shown = append(groups, page.Groups...), shown+page.Shown
-			if params.After = page.Cursor; err != nil || page.Cursor == "" {
+			params.After = page.Cursor
+			if err != nil || page.Cursor == "" {
 				page.Groups, page.Shown = groups, shown
 				return page, err
 			}

@@ -15,7 +15,7 @@ import (
 	"github.com/mentionls/mentionls/internal/popup"
 )
 
-// Package quick answers the usual case of this command, and must agree with it.
+// suggestCommand must agree with package quick, which answers its usual case.
 func (a *app) suggestCommand() *cobra.Command {
 	var c connection
 	cmd := &cobra.Command{

@@ -36,7 +36,8 @@ func (e *expander) spend(ctx context.Context, budget int) string {
 		case p.fill != nil:
 			waiting = append(waiting, p)
 		default:
-			if e.write(p); p.cost > forReceipts {
+			e.write(p)
+			if p.cost > forReceipts {
 				p.element, p.cost = "", 0
 			}
 			left, forReceipts = left-p.cost, forReceipts-p.cost
@@ -89,7 +90,8 @@ func (e *expander) fill(ctx context.Context, p *part, note string, share int) (c
 		p.Status, p.Content, p.Reason, p.Redactions = shown.status, shown.text, phrase.Notes(note, shown.note), shown.redactions
 		p.Tokens = tokens.Count(shown.text)
 		p.fail(err)
-		if e.write(p); p.cost <= share {
+		e.write(p)
+		if p.cost <= share {
 			return shown.cut
 		}
 		if err != nil {
@@ -120,7 +122,8 @@ func (e *expander) nameUnwritten(limit int) string {
 		if named > 0 {
 			summary.Reason += ": " + strings.Join(names[:named], ", ")
 		}
-		if e.write(summary); summary.cost > limit {
+		e.write(summary)
+		if summary.cost > limit {
 			return ""
 		}
 		return summary.element

@@ -129,7 +129,8 @@ func (d *defuser) isSecret(live dialect.Live, name string) bool {
 
 // onDisk returns where a path leads from the agent's folder, in the workspace or outside it.
 func (d *defuser) onDisk(name string) (abs string, exists bool) {
-	if abs = view.ExpandHome(name); !dialect.IsAbsolute(abs) {
+	abs = view.ExpandHome(name)
+	if !dialect.IsAbsolute(abs) {
 		abs = path.Join(d.view.Origin().Abs(), abs)
 	}
 	_, err := os.Lstat(abs)

@@ -87,7 +87,8 @@ func cutDiff(patch project.Patch, limit int) content {
 			if share < minUsefulShare/5 {
 				break
 			}
-			if shown[i] = files[i].text; fits(shown[i], share) {
+			shown[i] = files[i].text
+			if fits(shown[i], share) {
 				whole++
 			} else {
 				shown[i] = startOfPatch(shown[i], share)

@@ -149,7 +149,8 @@ func (e *expander) measureFile(ctx context.Context, p *part, source excerpt.File
 		if err != nil {
 			return err
 		}
-		if p.wants = capabilities.EstimateTokens(window.Bytes); window.Bytes == 0 && p.Range.StartLine > 1 {
+		p.wants = capabilities.EstimateTokens(window.Bytes)
+		if window.Bytes == 0 && p.Range.StartLine > 1 {
 			return capabilities.Errorf(capabilities.NotFound, "line %d is past the end of the file", p.Range.StartLine)
 		}
 	}

@@ -31,7 +31,7 @@ func fitList(list excerpt.List, names []string, limit int) content {
 			shown, left = append(shown, entry.Brief), left-tokens.Count(entry.Brief)
 		}
 	}
-	// enlarge shows an entry whole if it fits, and with orStart its start if it does not.
+	// enlarge shows an entry whole if it fits. Otherwise, if orStart is set, it shows the entry's start.
 	enlarge := func(i int, orStart bool) {
 		whole, room := list.Entries[i].Whole, left+tokens.Count(shown[i])
 		switch {

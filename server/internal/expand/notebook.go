@@ -65,7 +65,8 @@ func fillNotebook(file *disk.Content, limit int) (content, error) {
 	if !fits(cells, limit) {
 		cells, masked = secret.MaskString(book.text(false), secret.Source)
 		shown = passage{text: cells, first: 1}.fit(limit, nil)
-		if shown.note = "shown as its cells, with no outputs"; shown.cut {
+		shown.note = "shown as its cells, with no outputs"
+		if shown.cut {
 			shown.note += fmt.Sprintf("; only the first %d of its %d fit the budget", strings.Count(shown.text, "# %% cell "), len(book.Cells))
 		}
 		shown.status, shown.cut = capabilities.StatusTruncated, true

@@ -55,7 +55,8 @@ func (p *part) attributes() string {
 			fmt.Fprintf(&out, ` %s="%s"`, name, html.EscapeString(excerpt.OneLine(value)))
 		}
 	}
-	if add("path", view.Join(p.Root, p.Path)); p.Path == "" {
+	add("path", view.Join(p.Root, p.Path))
+	if p.Path == "" {
 		add("mention", p.Mention)
 	}
 	if p.Range != nil {

@@ -15,7 +15,7 @@ import (
 
 const (
 	maxFrames = 50
-	// A frame in no function, or in one of over maxFunctionLines, gets the linesAround it.
+	// A frame in no function, or in one of over maxFunctionLines, gets a few lines on each side.
 	linesAround, maxFunctionLines = 10, 300
 	// maxTests limits the tests whose subjects are looked for.
 	maxTests = 8

@@ -20,7 +20,7 @@ const (
 	maxWait = time.Second
 )
 
-// check judges a document as it is in the editor, or with within, a part of it. With wait, git's history is waited for.
+// check judges a document as it is in the editor, or only a region of it. If wait is set, git's history is waited for.
 func (v view) check(ctx context.Context, b *buffer, doc text.Document, within *capabilities.Region, wait bool) (_ capabilities.CheckResult, err error) {
 	defer v.recoverTo(&err)
 	doc.Wait = wait
@@ -196,7 +196,7 @@ func (p *publisher) check(key string, d *diagnosed, which int) {
 	p.publish(key, d, which, b, result.Problems, false)
 }
 
-// problemsOfSources returns the problems of the mentions that doc has and ofFiles lacks.
+// problemsOfSources returns the problems of the mentions of sources other than files. ofFiles is the document with those masked.
 func (v view) problemsOfSources(ctx context.Context, b *buffer, doc, ofFiles text.Document) []capabilities.Problem {
 	if ofFiles.Text == doc.Text {
 		return nil

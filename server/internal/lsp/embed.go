@@ -39,12 +39,17 @@ func (v view) embedAll(ctx context.Context, b *buffer, partial text.Partial, ite
 		leadsOn := strings.HasSuffix(item.InsertText, ":") || item.Kind == capabilities.KindDirectory && !sameFolder(item.InsertText, partial)
 		if !item.InWorkspace() && !leadsOn {
 			row.Command = protocol.Command{}
-			if members := v.insertedMembers(ctx, doc, item); members != "" {
+			edit.NewText = strings.TrimPrefix(item.InsertText, "@")
+			switch members := v.insertedMembers(ctx, doc, item); {
+			case members != "":
 				edit.NewText = members
-			} else if edit.NewText = strings.TrimPrefix(item.InsertText, "@"); v.client.lateEdits {
+			case v.client.lateEdits:
 				row.Data = anyJSON(embedding{b.number, item.InsertText})
-			} else if embedded++; embedded > maxEmbeddedAtOnce || v.embed(ctx, b, item.InsertText, &row) != nil {
-				continue
+			default:
+				embedded++
+				if embedded > maxEmbeddedAtOnce || v.embed(ctx, b, item.InsertText, &row) != nil {
+					continue
+				}
 			}
 		}
 		kept = append(kept, row)

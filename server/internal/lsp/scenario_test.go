@@ -195,7 +195,8 @@ func (s *scenario) step(verb, rest string) any {
 	case "remove":
 		waittest.Remove(s.T, filepath.Join(s.root, name))
 	case "open":
-		if s.texts[name] = first; quoted == 0 {
+		s.texts[name] = first
+		if quoted == 0 {
 			s.texts[name] = s.onDisk(name)
 		}
 		s.notify("textDocument/didOpen", fmt.Sprintf(`{"textDocument": {"uri": %q, "languageId": "markdown", "version": 0, "text": %s}}`,

@@ -94,8 +94,8 @@ func (s *server) rootsFor(ctx context.Context, folders []string) []string {
 			if !slices.Contains(s.folders, path) {
 				_ = s.showFailure(ctx, fmt.Errorf("%s is not a folder, so it is left out", path))
 			}
-		} else if path = filepath.Clean(path); !slices.Contains(roots, path) {
-			roots = append(roots, path)
+		} else if root := filepath.Clean(path); !slices.Contains(roots, root) {
+			roots = append(roots, root)
 		}
 	}
 	if len(roots) == 0 {

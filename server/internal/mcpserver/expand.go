@@ -63,7 +63,8 @@ func (e expansion) text() string {
 	if len(e.Receipts) == 0 {
 		head = append(head, "The text holds no mention.")
 	}
-	if head = append(head, e.Notes...); len(head) == 0 {
+	head = append(head, e.Notes...)
+	if len(head) == 0 {
 		return e.Text
 	}
 	return strings.Join(head, "\n") + "\n\n" + e.Text

@@ -99,7 +99,8 @@ func (w *workspace) drop(held *lease) {
 	if held == nil {
 		return
 	}
-	if held.users--; held.users == 0 {
+	held.users--
+	if held.users == 0 {
 		if err := held.Close(); err != nil {
 			w.config.Log.Warn("closing a session", zap.Error(err))
 		}

@@ -34,7 +34,7 @@ func (b Box) Submit(prompt hook.Prompt) hook.Outcome {
 // Expander is mention/expand in an open workspace.
 type Expander func(capabilities.ExpandParams) (capabilities.ExpandResult, error)
 
-// Send has shape expand a prompt, in the form that its agent takes, and records the use of its files.
+// Send expands a prompt, and records the use of its files. The shape function makes the request, in the form that the agent takes.
 // The result is the zero value if nothing was expanded.
 func (b Box) Send(prompt hook.Prompt, shape func(Expander, capabilities.ExpandParams) (capabilities.ExpandResult, error)) (outcome hook.Outcome, result capabilities.ExpandResult) {
 	// Of a prompt that is filled in already, only what was written after the attachments is new.

@@ -120,7 +120,8 @@ func beforeProse(partial text.Partial, items []capabilities.Item) (finished stri
 	if partial.Quoted || opensSource(query, items[0]) {
 		return "", false
 	}
-	if finished = strings.TrimRightFunc(query, endsName); finished != query && !endsInWildcard(query) {
+	finished = strings.TrimRightFunc(query, endsName)
+	if finished != query && !endsInWildcard(query) {
 		return finished, true
 	}
 	for _, item := range items {
