@@ -8,10 +8,12 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 func commandsATerminal(text string) bool {
@@ -82,6 +84,7 @@ func TestMatchesFollowAPathToItsShownName(t *testing.T) {
 func TestProgressIsDrawnAndErased(t *testing.T) {
 	t.Setenv("TERM", "xterm")
 	screen, terminal := io.Pipe()
+	defer time.AfterFunc(waittest.Timeout, func() { screen.Close() }).Stop()
 	a, r := &app{Program: Program{Stderr: terminal}, notes: &printer{terminal: true}}, &request{}
 	bar := a.showProgress(r)
 	r.onChange(capabilities.IndexChange{Content: capabilities.Freshness{State: capabilities.Building, Progress: 0.42}})
@@ -96,4 +99,16 @@ func TestProgressIsDrawnAndErased(t *testing.T) {
 	if rest, _ := io.ReadAll(shown); !strings.HasSuffix(string(rest), "   \r") {
 		t.Errorf("ended with %q", rest)
 	}
+}
+
+func FuzzAPickLeavesTheShellsQuotesAsTheyWere(f *testing.F) {
+	f.Add(`claude "fix @`, `@"it's here.md"`)
+	f.Add(`echo 'a\' `, `@a\ b$.go`)
+	f.Fuzz(func(t *testing.T, start, picked string) {
+		// A backslash before the cursor would escape whatever comes next.
+		start = strings.TrimRight(start, `\`)
+		if line := start + continueCommandLine(start, []string{"@" + picked}, ""); openQuote(line) != openQuote(start) {
+			t.Errorf("%q went on as %q", start, line)
+		}
+	})
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/mentionls/mentionls/internal/agents"
 	"github.com/mentionls/mentionls/internal/testmain"
 	"github.com/mentionls/mentionls/internal/tokens"
+	"github.com/mentionls/mentionls/internal/workspace/excerpt"
 	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/internal/workspace/viewtest"
@@ -55,7 +56,9 @@ func (n notes) Read(_ context.Context, id string, _ capabilities.Window) (capabi
 // diffs is a source whose texts are patches.
 type diffs struct{ notes }
 
-func (d diffs) Patch(_ context.Context, id string) (project.Patch, error) {
+var _ excerpt.Source = diffs{}
+
+func (d diffs) Material(_ context.Context, id string) (excerpt.Material, error) {
 	return project.Patch{Text: d.texts[id]}, nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/server/internal/lsp"
 )
 
@@ -54,13 +55,16 @@ func connect(t testing.TB, config lsp.Config) *editor {
 		}
 		return nil, nil
 	})
-	var serving sync.WaitGroup
-	serving.Go(func() { e.served <- lsp.Serve(context.Background(), config, serverIn, serverOut) })
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		e.served <- lsp.Serve(context.Background(), config, serverIn, serverOut)
+	}()
 	t.Cleanup(func() {
 		near.Close()
-		serving.Wait()
+		waittest.Receive(t, ended)
 		serverOut.Close()
-		<-e.conn.Done()
+		waittest.Receive(t, e.conn.Done())
 		editorIn.Close()
 	})
 	return e

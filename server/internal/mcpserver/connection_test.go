@@ -19,6 +19,7 @@ import (
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/dialect"
+	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/server/internal/session"
 )
 
@@ -32,13 +33,13 @@ func must(t *testing.T, err error) {
 // connect serves config to a client that speaks that version of MCP, or the newest for "".
 func connect(t *testing.T, config Config, client *sdk.Client, version string) *sdk.ClientSession {
 	near, far := net.Pipe()
-	served := make(chan error)
+	served := make(chan error, 1)
 	go func() { served <- Serve(context.Background(), config, far, far) }()
 	peer, err := client.Connect(t.Context(), &sdk.IOTransport{Reader: near, Writer: near}, &sdk.ClientSessionOptions{ProtocolVersion: version})
 	must(t, err)
 	t.Cleanup(func() {
 		peer.Close()
-		must(t, <-served)
+		must(t, waittest.Receive(t, served))
 	})
 	return peer
 }

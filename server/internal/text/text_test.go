@@ -111,7 +111,7 @@ func TestPartialAt(t *testing.T) {
 }
 
 func FuzzPartialAt(f *testing.F) {
-	for _, seed := range []string{"@a", "```\n@\"a/\"b\\", "`@🚀\r", "[@a](@"} {
+	for _, seed := range []string{"@a", "```\n@\"a/\"b\\", "`@🚀\r", "[@a](@", "＠a"} {
 		f.Add(seed, uint32(0), uint32(2))
 		f.Add(seed, uint32(1), uint32(7))
 	}
@@ -119,7 +119,7 @@ func FuzzPartialAt(f *testing.F) {
 		text := New(strings.ToValidUTF8(content, "?"))
 		partial, ok := text.PartialAt(Position{line, character})
 		replaced := text.content[text.Offset(partial.Range.Start):text.Offset(partial.Range.End)]
-		if ok && (!strings.HasPrefix(replaced, "@") || replaced != partial.Typed && replaced != partial.Typed+`"`) {
+		if ok && (!strings.HasPrefix(partial.Written, "@") || replaced != partial.Typed && replaced != partial.Typed+`"`) {
 			t.Fatalf("%+v replaces %q", partial, replaced)
 		}
 	})
