@@ -27,7 +27,7 @@ var (
 
 // anchorProblem finds a link to a heading that a Markdown file lacks. Each site makes its anchors
 // in its own way, so only their letters and digits are compared.
-func (c *checker) anchorProblem(ctx context.Context, r Reference) Problem {
+func (c *checker) anchorProblem(ctx context.Context, r reference) finding {
 	anchor, ok := strings.CutPrefix(r.place, "#")
 	target := r.Target
 	if r.path == "" {
@@ -35,7 +35,7 @@ func (c *checker) anchorProblem(ctx context.Context, r Reference) Problem {
 	}
 	// In HTML, a link to an anchor of its own page is as often a handle for a script or a tooltip.
 	if !ok || r.inHTML && r.path == "" || !strings.EqualFold(filepath.Ext(target), ".md") || lettersOf(anchor) == "" || madeAnchor().MatchString(anchor) || placeholder().MatchString(anchor) {
-		return Problem{}
+		return finding{}
 	}
 	var anchors map[string]bool
 	if target == c.doc.From {
@@ -60,16 +60,16 @@ func (c *checker) anchorProblem(ctx context.Context, r Reference) Problem {
 		return anchors[lettersOf(anchor)] || anchors[lettersOf(repeatNumber().ReplaceAllString(anchor, ""))]
 	}
 	if len(anchors) == 0 || isAmong(anchors) {
-		return Problem{}
+		return finding{}
 	}
 	// A generator may add any anchor to its page. So a link that has been committed is dead only if its heading has gone since.
 	if p := c.history(ctx); p.tip != "" && c.isOnSite(ctx, target) && strings.Contains(p.textAt(ctx, p.tip, p.gitPath(c.doc.From)), c.lineOf(r)) {
 		commit, _ := p.written(ctx, c.doc.From, c.lineOf(r))
 		if !isAmong(anchorsOf(p.textAt(ctx, commit, p.gitPath(target)))) {
-			return Problem{}
+			return finding{}
 		}
 	}
-	return Problem{Code: capabilities.FindingDeadLink, Reason: "leads to no heading of " + filepath.Base(target)}
+	return finding{Code: capabilities.FindingDeadLink, Reason: "leads to no heading of " + filepath.Base(target)}
 }
 
 // anchorsOf returns the letters of each anchor of a Markdown text. It returns none if a site's generator adds more.

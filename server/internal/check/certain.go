@@ -22,37 +22,37 @@ import (
 // A move needs only the first, as it sees the other two happen.
 
 // moved returns the problem of a reference that leads nowhere, if its repair is certain.
-func (c *checker) moved(ctx context.Context, r Reference, code capabilities.Finding) (Problem, bool) {
+func (c *checker) moved(ctx context.Context, r reference, code capabilities.Finding) (finding, bool) {
 	// Only instructions are surely about today. Any other document may tell how things were.
-	if r.Form == FormCode && !c.doc.isForAgent() {
-		return Problem{}, false
+	if r.Form == formCode && !c.doc.isForAgent() {
+		return finding{}, false
 	}
 	p := c.history(ctx)
 	was, ok := c.named(ctx, r)
 	if !ok {
-		return Problem{}, false
+		return finding{}, false
 	}
 	r = r.leadingTo(was)
 	target, reason := was.target, "has led to no file since this document moved"
 	if _, isFile := p.commits.ByPath[p.gitPath(target)]; isFile || !c.exists(ctx, target) {
 		found, certain := p.successors(ctx, target, func(abs string) bool { return c.exists(ctx, abs) })
 		if !certain {
-			return Problem{}, false
+			return finding{}, false
 		}
 		target, reason = found[0], "has moved"
 	}
 	repairs := c.repairsTo(ctx, r, target)
 	if len(repairs) == 0 || disk.Innermost(c.roots, target) == "" || !c.mayFollow(ctx, r, target, repairs[0]) || p.ignores(ctx, was.target) {
-		return Problem{}, false
+		return finding{}, false
 	}
 	if code == capabilities.FindingMissing {
 		reason = "is missing: it " + reason
 	}
-	return Problem{Reference: r, Code: code, Reason: reason, Repairs: repairs, Certain: true}, true
+	return finding{Reference: r, Code: code, Reason: reason, Repairs: repairs, Certain: true}, true
 }
 
 // named returns what a reference led to when its line was last written.
-func (c *checker) named(ctx context.Context, r Reference) (start, bool) {
+func (c *checker) named(ctx context.Context, r reference) (start, bool) {
 	p := c.history(ctx)
 	then := c.reader
 	mayHaveLedSomewhere := func(document string) bool {
@@ -75,26 +75,26 @@ func (c *checker) named(ctx context.Context, r Reference) (start, bool) {
 
 // mayFollow reports whether a reference surely means its Target, and will mean the new target just as
 // surely after a repair. Asking both makes the reverse of a move undo each of its edits.
-func (rd reader) mayFollow(ctx context.Context, r Reference, target string, repair Repair) bool {
+func (rd reader) mayFollow(ctx context.Context, r reference, target string, repair replacement) bool {
 	// A sample's root is not the workspace's.
-	if rd.isSilenced(r) || rd.doc.isSample() && r.Form == FormLink && r.origin.kind != fromDocument {
+	if rd.isSilenced(r) || rd.doc.isSample() && r.Form == formLink && r.origin.kind != fromDocument {
 		return false
 	}
 	switch r.Form {
-	case FormMention:
+	case formMention:
 		return rd.mentionMeans(ctx, r)
-	case FormLink:
+	case formLink:
 		return !rd.mayBeAddress(ctx, r, target)
 	}
 	renewed, isPath := pathIn(repair.Text)
 	showsMove := r.inMoveCommand || strings.Contains(rd.lineOf(r), "`"+repair.Text+"`")
 	isFolder := rd.isFolder(r.Target) || rd.isFolder(target)
 	return isPath && !showsMove && isTemplate(r.Target) == isTemplate(target) &&
-		rd.spanMeans(ctx, r, isFolder, r.Target) && rd.spanMeans(ctx, Reference{path: renewed.path, origin: r.origin}, isFolder, r.Target, target)
+		rd.spanMeans(ctx, r, isFolder, r.Target) && rd.spanMeans(ctx, reference{path: renewed.path, origin: r.origin}, isFolder, r.Target, target)
 }
 
 // mentionMeans tells a mention of its Target from a handle, a package's name or a generator's alias that happens to fit it.
-func (rd reader) mentionMeans(ctx context.Context, r Reference) bool {
+func (rd reader) mentionMeans(ctx context.Context, r reference) bool {
 	isWord := !r.isLinkMention() && !r.isDotted() && !strings.HasSuffix(r.path, "/") && (rd.isFolder(r.Target) || path.Ext(r.path) == "")
 	switch {
 	case isWord && strings.HasSuffix(filepath.ToSlash(r.Target), "/"+r.Text):
@@ -107,7 +107,7 @@ func (rd reader) mentionMeans(ctx context.Context, r Reference) bool {
 }
 
 // spanMeans reports whether a path in a code span can only mean one file of the workspace, which is at some of the given paths.
-func (rd reader) spanMeans(ctx context.Context, r Reference, isFolder bool, places ...string) bool {
+func (rd reader) spanMeans(ctx context.Context, r reference, isFolder bool, places ...string) bool {
 	switch {
 	case r.origin.kind == fromSlash, !rd.mayMeanWorkspace(ctx, r):
 		return false
@@ -130,7 +130,7 @@ var commonPath = lazy.Pattern(`(?i)^(?:\.\.?/)*(?:\.[^./].*|(?:_*(?:` +
 
 // mayMeanWorkspace tells a path of the workspace in a code span from one of the reader's own project. Outside the
 // workspace's instructions, that takes a path that few projects have, among paths that are mostly from here, on no page of a site.
-func (rd reader) mayMeanWorkspace(ctx context.Context, r Reference) bool {
+func (rd reader) mayMeanWorkspace(ctx context.Context, r reference) bool {
 	switch {
 	case rd.doc.isRecord(), rd.doc.isSample(), strings.Contains(path.Base(r.path), ".local."):
 		// A file such as settings.local.json is each person's own, even if one was once committed.
@@ -172,8 +172,8 @@ func isTemplate(abs string) bool { return templateName().MatchString(abs) }
 // silencer matches the end of the line before one that is left alone. MDX has comments of its own.
 var silencer = lazy.Pattern(`(?:<!--\s*mentionls-ignore\s*-->|\{/\*\s*mentionls-ignore\s*\*/\})\s*$`)
 
-func (rd reader) isSilenced(r Reference) bool {
+func (rd reader) isSilenced(r reference) bool {
 	return r.At.Start.Line > 0 && silencer().MatchString(rd.doc.Line(int(r.At.Start.Line)-1))
 }
 
-func (rd reader) lineOf(r Reference) string { return rd.doc.Line(int(r.At.Start.Line)) }
+func (rd reader) lineOf(r reference) string { return rd.doc.Line(int(r.At.Start.Line)) }

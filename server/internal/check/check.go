@@ -30,7 +30,7 @@ type checker struct {
 }
 
 // check finds the problems of a document, in order. A reference has one problem at most.
-func (w *Workspace) check(ctx context.Context, doc Document, part scope) (report, error) {
+func (w *Workspace) check(ctx context.Context, doc document, part scope) (report, error) {
 	doc, err := w.place(ctx, doc)
 	if err != nil {
 		return report{}, err
@@ -49,14 +49,14 @@ func (w *Workspace) check(ctx context.Context, doc Document, part scope) (report
 	}
 	var found report
 	for _, r := range references {
-		var problem Problem
+		var problem finding
 		switch {
 		case c.isSilenced(r):
-		case r.Form == FormMention:
+		case r.Form == formMention:
 			problem = c.mentionProblem(ctx, r)
 		case r.include != nil:
 			problem = c.includeProblem(ctx, r)
-		case r.Form == FormLink:
+		case r.Form == formLink:
 			problem = c.linkProblem(ctx, r)
 		default:
 			problem = c.codeProblem(ctx, r)
@@ -79,7 +79,7 @@ func (w *Workspace) check(ctx context.Context, doc Document, part scope) (report
 func (c *checker) history(ctx context.Context) *past { return c.past(ctx, c.doc.Root) }
 
 // onceTracked returns the first way to read a reference in which it names something that git removed.
-func (c *checker) onceTracked(ctx context.Context, r Reference) (start, bool) {
+func (c *checker) onceTracked(ctx context.Context, r reference) (start, bool) {
 	p := c.history(ctx)
 	for _, s := range c.startsOf(r) {
 		if p.once(s.target) && !c.exists(ctx, s.target) && !c.isOutOfSight(s.target) {
@@ -90,17 +90,17 @@ func (c *checker) onceTracked(ctx context.Context, r Reference) (start, bool) {
 }
 
 // notCheckedOut reports whether a reference may lead somewhere in a full checkout.
-func (c *checker) notCheckedOut(ctx context.Context, r Reference) bool {
+func (c *checker) notCheckedOut(ctx context.Context, r reference) bool {
 	p := c.history(ctx)
 	return slices.ContainsFunc(c.startsOf(r), func(s start) bool { return !c.isOnDisk(s.target) && p.notCheckedOut(s.target) })
 }
 
 // gone returns the problem of a reference to something that git removed, with the suggestions that its renames give.
-func (c *checker) gone(ctx context.Context, r Reference, was start, code capabilities.Finding) Problem {
+func (c *checker) gone(ctx context.Context, r reference, was start, code capabilities.Finding) finding {
 	r = r.leadingTo(was)
 	targets, _ := c.history(ctx).successors(ctx, was.target, func(abs string) bool { return c.exists(ctx, abs) })
 	targets = slices.DeleteFunc(targets, func(target string) bool { return disk.Innermost(c.roots, target) == "" })
-	problem := Problem{Reference: r, Code: code, Reason: "no longer exists", Repairs: c.repairsTo(ctx, r, targets...)}
+	problem := finding{Reference: r, Code: code, Reason: "no longer exists", Repairs: c.repairsTo(ctx, r, targets...)}
 	if code == capabilities.FindingMissing {
 		problem.Reason = "is missing: it " + problem.Reason
 	}
@@ -108,8 +108,8 @@ func (c *checker) gone(ctx context.Context, r Reference, was start, code capabil
 }
 
 // repairsTo writes a reference as it would name each target.
-func (c *checker) repairsTo(ctx context.Context, r Reference, targets ...string) []Repair {
-	var repairs []Repair
+func (c *checker) repairsTo(ctx context.Context, r reference, targets ...string) []replacement {
+	var repairs []replacement
 	for _, target := range targets {
 		if repair, ok := c.doc.pointAt(r, target, func(abs string) bool { return c.exists(ctx, abs) }); ok {
 			repairs = withRepairs(repairs, repair)
@@ -119,9 +119,9 @@ func (c *checker) repairsTo(ctx context.Context, r Reference, targets ...string)
 }
 
 // withRepairs returns the repairs, and those of more that are new and change something.
-func withRepairs(repairs []Repair, more ...Repair) []Repair {
+func withRepairs(repairs []replacement, more ...replacement) []replacement {
 	for _, repair := range more {
-		known := slices.ContainsFunc(repairs, func(other Repair) bool { return other.Text == repair.Text })
+		known := slices.ContainsFunc(repairs, func(other replacement) bool { return other.Text == repair.Text })
 		last := repair.Edits[len(repair.Edits)-1]
 		if !known && last.New != last.Old {
 			repairs = append(repairs, repair)
@@ -131,8 +131,8 @@ func withRepairs(repairs []Repair, more ...Repair) []Repair {
 }
 
 // withoutBuildOutputs drops the warnings about paths that git ignores. A build or the reader makes those, so a checkout lacks them.
-func (c *checker) withoutBuildOutputs(ctx context.Context, problems []Problem) []Problem {
-	spellings := func(problem Problem) (paths []string) {
+func (c *checker) withoutBuildOutputs(ctx context.Context, problems []finding) []finding {
+	spellings := func(problem finding) (paths []string) {
 		r := problem.Reference
 		if problem.Code != capabilities.FindingDeadLink && problem.Code != capabilities.FindingStalePath || problem.Certain || r.path == "" {
 			return nil
@@ -154,7 +154,7 @@ func (c *checker) withoutBuildOutputs(ctx context.Context, problems []Problem) [
 		return problems
 	}
 	ignored := c.history(ctx).wouldIgnore(ctx, paths)
-	return slices.DeleteFunc(problems, func(problem Problem) bool {
+	return slices.DeleteFunc(problems, func(problem finding) bool {
 		return slices.ContainsFunc(spellings(problem), func(path string) bool { return slices.Contains(ignored, path) })
 	})
 }

@@ -12,19 +12,19 @@ import (
 )
 
 // codeProblem finds a path in a code span that was true, and no longer is. Most code spans are no paths at all.
-func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
+func (c *checker) codeProblem(ctx context.Context, r reference) finding {
 	if r.Target != "" {
-		return Problem{}
+		return finding{}
 	}
 	was, ok := c.removedPath(ctx, r)
 	if !ok {
 		return c.bundleProblem(ctx, r)
 	}
 	if !c.mayMeanWorkspace(ctx, r.leadingTo(was)) || c.notCheckedOut(ctx, r) {
-		return Problem{}
+		return finding{}
 	}
 	if !c.doc.isForAgent() && c.history(ctx).isLeftAsItWas(ctx, c.doc.From, was.target) {
-		return Problem{}
+		return finding{}
 	}
 	if problem, ok := c.moved(ctx, r, capabilities.FindingStalePath); ok {
 		return problem
@@ -43,13 +43,13 @@ func (c *checker) codeProblem(ctx context.Context, r Reference) Problem {
 		ok = (wasTrue || was.kind == fromTail) && !c.isIllustration(r)
 	}
 	if !ok {
-		return Problem{}
+		return finding{}
 	}
 	return problem
 }
 
 // removedPath returns what git removed that a code span spells, whole or by an end that no file has now.
-func (c *checker) removedPath(ctx context.Context, r Reference) (start, bool) {
+func (c *checker) removedPath(ctx context.Context, r reference) (start, bool) {
 	p, tail := c.history(ctx), path.Clean(r.path)
 	if len(p.byName[path.Base(tail)]) == 0 {
 		return start{}, false
@@ -71,16 +71,16 @@ func (c *checker) removedPath(ctx context.Context, r Reference) (start, bool) {
 }
 
 // bundleProblem finds a file that a skill names among its own, and does not ship.
-func (c *checker) bundleProblem(ctx context.Context, r Reference) Problem {
+func (c *checker) bundleProblem(ctx context.Context, r reference) finding {
 	// It may be the file of another skill.
 	if !c.isBundled(r) || c.doc.isRecord() || !filetype.HasCommonExtension(r.path) || c.isIllustration(r) || len(c.filesEndingIn(r.path)) > 0 || c.notCheckedOut(ctx, r) {
-		return Problem{}
+		return finding{}
 	}
-	return Problem{Code: capabilities.FindingStalePath, Reason: "is not among the skill's files"}
+	return finding{Code: capabilities.FindingStalePath, Reason: "is not among the skill's files"}
 }
 
 // isIllustration reports whether a path that leads nowhere stands for any file of its kind.
-func (c *checker) isIllustration(r Reference) bool {
+func (c *checker) isIllustration(r reference) bool {
 	before, _, _ := strings.Cut(c.lineOf(r), r.Text)
 	return r.isPattern() || exampleLead().MatchString(before)
 }

@@ -29,7 +29,7 @@ func (m *moving) goesBack(ctx context.Context) bool {
 }
 
 // committedReferences returns those of the document that the last commit has at its new path.
-func (m mover) committedReferences(ctx context.Context) []Reference {
+func (m mover) committedReferences(ctx context.Context) []reference {
 	p := m.past(ctx, m.before.Root)
 	if p.tip == "" {
 		return nil
@@ -42,15 +42,15 @@ func (m mover) committedReferences(ctx context.Context) []Reference {
 }
 
 // committedSpelling returns the text of the committed reference in r's place, if that will lead to the same target.
-func (m mover) committedSpelling(r Reference, all, committed []Reference, target string) (string, bool) {
-	peers := func(among []Reference) []Reference {
-		return slices.DeleteFunc(slices.Clone(among), func(other Reference) bool { return other.At.Start.Line != r.At.Start.Line || other.Form != r.Form })
+func (m mover) committedSpelling(r reference, all, committed []reference, target string) (string, bool) {
+	peers := func(among []reference) []reference {
+		return slices.DeleteFunc(slices.Clone(among), func(other reference) bool { return other.At.Start.Line != r.At.Start.Line || other.Form != r.Form })
 	}
 	now, then := peers(all), peers(committed)
 	if len(now) != len(then) {
 		return "", false
 	}
-	old := then[slices.IndexFunc(now, func(other Reference) bool { return other.span == r.span })]
+	old := then[slices.IndexFunc(now, func(other reference) bool { return other.span == r.span })]
 	starts := reader{Workspace: m.Workspace, doc: m.after}.startsOf(old)
 	first := slices.IndexFunc(starts, func(s start) bool { return m.existsAfter(s.target) })
 	isAlike := old.place == r.place && old.enclosed == r.enclosed && old.include == r.include && !old.isLinkMention()

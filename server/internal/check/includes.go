@@ -46,7 +46,7 @@ func allOf(pattern string) func(text string) [][]int {
 }
 
 // includes returns the document's includes, in order.
-func (rd reader) includes(ctx context.Context, layout markup) (found []Reference) {
+func (rd reader) includes(ctx context.Context, layout markup) (found []reference) {
 	for _, form := range includeForms {
 		if !rd.doc.instructs || !strings.Contains(filepath.ToSlash(rd.doc.From), "/"+form.folder+"/") {
 			continue
@@ -56,7 +56,7 @@ func (rd reader) includes(ctx context.Context, layout markup) (found []Reference
 			at := span{match[2], match[5]}
 			isCode := filepath.Ext(rd.doc.From) != ".toml" && (layout.hidden.hold(at.start) || spans(layout.code).hold(at.start))
 			if rd.covers(at) && !isCode {
-				r := rd.doc.referenceAt(FormLink, at)
+				r := rd.doc.referenceAt(formLink, at)
 				r.path, r.place, r.include = text[match[2]:match[3]], text[match[4]:match[5]], form
 				found = append(found, rd.resolve(ctx, r))
 			}
@@ -65,9 +65,9 @@ func (rd reader) includes(ctx context.Context, layout markup) (found []Reference
 	return found
 }
 
-func (c *checker) includeProblem(ctx context.Context, r Reference) Problem {
+func (c *checker) includeProblem(ctx context.Context, r reference) finding {
 	if r.Target != "" || c.isOutOfSight(c.startsOf(r)[0].target) || c.notCheckedOut(ctx, r) {
-		return Problem{}
+		return finding{}
 	}
 	if problem, ok := c.moved(ctx, r, capabilities.FindingMissing); ok {
 		return problem
@@ -77,7 +77,7 @@ func (c *checker) includeProblem(ctx context.Context, r Reference) Problem {
 	}
 	// Copilot's chat writes a file's name alone.
 	if c.isIllustration(r) || !r.include.fromRoot && r.isBareName() && len(c.filesEndingIn(r.path)) > 0 {
-		return Problem{}
+		return finding{}
 	}
-	return Problem{Code: capabilities.FindingMissing, Reason: "is missing", Repairs: c.repairsTo(ctx, r, c.namesakes(ctx, r)...)}
+	return finding{Code: capabilities.FindingMissing, Reason: "is missing", Repairs: c.repairsTo(ctx, r, c.namesakes(ctx, r)...)}
 }

@@ -34,23 +34,23 @@ func isDocument(root, file string) bool {
 }
 
 // isRecord reports whether the paths in the document's code spans are as they were when it was written, and should stay so.
-func (d Document) isRecord() bool {
+func (d document) isRecord() bool {
 	relative, inside := disk.Below(d.Root, d.From)
 	return inside && !d.instructs && recordPath().MatchString(relative)
 }
 
 // isSample reports whether the document's links and code spans are about some other tree than the workspace.
-func (d Document) isSample() bool {
+func (d document) isSample() bool {
 	relative, inside := disk.Below(d.Root, d.From)
 	isInput := testPath().MatchString(relative) && !d.instructs && !strings.EqualFold(stem(relative), "README")
 	return inside && (samplePath().MatchString(relative) || isInput)
 }
 
 // isForAgent reports whether the document is instructions or a prompt.
-func (d Document) isForAgent() bool { return d.instructs || d.From == "" }
+func (d document) isForAgent() bool { return d.instructs || d.From == "" }
 
 // isReadAsFile reports whether a document is never the page of a site: it instructs an agent, or is a README or its like.
-func (d Document) isReadAsFile() bool {
+func (d document) isReadAsFile() bool {
 	name := stem(filepath.Base(d.From))
 	return d.isForAgent() || name == strings.ToUpper(name)
 }
@@ -70,7 +70,7 @@ func (rd reader) skill() string {
 }
 
 // isBundled reports whether a path starts in a folder that the document's skill ships, or in the one that only skills have.
-func (rd reader) isBundled(r Reference) bool {
+func (rd reader) isBundled(r reference) bool {
 	first, _, nested := strings.Cut(path.Clean(r.path), "/")
 	if !nested || first == "" || first == ".." {
 		return false
@@ -88,7 +88,7 @@ func (rd reader) above(passes func(folder string) bool) string {
 }
 
 // nearestFolder returns the first folder that passes a test, from where the document's paths start up to its root, or "".
-func (d Document) nearestFolder(passes func(folder string) bool) string {
+func (d document) nearestFolder(passes func(folder string) bool) string {
 	for folder := d.folder(); ; folder = filepath.Dir(folder) {
 		if passes(folder) {
 			return folder

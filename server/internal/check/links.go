@@ -25,8 +25,8 @@ var (
 )
 
 // linkAt reads a link. It reports false for one that leads to the web.
-func (d Document) linkAt(l link) (Reference, bool) {
-	r := d.referenceAt(FormLink, l.destination)
+func (d document) linkAt(l link) (reference, bool) {
+	r := d.referenceAt(formLink, l.destination)
 	r.label, r.inHTML, r.enclosed = l.label, l.inHTML, d.String()[l.destination.start-1] == '<'
 	address := r.Text
 	for _, scheme := range []string{cursorScheme, "file://"} {
@@ -42,7 +42,7 @@ func (d Document) linkAt(l link) (Reference, bool) {
 		address, r.place = file, address[len(file):]+r.place
 	}
 	if urlScheme().MatchString(address) {
-		return Reference{}, false
+		return reference{}, false
 	}
 	r.path = html.UnescapeString(string(util.UnescapePunctuations([]byte(address))))
 	if r.prefix == "file://" {
@@ -53,18 +53,18 @@ func (d Document) linkAt(l link) (Reference, bool) {
 	return r, true
 }
 
-func (d Document) referenceAt(form Form, at span) Reference {
-	return Reference{Form: form, At: d.rangeOf(at), Text: d.String()[at.start:at.end], span: at}
+func (d document) referenceAt(form referenceForm, at span) reference {
+	return reference{Form: form, At: d.rangeOf(at), Text: d.String()[at.start:at.end], span: at}
 }
 
 // pathsIn returns what may be paths in a code span: the whole of it, and in a command, each word with a slash.
-func (rd reader) pathsIn(ctx context.Context, content span) []Reference {
+func (rd reader) pathsIn(ctx context.Context, content span) []reference {
 	const maxLength = 500
 	text := rd.doc.String()[content.start:content.end]
 	if len(text) > maxLength {
 		return nil
 	}
-	var references []Reference
+	var references []reference
 	add := func(at span) {
 		if r, ok := pathIn(rd.doc.String()[at.start:at.end]); ok {
 			r.At, r.span, r.enclosed, r.inMoveCommand = rd.doc.rangeOf(at), at, at == content, moveCommand().MatchString(text)
@@ -86,7 +86,7 @@ func (rd reader) pathsIn(ctx context.Context, content span) []Reference {
 }
 
 // pathIn reads a path with its place, as in "a.go:12" or "test_a.py::test_b". A lone word such as "build" is no path.
-func pathIn(text string) (Reference, bool) {
+func pathIn(text string) (reference, bool) {
 	name, place := text, ""
 	if cut := strings.IndexAny(text, ":#"); cut >= 0 {
 		name, place = text[:cut], text[cut:]
@@ -99,7 +99,7 @@ func pathIn(text string) (Reference, bool) {
 	hasExtension := len(path.Ext(name)) > 1
 	// "/api/users" is a route.
 	if strings.Trim(name, "./") == "" || strings.HasPrefix(place, "://") || !hasExtension && strings.Index(name, "/") <= 0 {
-		return Reference{}, false
+		return reference{}, false
 	}
-	return Reference{Form: FormCode, Text: text, path: name, place: place}, true
+	return reference{Form: formCode, Text: text, path: name, place: place}, true
 }

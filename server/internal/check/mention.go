@@ -19,35 +19,35 @@ import (
 // largeTokens is the default budget of a whole expanded prompt.
 const largeTokens = capabilities.DefaultBudget
 
-func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
+func (c *checker) mentionProblem(ctx context.Context, r reference) finding {
 	m := r.mention
 	// A bare path of the codex dialect counts as a mention only when it names a file, and no agent acts on it.
 	// Nor does any agent act on an @ before a code span.
 	if !strings.Contains(r.Text, "@") || strings.HasPrefix(r.Text, "@`") {
-		return Problem{}
+		return finding{}
 	}
 	// A glob that matches something has no fault. Its Target is only its folder.
 	if m.Status == capabilities.StatusResolved && r.Target != "" && m.Item.Path == "" {
-		return Problem{}
+		return finding{}
 	}
 	// A dependency that the project asks for need not be installed where the check runs.
 	if m.Status == capabilities.StatusMissing && m.Exact {
-		return Problem{}
+		return finding{}
 	}
 	// On a site's page, "@/" is the generator's name for its own folder.
 	if strings.HasPrefix(r.Text, "@/") && c.isPublished(ctx) {
-		return Problem{}
+		return finding{}
 	}
 	// "@scope/*" stands for a scope's packages, whatever folder once had that name.
 	if m.Status != capabilities.StatusResolved && wholeScope().MatchString(c.doc.String()[r.span.start:min(r.span.end+1, len(c.doc.String()))]) {
-		return Problem{}
+		return finding{}
 	}
 	if c.Staged {
 		if problem, decided := c.stagedProblem(ctx, r); decided {
 			return problem
 		}
 	}
-	if m.Status == capabilities.StatusResolved && m.Item != nil && (m.Exact || m.NamesSource() || r.Target == "") {
+	if m.Status == capabilities.StatusResolved && m.Item != nil && (m.Exact || m.namesSource() || r.Target == "") {
 		return c.resolvedProblem(ctx, r)
 	}
 	if !r.isFileMention() || m.Status == capabilities.StatusFailed {
@@ -58,7 +58,7 @@ func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 	}
 	// A word that the resolver takes for no path is one if git tracked it. A lone word may still be a person's handle.
 	if m.Status == "" && !strings.Contains(r.path, "/") {
-		return Problem{}
+		return finding{}
 	}
 	if c.firstExisting(ctx, c.startsOf(r)) == "" {
 		if problem, ok := c.moved(ctx, r, capabilities.FindingMissing); ok {
@@ -75,30 +75,30 @@ func (c *checker) mentionProblem(ctx context.Context, r Reference) Problem {
 	}
 	switch {
 	case m.Status == "", c.notCheckedOut(ctx, r), c.isNoFile(ctx, r):
-		return Problem{}
+		return finding{}
 	case r.Target != "":
 		repairs := c.repairsTo(ctx, r, r.Target)
 		// Only the history can tell that the path once named another file.
 		p := c.history(ctx)
 		certain := len(repairs) > 0 && !p.pending && len(p.byName[path.Base(r.path)]) == 0 && c.isAboutWorkspace()
-		return Problem{Code: capabilities.FindingInexact, Reason: "is not the exact path, so an agent may not find it", Repairs: repairs, Certain: certain}
+		return finding{Code: capabilities.FindingInexact, Reason: "is not the exact path, so an agent may not find it", Repairs: repairs, Certain: certain}
 	}
 	return c.unresolvedProblem(ctx, r)
 }
 
-func (c *checker) unresolvedProblem(ctx context.Context, r Reference) Problem {
-	var problem Problem
+func (c *checker) unresolvedProblem(ctx context.Context, r reference) finding {
+	var problem finding
 	switch r.mention.Status {
 	case capabilities.StatusMissing:
-		problem = Problem{Code: capabilities.FindingMissing, Reason: "is missing"}
+		problem = finding{Code: capabilities.FindingMissing, Reason: "is missing"}
 	case capabilities.StatusAmbiguous:
-		problem = Problem{Code: capabilities.FindingAmbiguous, Reason: "is ambiguous"}
+		problem = finding{Code: capabilities.FindingAmbiguous, Reason: "is ambiguous"}
 	case capabilities.StatusOutside:
-		problem = Problem{Code: capabilities.FindingOutside, Reason: "is outside the workspace"}
+		problem = finding{Code: capabilities.FindingOutside, Reason: "is outside the workspace"}
 	case capabilities.StatusFailed:
-		problem = Problem{Code: capabilities.FindingFailed, Reason: "could not be checked"}
+		problem = finding{Code: capabilities.FindingFailed, Reason: "could not be checked"}
 	default:
-		return Problem{}
+		return finding{}
 	}
 	if r.mention.Reason != "" {
 		problem.Reason += ": " + r.mention.Reason
@@ -108,8 +108,8 @@ func (c *checker) unresolvedProblem(ctx context.Context, r Reference) Problem {
 }
 
 // repairsToItems writes a mention as it would name each of the resolver's candidates.
-func (c *checker) repairsToItems(ctx context.Context, r Reference, items []capabilities.Item) []Repair {
-	var repairs []Repair
+func (c *checker) repairsToItems(ctx context.Context, r reference, items []capabilities.Item) []replacement {
+	var repairs []replacement
 	for _, item := range items {
 		as, target := r, c.doc.Abs(item)
 		switch item.Kind {
@@ -120,7 +120,7 @@ func (c *checker) repairsToItems(ctx context.Context, r Reference, items []capab
 		case capabilities.KindSymbol:
 			// A name outlasts an edit of the file, as lines do not. But not every heading reads back as one.
 			as.place = "#" + item.Label
-			if !r.isFileMention() || mention.Read(r.mention.Retarget("a", as.place)).Likeliest.Symbol != item.Label {
+			if !r.isFileMention() || mention.Read(r.mention.retarget("a", as.place)).Likeliest.Symbol != item.Label {
 				target = ""
 			}
 		default:
@@ -136,11 +136,11 @@ func (c *checker) repairsToItems(ctx context.Context, r Reference, items []capab
 }
 
 // cutAtSpace finds a mention that goes on after an unquoted space, as in "@team notes/rules.md".
-func (c *checker) cutAtSpace(ctx context.Context, r Reference) (Problem, bool) {
+func (c *checker) cutAtSpace(ctx context.Context, r reference) (finding, bool) {
 	const maxWords = 5
 	rest := c.doc.String()[r.span.end:c.doc.LineStart(int(r.At.End.Line)+1)]
 	if r.Text != "@"+r.path || !strings.HasPrefix(rest, " ") {
-		return Problem{}, false
+		return finding{}, false
 	}
 	words := strings.SplitN(strings.TrimRight(rest[1:], "\r\n"), " ", maxWords+1)
 	for n := 1; n <= min(len(words), maxWords); n++ {
@@ -149,57 +149,57 @@ func (c *checker) cutAtSpace(ctx context.Context, r Reference) (Problem, bool) {
 		if !strings.ContainsAny(reading.Path, "./") || strings.HasSuffix(reading.Path, " ") {
 			continue
 		}
-		whole := c.doc.referenceAt(FormMention, span{r.span.start, r.span.start + len(text) - reading.Trailing})
+		whole := c.doc.referenceAt(formMention, span{r.span.start, r.span.start + len(text) - reading.Trailing})
 		whole.path, whole.place, whole.mention = reading.Path, reading.Place, r.mention
 		whole = c.resolve(ctx, whole)
 		if whole.Target != "" {
 			repairs := c.repairsTo(ctx, whole, whole.Target)
-			return Problem{Reference: whole, Code: capabilities.FindingMissing, Reason: "ends at its first space, so an agent looks for " + r.path, Repairs: repairs, Certain: len(repairs) > 0}, true
+			return finding{Reference: whole, Code: capabilities.FindingMissing, Reason: "ends at its first space, so an agent looks for " + r.path, Repairs: repairs, Certain: len(repairs) > 0}, true
 		}
 	}
-	return Problem{}, false
+	return finding{}, false
 }
 
-func (c *checker) resolvedProblem(ctx context.Context, r Reference) Problem {
+func (c *checker) resolvedProblem(ctx context.Context, r reference) finding {
 	m, item := r.mention, *r.mention.Item
 	if m.FromRoot && len(c.doc.grammars) > 0 && r.Target != "" {
 		repairs := c.repairsTo(ctx, r, r.Target)
-		return Problem{Code: capabilities.FindingFromRoot, Reason: "resolves only from the root, and agents read this file's imports from its own folder", Repairs: repairs, Certain: len(repairs) > 0}
+		return finding{Code: capabilities.FindingFromRoot, Reason: "resolves only from the root, and agents read this file's imports from its own folder", Repairs: repairs, Certain: len(repairs) > 0}
 	}
 	if m.Range != nil && m.Lines != nil && m.Range.StartLine > *m.Lines {
 		r.place = ""
-		return Problem{Code: capabilities.FindingPastEnd, Reason: "starts past the end of its file, which has " + text.Count(*m.Lines, "line"), Repairs: c.repairsTo(ctx, r, r.Target)}
+		return finding{Code: capabilities.FindingPastEnd, Reason: "starts past the end of its file, which has " + text.Count(*m.Lines, "line"), Repairs: c.repairsTo(ctx, r, r.Target)}
 	}
 	if item.Restricted {
-		return Problem{Code: capabilities.FindingRestricted, Reason: "is a secret: mentionls withholds it, but an agent may read it"}
+		return finding{Code: capabilities.FindingRestricted, Reason: "is a secret: mentionls withholds it, but an agent may read it"}
 	}
 	if m.Range == nil && item.Kind == capabilities.KindFile && item.Size != nil {
 		// The size of an image or an archive says nothing of its tokens.
 		if tokens := capabilities.EstimateTokens(*item.Size); tokens > largeTokens && r.Target != "" && !c.isBinary(r.Target) {
-			return Problem{Code: capabilities.FindingLarge, Reason: fmt.Sprintf("is very large, about %d tokens", tokens), Repairs: c.firstLines(r)}
+			return finding{Code: capabilities.FindingLarge, Reason: fmt.Sprintf("is very large, about %d tokens", tokens), Repairs: c.firstLines(r)}
 		}
 	}
 	if c.doc.From == "" && c.doc.Dialect != "" && item.Warning != "" {
-		return Problem{Code: capabilities.FindingNotAttached, Reason: "will not arrive as it is written: " + item.Warning}
+		return finding{Code: capabilities.FindingNotAttached, Reason: "will not arrive as it is written: " + item.Warning}
 	}
 	return c.importProblem(ctx, r)
 }
 
 // importProblem finds a mention of a file that an agent which reads the document will not load.
-func (c *checker) importProblem(ctx context.Context, r Reference) Problem {
+func (c *checker) importProblem(ctx context.Context, r reference) finding {
 	if r.Target == "" || len(c.doc.grammars) == 0 {
-		return Problem{}
+		return finding{}
 	}
 	resolved := c.realPath(r.Target)
 	for i, grammar := range c.doc.grammars {
 		imported, found := c.importStarts[i][r.span.start]
 		if found && c.realPath(view.ImportTarget(c.doc.From, imported, c.view.Current().Home())) == resolved && r.mention.Item.Kind != capabilities.KindDirectory {
 			if c.importDepth(ctx, c.doc.From, grammar) == grammar.MaxDepth && c.importDepth(ctx, resolved, grammar) < 0 {
-				return Problem{Code: capabilities.FindingNotImported, Reason: "is not loaded: " + chainLimit(grammar)}
+				return finding{Code: capabilities.FindingNotImported, Reason: "is not loaded: " + chainLimit(grammar)}
 			}
 			continue
 		}
-		problem := Problem{Code: capabilities.FindingNotImported, Reason: "is not loaded by " + grammar.Agent + " as it is written"}
+		problem := finding{Code: capabilities.FindingNotImported, Reason: "is not loaded by " + grammar.Agent + " as it is written"}
 		if r.mention.Item.Kind == capabilities.KindDirectory {
 			problem.Reason = "is a folder, which " + grammar.Agent + " does not import"
 			return problem
@@ -216,11 +216,11 @@ func (c *checker) importProblem(ctx context.Context, r Reference) Problem {
 		}
 		return problem
 	}
-	return Problem{}
+	return finding{}
 }
 
 // firstLines offers the head of a file, where the document's agent reads ranges. An import always loads a whole file.
-func (c *checker) firstLines(r Reference) []Repair {
+func (c *checker) firstLines(r reference) []replacement {
 	written := c.doc.Dialect
 	switch {
 	case strings.Contains(r.Text, "](file:"):
@@ -232,5 +232,5 @@ func (c *checker) firstLines(r Reference) []Repair {
 	if place == "" || len(c.doc.grammars) > 0 {
 		return nil
 	}
-	return []Repair{r.replacedBy(r.mention.Retarget(r.path, place))}
+	return []replacement{r.replacedBy(r.mention.retarget(r.path, place))}
 }

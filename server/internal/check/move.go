@@ -16,10 +16,10 @@ import (
 type mover struct {
 	*moving
 	// before and after are the document where it is, and where it will be.
-	before, after Document
+	before, after document
 }
 
-func newMover(m *moving, doc Document) mover {
+func newMover(m *moving, doc document) mover {
 	after := doc
 	after.From = m.moves.After(doc.From)
 	after.grammars = withGrammars(doc.grammars, grammarOf(after.From))
@@ -29,7 +29,7 @@ func newMover(m *moving, doc Document) mover {
 // plan follows each reference that it is sure of, and leaves the others.
 func (m mover) plan(ctx context.Context, found surveyed) Plan {
 	rewrite := Rewrite{Path: found.path, open: found.open}
-	committed := sync.OnceValue(func() []Reference { return m.committedReferences(ctx) })
+	committed := sync.OnceValue(func() []reference { return m.committedReferences(ctx) })
 	var followed, left spans
 	var skipped []capabilities.FileFailure
 	for _, r := range found.references {
@@ -39,7 +39,7 @@ func (m mover) plan(ctx context.Context, found surveyed) Plan {
 		followed = append(followed, r.span)
 		target := m.destination(r.Target)
 		if m.stillNames(r, target) {
-			if glob.HasWildcard(r.place) && r.Form == FormMention && m.leavesGlob(r.Target, r.place) {
+			if glob.HasWildcard(r.place) && r.Form == formMention && m.leavesGlob(r.Target, r.place) {
 				left = append(left, r.span)
 			}
 			continue
@@ -51,7 +51,7 @@ func (m mover) plan(ctx context.Context, found surveyed) Plan {
 			}
 		}
 		switch {
-		case !m.isSure(ctx, r, target, repair), r.Form == FormCode && !writable:
+		case !m.isSure(ctx, r, target, repair), r.Form == formCode && !writable:
 			left = append(left, r.span)
 		case !writable:
 			skipped = append(skipped, capabilities.FileFailure{File: found.path, Message: "the new name cannot be written in place of " + r.Text})
@@ -65,15 +65,15 @@ func (m mover) plan(ctx context.Context, found surveyed) Plan {
 }
 
 // isSure reports whether a repair may be made unseen, in the document as it is and as it will be.
-func (m mover) isSure(ctx context.Context, r Reference, target string, repair Repair) bool {
-	for _, doc := range []Document{m.before, m.after} {
+func (m mover) isSure(ctx context.Context, r reference, target string, repair replacement) bool {
+	for _, doc := range []document{m.before, m.after} {
 		if !(reader{m.Workspace, doc, scope{arrives: m.existsAfter}}).mayFollow(ctx, r, target, repair) {
 			return false
 		}
 	}
 	// Each person makes an ignored file for themselves, whether or not one is tracked here.
 	entry, _ := m.entryAt(r.Target)
-	return r.Form != FormCode || !entry.Ignored && !m.past(ctx, m.before.Root).ignores(ctx, r.Target)
+	return r.Form != formCode || !entry.Ignored && !m.past(ctx, m.before.Root).ignores(ctx, r.Target)
 }
 
 // existsAfter reports whether something will be at a path.
@@ -90,7 +90,7 @@ func (m mover) existsAfter(abs string) bool {
 }
 
 // follow returns the repair after which a reference names its target's new path.
-func (m mover) follow(r Reference, target string) (Repair, bool) {
+func (m mover) follow(r reference, target string) (replacement, bool) {
 	if r.origin.kind == fromFolder || r.origin.kind == fromTail {
 		r.origin.folder = m.moves.After(r.origin.folder)
 	}
@@ -98,7 +98,7 @@ func (m mover) follow(r Reference, target string) (Repair, bool) {
 }
 
 // stillNames reports whether a reference, as it is written, will lead to the new path of its target.
-func (m mover) stillNames(r Reference, target string) bool {
+func (m mover) stillNames(r reference, target string) bool {
 	name := filepath.FromSlash(r.path)
 	if r.asPage {
 		name = strings.TrimSuffix(name, ".html") + filepath.Ext(target)
@@ -109,7 +109,7 @@ func (m mover) stillNames(r Reference, target string) bool {
 		return target == r.Target
 	case fromDocument:
 		// A direct path stays direct, even where it would still arrive by climbing out and back in.
-		isDirect := func(from Document, to string) bool {
+		isDirect := func(from document, to string) bool {
 			return disk.Relative(from.folder(), to) == filepath.ToSlash(filepath.Clean(name))
 		}
 		return beside == target && (isDirect(m.after, target) || !isDirect(m.before, r.Target)) || target == r.Target && m.after.folder() == m.before.folder()
@@ -118,11 +118,11 @@ func (m mover) stillNames(r Reference, target string) bool {
 		return target == r.Target
 	}
 	shadowed := beside != target && m.existsAfter(beside)
-	if r.Form == FormMention && (shadowed || len(m.after.grammars) > len(m.before.grammars)) {
+	if r.Form == formMention && (shadowed || len(m.after.grammars) > len(m.before.grammars)) {
 		return beside == target
 	}
 	if r.origin.kind == fromFolder {
-		fromOwnFolder := r.Form == FormMention && len(m.after.grammars) > 0 && m.after.folder() != m.before.folder()
+		fromOwnFolder := r.Form == formMention && len(m.after.grammars) > 0 && m.after.folder() != m.before.folder()
 		return beside == target || !fromOwnFolder && (target == r.Target || filepath.Join(m.moves.After(r.origin.folder), name) == target)
 	}
 	// A tail that still fits stays a tail, unless another file comes to end in it.
@@ -130,7 +130,7 @@ func (m mover) stillNames(r Reference, target string) bool {
 		return strings.HasSuffix(strings.ToLower(filepath.ToSlash(abs)), strings.ToLower("/"+path.Clean(r.path)))
 	}
 	for _, to := range m.moves {
-		if to != target && fits(to) && r.Form == FormMention {
+		if to != target && fits(to) && r.Form == formMention {
 			return false
 		}
 	}

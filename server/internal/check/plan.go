@@ -69,7 +69,7 @@ func (w *Workspace) plan(ctx context.Context, moves Moves, open []capabilities.O
 		Plan
 		file string
 	}
-	parts, err := survey(ctx, w, documents, open, scope{skipSources: true}, func(doc Document, found surveyed) part {
+	parts, err := survey(ctx, w, documents, open, scope{skipSources: true}, func(doc document, found surveyed) part {
 		return part{newMover(m, doc).plan(ctx, found), doc.From}
 	})
 	if err != nil {

@@ -6,19 +6,19 @@ import (
 	"github.com/mentionls/mentionls/capabilities"
 )
 
-// Problem is what is wrong with one reference.
-type Problem struct {
-	Reference Reference
+// finding is what is wrong with one reference.
+type finding struct {
+	Reference reference
 	Code      capabilities.Finding
 	// Reason reads on from the reference's text.
 	Reason string
 	// Repairs are best first. Certain says that the first is what the author meant, so it may be applied unseen.
-	Repairs []Repair
+	Repairs []replacement
 	Certain bool
 }
 
 // in states a problem of a file as the protocol does. Its message has the first few replacements.
-func (p Problem) in(file string) capabilities.Problem {
+func (p finding) in(file string) capabilities.Problem {
 	const maxShown = 3
 	stated := capabilities.Problem{
 		File: file, Region: p.Reference.At.Region(), Mention: p.Reference.Text, Code: p.Code, Broken: p.Code.Broken(),

@@ -29,7 +29,7 @@ var (
 )
 
 // isNoFile reports whether a mention that does not resolve was never meant to name a file of the workspace.
-func (c *checker) isNoFile(ctx context.Context, r Reference) bool {
+func (c *checker) isNoFile(ctx context.Context, r reference) bool {
 	name := r.path
 	first, _, nested := strings.Cut(name, "/")
 	hasExtension := path.Ext(name) != ""
@@ -61,7 +61,7 @@ func (c *checker) isNoFile(ctx context.Context, r Reference) bool {
 }
 
 // isPattern reports whether a path is a placeholder, a glob or a choice, and so names no one file.
-func (r Reference) isPattern() bool {
+func (r reference) isPattern() bool {
 	return placeholder().MatchString(r.path) || strings.ContainsAny(r.path, "*|")
 }
 
@@ -72,7 +72,7 @@ func isBraceGlob(name string) bool {
 }
 
 // isAlias tells JavaScript's "@/widgets/button" from a path from the root, or from the top of the file system.
-func (c *checker) isAlias(ctx context.Context, r Reference) bool {
+func (c *checker) isAlias(ctx context.Context, r reference) bool {
 	if systemFolder().MatchString(r.path) || c.doc.Dialect == capabilities.Cline || filetype.IsMarkdown(r.path) {
 		return false
 	}
@@ -81,7 +81,7 @@ func (c *checker) isAlias(ctx context.Context, r Reference) bool {
 }
 
 // isPackage knows "@scope/name", which the document's package depends on or has as an alias, or which stands in quotes as in code.
-func (c *checker) isPackage(ctx context.Context, r Reference) bool {
+func (c *checker) isPackage(ctx context.Context, r reference) bool {
 	scope, rest, _ := strings.Cut(r.path, "/")
 	name, _, _ := strings.Cut(rest, "/")
 	switch {

@@ -22,22 +22,22 @@ import (
 	"github.com/mentionls/mentionls/server/internal/text"
 )
 
-// Form is the way in which a reference is written.
-type Form int
+// referenceForm is the way in which a reference is written.
+type referenceForm int
 
 // The forms.
 const (
-	// FormMention is a mention, such as @src/a.go.
-	FormMention Form = iota
-	// FormLink is the destination of a Markdown or HTML link.
-	FormLink
-	// FormCode is a path in a code span, alone or as a word of a command.
-	FormCode
+	// formMention is a mention, such as @src/a.go.
+	formMention referenceForm = iota
+	// formLink is the destination of a Markdown or HTML link.
+	formLink
+	// formCode is a path in a code span, alone or as a word of a command.
+	formCode
 )
 
-// Reference is a piece of a document that names a file, or may.
-type Reference struct {
-	Form Form
+// reference is a piece of a document that names a file, or may.
+type reference struct {
+	Form referenceForm
 	At   text.Range
 	// Text is the whole of a mention, a link's destination, or the path in a code span with its place.
 	Text string
@@ -48,8 +48,8 @@ type Reference struct {
 	// path is unquoted and unescaped. prefix and place are what Text has before and after it, as in "mdc:" and "#L5".
 	prefix, path, place string
 	origin              origin
-	// mention is set for FormMention. It has no Status if the resolver took the text for no mention.
-	mention Mention
+	// mention is set for formMention. It has no Status if the resolver took the text for no mention.
+	mention writtenMention
 	// label is a link's label, and enclosed says that the path may hold spaces as they are.
 	label    span
 	enclosed bool
@@ -90,22 +90,22 @@ type start struct {
 	asPage bool
 }
 
-func (r Reference) leadingTo(s start) Reference {
+func (r reference) leadingTo(s start) reference {
 	r.origin, r.Target, r.asPage = s.origin, s.target, s.asPage
 	return r
 }
 
-func (r Reference) isBareName() bool { return !strings.Contains(r.path, "/") }
+func (r reference) isBareName() bool { return !strings.Contains(r.path, "/") }
 
-func (r Reference) isFileMention() bool {
-	return r.Form == FormMention && !text.NamesOtherSource(r.path)
+func (r reference) isFileMention() bool {
+	return r.Form == formMention && !text.NamesOtherSource(r.path)
 }
 
-func (r Reference) isLinkMention() bool {
-	return r.Form == FormMention && strings.HasPrefix(r.Text, "[")
+func (r reference) isLinkMention() bool {
+	return r.Form == formMention && strings.HasPrefix(r.Text, "[")
 }
 
-func (r Reference) isDotted() bool {
+func (r reference) isDotted() bool {
 	first, _, _ := strings.Cut(r.path, "/")
 	return first == "." || first == ".."
 }
@@ -113,12 +113,12 @@ func (r Reference) isDotted() bool {
 // reader finds and resolves the references of one placed document.
 type reader struct {
 	*Workspace
-	doc Document
+	doc document
 	scope
 }
 
 // references returns the document's references, in order.
-func (rd reader) references(ctx context.Context) ([]Reference, error) {
+func (rd reader) references(ctx context.Context) ([]reference, error) {
 	doc := rd.doc
 	references, err := rd.mentions(ctx)
 	if err != nil {
@@ -130,7 +130,7 @@ func (rd reader) references(ctx context.Context) ([]Reference, error) {
 	}
 	// In a prompt, an agent attaches what a comment mentions too.
 	if doc.From != "" {
-		references = slices.DeleteFunc(references, func(r Reference) bool { return layout.hidden.hold(r.span.start) })
+		references = slices.DeleteFunc(references, func(r reference) bool { return layout.hidden.hold(r.span.start) })
 	}
 	var mentioned spans
 	for _, r := range references {
@@ -152,7 +152,7 @@ func (rd reader) references(ctx context.Context) ([]Reference, error) {
 			references = append(references, rd.pathsIn(ctx, content)...)
 		}
 	}
-	slices.SortStableFunc(references, func(a, b Reference) int { return a.span.start - b.span.start })
+	slices.SortStableFunc(references, func(a, b reference) int { return a.span.start - b.span.start })
 	return references, ctx.Err()
 }
 
@@ -167,7 +167,7 @@ func (rd reader) Parse(ctx context.Context, p capabilities.ParseParams) (capabil
 }
 
 // mentions returns what the resolver takes for a mention, and everything else that has the form of one.
-func (rd reader) mentions(ctx context.Context) ([]Reference, error) {
+func (rd reader) mentions(ctx context.Context) ([]reference, error) {
 	doc := rd.doc
 	if rd.skipSources {
 		doc.Document = doc.WithoutSources()
@@ -177,7 +177,7 @@ func (rd reader) mentions(ctx context.Context) ([]Reference, error) {
 	if err != nil {
 		return nil, err
 	}
-	var references []Reference
+	var references []reference
 	var taken spans
 	for _, m := range found {
 		references = append(references, rd.mentionAt(ctx, m, span{doc.Offset(m.At.Start), doc.Offset(m.At.End)}))
@@ -192,7 +192,7 @@ func (rd reader) mentions(ctx context.Context) ([]Reference, error) {
 			references = append(references, rd.mentionAt(ctx, m, at))
 		}
 	}
-	slices.SortFunc(references, func(a, b Reference) int { return a.span.start - b.span.start })
+	slices.SortFunc(references, func(a, b reference) int { return a.span.start - b.span.start })
 	return references, nil
 }
 
@@ -201,20 +201,20 @@ func endsInWord(before string) bool {
 	return before != "" && util.IsAlphaNumeric(before[len(before)-1])
 }
 
-func (rd reader) mentionAt(ctx context.Context, found text.Mention, at span) Reference {
+func (rd reader) mentionAt(ctx context.Context, found text.Mention, at span) reference {
 	const neighbourBytes = 64
 	content := rd.doc.String()
 	_, gap := mention.Gaps("", found.Text, content[at.end:min(at.end+neighbourBytes, len(content))])
-	m := Mention{Mention: found, escapes: agents.Dialect(rd.doc.view.Dialect).Escapes, followsQuote: strings.HasSuffix(content[:at.start], `"`), touchesWord: gap != ""}
+	m := writtenMention{Mention: found, escapes: agents.Dialect(rd.doc.view.Dialect).Escapes, followsQuote: strings.HasSuffix(content[:at.start], `"`), touchesWord: gap != ""}
 	doc, written := rd.doc, m.Written()
-	r := Reference{Form: FormMention, At: m.At, Text: m.Text, span: at, path: written.Path, place: written.Place, mention: m}
+	r := reference{Form: formMention, At: m.At, Text: m.Text, span: at, path: written.Path, place: written.Place, mention: m}
 	r.origin = rd.startsOf(r)[0].origin
 	if folder := r.globFolder(); folder != "" {
 		// A glob goes where its folder does.
 		r.path, r.place = folder, r.path[len(folder):]
 		return rd.resolve(ctx, r)
 	}
-	if m.Item == nil || m.Item.Path == "" || m.NamesSource() {
+	if m.Item == nil || m.Item.Path == "" || m.namesSource() {
 		return r
 	}
 	r.Target = doc.Abs(*m.Item)
@@ -236,8 +236,8 @@ func (rd reader) mentionAt(ctx context.Context, found text.Mention, at span) Ref
 }
 
 // globFolder returns the folder that a resolved glob spells out, with its slash, or "".
-func (r Reference) globFolder() string {
-	if !glob.HasWildcard(r.path) || r.mention.Item == nil || r.mention.Item.Path != "" || r.mention.NamesSource() {
+func (r reference) globFolder() string {
+	if !glob.HasWildcard(r.path) || r.mention.Item == nil || r.mention.Item.Path != "" || r.mention.namesSource() {
 		return ""
 	}
 	before, _, _ := strings.Cut(r.path, "*")
@@ -249,7 +249,7 @@ func (r Reference) globFolder() string {
 }
 
 // folder returns where the document's relative paths start. The folder of a document outside its root means nothing.
-func (d Document) folder() string {
+func (d document) folder() string {
 	if _, inside := disk.Below(d.Root, d.From); d.From == "" || !inside {
 		return cmp.Or(d.Base, d.Root)
 	}
@@ -257,9 +257,9 @@ func (d Document) folder() string {
 }
 
 // startsOf lists the ways to read a reference's path. The first is the one in which to write a repair, if nothing tells better.
-func (rd reader) startsOf(r Reference) []start {
+func (rd reader) startsOf(r reference) []start {
 	starts := rd.fileStartsOf(r)
-	if r.Form == FormLink && r.include == nil && r.path != "" && !strings.HasSuffix(r.path, "/") && len(pageSpellings(r.path)) > 0 {
+	if r.Form == formLink && r.include == nil && r.path != "" && !strings.HasSuffix(r.path, "/") && len(pageSpellings(r.path)) > 0 {
 		for _, page := range pageSpellings(starts[0].target) {
 			starts = append(starts, start{starts[0].origin, page, true})
 		}
@@ -267,7 +267,7 @@ func (rd reader) startsOf(r Reference) []start {
 	return starts
 }
 
-func (rd reader) fileStartsOf(r Reference) []start {
+func (rd reader) fileStartsOf(r reference) []start {
 	doc, name := rd.doc, filepath.FromSlash(r.path)
 	from := func(folder string) start {
 		return start{origin: origin{fromFolder, folder}, target: filepath.Join(folder, name)}
@@ -283,14 +283,14 @@ func (rd reader) fileStartsOf(r Reference) []start {
 		return []start{from(doc.Root)}
 	case r.prefix == cursorScheme:
 		return []start{from(doc.Root), beside}
-	case r.Form == FormLink && !doc.isForAgent(), strings.HasPrefix(r.path, "../") && r.Form != FormLink:
+	case r.Form == formLink && !doc.isForAgent(), strings.HasPrefix(r.path, "../") && r.Form != formLink:
 		return []start{beside}
-	case r.Form == FormLink, r.isLinkMention(), r.Form == FormMention && (r.isDotted() || len(doc.grammars) > 0):
+	case r.Form == formLink, r.isLinkMention(), r.Form == formMention && (r.isDotted() || len(doc.grammars) > 0):
 		// An agent works in the root, and finds a link from there too.
 		return []start{beside, from(doc.Root)}
-	case r.Form == FormMention && doc.Base != "":
+	case r.Form == formMention && doc.Base != "":
 		return []start{beside}
-	case r.Form == FormMention:
+	case r.Form == formMention:
 		return []start{from(doc.Root), beside}
 	}
 	// A code span counts from the root, or from the package that the document belongs to.
@@ -309,7 +309,7 @@ func (rd reader) fileStartsOf(r Reference) []start {
 }
 
 // resolve finds the target of a link or a code span. Nothing outside the roots is looked at.
-func (rd reader) resolve(ctx context.Context, r Reference) Reference {
+func (rd reader) resolve(ctx context.Context, r reference) reference {
 	starts := rd.startsOf(r)
 	r.origin = starts[0].origin
 	if r.path == "" {

@@ -13,8 +13,8 @@ import (
 type report struct {
 	// path is the name by which a file was reached.
 	path     string
-	problems []Problem
-	// checked counts the references of each [Form] that name a file or are at fault.
+	problems []finding
+	// checked counts the references of each [referenceForm] that name a file or are at fault.
 	checked [3]int
 	// err says why a file was not checked.
 	err error
@@ -103,7 +103,7 @@ func (w *Workspace) checkFiles(ctx context.Context, given []string) ([]report, e
 	}
 	return inParallel(ctx, files, func(f *file) (checked report, _ error) {
 		if problem, dangles := w.danglingProblem(f.name); dangles {
-			return report{path: f.name, problems: []Problem{problem}}, nil
+			return report{path: f.name, problems: []finding{problem}}, nil
 		}
 		doc, err := w.load(ctx, f.name)
 		if err != nil && !named[f.resolved] && w.isBinary(f.name) {
@@ -133,9 +133,9 @@ func (w *Workspace) result(ctx context.Context, reports []report, verbose bool) 
 		for _, problem := range each.problems {
 			result.Problems = append(result.Problems, problem.in(name))
 		}
-		summary.Mentions += each.checked[FormMention]
-		summary.Links += each.checked[FormLink]
-		summary.CodePaths += each.checked[FormCode]
+		summary.Mentions += each.checked[formMention]
+		summary.Links += each.checked[formLink]
+		summary.CodePaths += each.checked[formCode]
 	}
 	if verbose {
 		summary.Unknowns = append(summary.Unknowns, w.unknowns(ctx)...)

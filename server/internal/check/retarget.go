@@ -10,8 +10,8 @@ import (
 	"github.com/mentionls/mentionls/server/internal/text"
 )
 
-// Mention is a mention that may have to be written anew.
-type Mention struct {
+// writtenMention is a mention that may have to be written anew.
+type writtenMention struct {
 	text.Mention
 	// escapes says that its reader takes a backslash, and not quotes, for a space.
 	escapes bool
@@ -19,14 +19,14 @@ type Mention struct {
 	followsQuote, touchesWord bool
 }
 
-// NamesSource tells a resolved @sym:Name and its kin from a path.
-func (m Mention) NamesSource() bool {
+// namesSource tells a resolved @sym:Name and its kin from a path.
+func (m writtenMention) namesSource() bool {
 	prefix, _, ok := strings.Cut(m.Text, ":")
 	return ok && m.Item != nil && m.Item.Ref.Source != capabilities.FilesSource && !strings.ContainsAny(prefix, "/#[")
 }
 
-// Retarget writes the mention with another path and place, in the form that it has: a link, quoted, escaped or bare.
-func (m Mention) Retarget(target, place string) string {
+// retarget writes the mention with another path and place, in the form that it has: a link, quoted, escaped or bare.
+func (m writtenMention) retarget(target, place string) string {
 	switch {
 	case strings.HasPrefix(m.Text, "["):
 		return m.relink(target, place)
@@ -49,7 +49,7 @@ func (m Mention) Retarget(target, place string) string {
 }
 
 // relink keeps a label that is the author's own, and renews one that is the file's name.
-func (m Mention) relink(target, place string) string {
+func (m writtenMention) relink(target, place string) string {
 	label, address := cutLabel(m.Text)
 	if named, _ := cutLabel(mention.Format(capabilities.Markdown, mention.File{Abs: m.Written().Path})); label == named {
 		label, _ = cutLabel(mention.Format(capabilities.Markdown, mention.File{Abs: target}))

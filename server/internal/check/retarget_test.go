@@ -18,8 +18,8 @@ func TestRetargetKeepsTheForm(t *testing.T) {
 		{`[@the plan](docs/a.md#next%20steps "Plan")`, "a:b.md", `[@the plan](./a:b.md#next%20steps "Plan")`},
 		{"[@src](/w/src/)", "/w/lib/", "[@lib](/w/lib/)"},
 	} {
-		m := Mention{Mention: text.Mention{Mention: capabilities.Mention{Text: c.text}}}
-		if got := m.Retarget(c.path, m.Written().Place); got != c.want {
+		m := writtenMention{Mention: text.Mention{Mention: capabilities.Mention{Text: c.text}}}
+		if got := m.retarget(c.path, m.Written().Place); got != c.want {
 			t.Errorf("%s to %s: got %s, want %s", c.text, c.path, got, c.want)
 		}
 	}

@@ -32,7 +32,7 @@ func pageSpellings(name string) []string {
 }
 
 // mayBeAddress reports whether a link that leads to its Target may keep its text when that goes to a new path.
-func (rd reader) mayBeAddress(ctx context.Context, r Reference, target string) bool {
+func (rd reader) mayBeAddress(ctx context.Context, r reference, target string) bool {
 	if r.asPage {
 		return !filetype.IsMarkdown(target) || r.origin.kind == fromSlash || slices.ContainsFunc([]string{r.Target, target, rd.doc.From}, func(page string) bool {
 			// A page is at one of its two paths.
@@ -76,7 +76,7 @@ func (rd reader) isInVault(ctx context.Context) bool {
 
 // mayBeServed reports whether a generator may find a file for a link that leads to none. They look by the name alone, from the
 // top, from a page's address and in another language, and they include one document in another. So any file that ends so will do.
-func (rd reader) mayBeServed(ctx context.Context, r Reference) bool {
+func (rd reader) mayBeServed(ctx context.Context, r reference) bool {
 	var files []string
 	for _, name := range append(pageSpellings(r.path), r.path) {
 		files = append(files, rd.filesEndingIn(name)...)

@@ -124,10 +124,10 @@ func (w *Workspace) readStaged(ctx context.Context, place view.Place, onDisk str
 }
 
 // stagedProblem judges a mention by the commit, where that differs from the disk. Elsewhere it reports false.
-func (c *checker) stagedProblem(ctx context.Context, r Reference) (Problem, bool) {
+func (c *checker) stagedProblem(ctx context.Context, r reference) (finding, bool) {
 	staged, err := c.stage(ctx, c.doc.Root)
 	if err != nil || !r.isFileMention() {
-		return Problem{}, false
+		return finding{}, false
 	}
 	target := r.Target
 	if target == "" {
@@ -135,25 +135,25 @@ func (c *checker) stagedProblem(ctx context.Context, r Reference) (Problem, bool
 	}
 	switch {
 	case target == "" || disk.Innermost(c.roots, target) != c.doc.Root:
-		return Problem{}, false
+		return finding{}, false
 	case !staged.holds(target):
-		return Problem{Code: capabilities.FindingMissing, Reason: "is not in the commit; stage it with git add"}, true
+		return finding{Code: capabilities.FindingMissing, Reason: "is not in the commit; stage it with git add"}, true
 	case !staged.differs(target) && c.isOnDisk(target):
-		return Problem{}, false
+		return finding{}, false
 	}
 	written := r.mention.Written()
 	if written.Place == "" {
-		return Problem{}, r.Target == ""
+		return finding{}, r.Target == ""
 	}
 	// Only the files on disk are outlined, so a name passes if the staged text holds it.
 	file, err := c.load(ctx, target)
 	switch {
 	case err != nil:
-		return Problem{}, r.Target == ""
+		return finding{}, r.Target == ""
 	case written.Range != nil && written.Range.StartLine > file.LineCount():
-		return Problem{Code: capabilities.FindingPastEnd, Reason: "starts past the end of its file, which has " + text.Count(file.LineCount(), "line") + " in the commit"}, true
+		return finding{Code: capabilities.FindingPastEnd, Reason: "starts past the end of its file, which has " + text.Count(file.LineCount(), "line") + " in the commit"}, true
 	case !strings.Contains(lettersOf(file.String()), lettersOf(written.Symbol[strings.LastIndexAny(written.Symbol, ".:")+1:])):
-		return Problem{Code: capabilities.FindingMissing, Reason: "is missing: the staged file has no such symbol or heading"}, true
+		return finding{Code: capabilities.FindingMissing, Reason: "is missing: the staged file has no such symbol or heading"}, true
 	}
-	return Problem{}, true
+	return finding{}, true
 }

@@ -14,13 +14,13 @@ type surveyed struct {
 	path string
 	// open is the document's index among the open ones, or nil.
 	open       *int
-	references []Reference
+	references []reference
 }
 
 // References lists the mentions, links and code spans that name a path, or the mentions of the item with a ref.
 func (w *Workspace) References(ctx context.Context, p capabilities.ReferencesParams) ([]capabilities.Location, error) {
 	wanted := w.absolute(p.Path)
-	found, err := survey(ctx, w, nil, p.Open, scope{}, func(doc Document, each surveyed) (locations []capabilities.Location) {
+	found, err := survey(ctx, w, nil, p.Open, scope{}, func(doc document, each surveyed) (locations []capabilities.Location) {
 		for _, r := range each.references {
 			target, item := r.Target, r.mention.Item
 			if item != nil {
@@ -41,7 +41,7 @@ func (w *Workspace) idOf(abs string, open *int) capabilities.DocumentID {
 
 // survey visits each document of the roots once, however many links lead to it. An open document stands in for its file.
 // The extra documents are visited even if they are ignored.
-func survey[T any](ctx context.Context, w *Workspace, extra []string, open []capabilities.OpenDocument, within scope, visit func(Document, surveyed) T) ([]T, error) {
+func survey[T any](ctx context.Context, w *Workspace, extra []string, open []capabilities.OpenDocument, within scope, visit func(document, surveyed) T) ([]T, error) {
 	names := slices.Clone(extra)
 	for _, root := range w.roots {
 		found, err := w.documentsBelow(ctx, root)
@@ -55,7 +55,7 @@ func survey[T any](ctx context.Context, w *Workspace, extra []string, open []cap
 		return nil, err
 	}
 	var all []surveyed
-	buffers, isOpen := make([]Document, len(open)), map[string]bool{}
+	buffers, isOpen := make([]document, len(open)), map[string]bool{}
 	for i, given := range open {
 		if buffers[i], err = w.opened(given); err != nil {
 			return nil, err
@@ -80,7 +80,7 @@ func survey[T any](ctx context.Context, w *Workspace, extra []string, open []cap
 	}
 	slices.SortStableFunc(all, func(a, b surveyed) int { return cmp.Compare(a.path, b.path) })
 	return inParallel(ctx, all, func(each surveyed) (result T, err error) {
-		var doc Document
+		var doc document
 		if each.open != nil {
 			doc = buffers[*each.open]
 		} else if doc, err = w.load(ctx, each.path); err != nil {

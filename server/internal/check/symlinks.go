@@ -59,14 +59,14 @@ func (m *moving) linkText(root *view.Root, link, text string) string {
 }
 
 // danglingProblem reports an instruction file that is a symlink to nothing, from which an agent loads nothing.
-func (w *Workspace) danglingProblem(abs string) (Problem, bool) {
+func (w *Workspace) danglingProblem(abs string) (finding, bool) {
 	place, err := w.placeOf(abs)
 	if err != nil {
-		return Problem{}, false
+		return finding{}, false
 	}
 	entry, err := w.view.Lookup(place)
 	if err != nil || entry.Link == nil || !entry.Link.Broken || !isInstructions(filepath.FromSlash(place.Root.Shown), abs) {
-		return Problem{}, false
+		return finding{}, false
 	}
-	return Problem{Reference: Reference{Text: entry.Link.To}, Code: capabilities.FindingDeadLink, Reason: "leads to no file, so this symlink gives an agent nothing"}, true
+	return finding{Reference: reference{Text: entry.Link.To}, Code: capabilities.FindingDeadLink, Reason: "leads to no file, so this symlink gives an agent nothing"}, true
 }

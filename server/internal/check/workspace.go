@@ -221,17 +221,17 @@ func (w *Workspace) read(ctx context.Context, abs string) (string, error) {
 }
 
 // load reads the document at a path. Its errors have codes.
-func (w *Workspace) load(ctx context.Context, abs string) (Document, error) {
+func (w *Workspace) load(ctx context.Context, abs string) (document, error) {
 	content, err := w.read(ctx, abs)
 	doc := text.Document{Text: text.New(content), Root: disk.Innermost(w.roots, abs), From: abs, Dialect: w.Dialect}
-	return Document{Document: doc}, view.Refusal(w.Shown(abs), err)
+	return document{Document: doc}, view.Refusal(w.Shown(abs), err)
 }
 
 // opened makes a document of a text that a client holds.
-func (w *Workspace) opened(given capabilities.OpenDocument) (Document, error) {
+func (w *Workspace) opened(given capabilities.OpenDocument) (document, error) {
 	doc := text.Document{Text: text.New(given.Text), Root: w.absolute(given.Root), Dialect: cmp.Or(given.Dialect, w.Dialect)}
 	if !slices.Contains(w.roots, doc.Root) {
-		return Document{}, capabilities.Errorf(capabilities.OutsideWorkspace, "%.200q is not one of this connection's roots", given.Root)
+		return document{}, capabilities.Errorf(capabilities.OutsideWorkspace, "%.200q is not one of this connection's roots", given.Root)
 	}
 	if given.From != "" {
 		doc.From = w.absolute(given.From)
@@ -239,11 +239,11 @@ func (w *Workspace) opened(given capabilities.OpenDocument) (Document, error) {
 	if given.Base != "" {
 		doc.Base = w.absolute(given.Base)
 	}
-	return Document{Document: doc}, nil
+	return document{Document: doc}, nil
 }
 
-// Document is a text, and what the workspace says of it.
-type Document struct {
+// document is a text, and what the workspace says of it.
+type document struct {
 	text.Document
 	// view is the workspace as seen from the document.
 	view *view.View
@@ -255,7 +255,7 @@ type Document struct {
 
 // place completes a document with the real file behind a link, the agents that
 // read it, and its view. Its references count from the real file's folder.
-func (w *Workspace) place(ctx context.Context, doc Document) (Document, error) {
+func (w *Workspace) place(ctx context.Context, doc document) (document, error) {
 	if named := doc.From; named != "" {
 		doc.From = w.realPath(named)
 		doc.Root = cmp.Or(disk.Innermost(w.roots, doc.From), doc.Root)
@@ -266,4 +266,4 @@ func (w *Workspace) place(ctx context.Context, doc Document) (Document, error) {
 	return doc, doc.view.SetOrigin(ctx, doc.Base, doc.From, "")
 }
 
-func (d Document) rangeOf(s span) text.Range { return d.RangeOf(s.start, s.end) }
+func (d document) rangeOf(s span) text.Range { return d.RangeOf(s.start, s.end) }

@@ -12,41 +12,41 @@ import (
 	"github.com/mentionls/mentionls/internal/filetype"
 )
 
-// Repair is a way to write a reference anew.
-type Repair struct {
+// replacement is a way to write a reference anew.
+type replacement struct {
 	// Text takes the place of the reference's own.
 	Text string
 	// Edits are in order. A link whose label repeats its path has two.
 	Edits []capabilities.Edit
 }
 
-func (r Reference) replacedBy(text string) Repair {
-	return Repair{Text: text, Edits: []capabilities.Edit{{Region: r.At.Region(), Old: r.Text, New: text}}}
+func (r reference) replacedBy(text string) replacement {
+	return replacement{Text: text, Edits: []capabilities.Edit{{Region: r.At.Region(), Old: r.Text, New: text}}}
 }
 
 // spelled returns the repair with another text, in a label that repeats it too.
-func (r Repair) spelled(text string) Repair {
+func (r replacement) spelled(text string) replacement {
 	for i, edit := range r.Edits {
 		if edit.New == r.Text {
 			r.Edits[i].New = text
 		}
 	}
-	return Repair{text, r.Edits}
+	return replacement{text, r.Edits}
 }
 
 // pathTo returns the path with which a reference of the document names an absolute target. It starts
 // where the reference's own path does, unless that would lead elsewhere among the files that exist.
-func (d Document) pathTo(r Reference, target string, exists func(abs string) bool) string {
+func (d document) pathTo(r reference, target string, exists func(abs string) bool) string {
 	fromRoot, inRoot := disk.Below(d.Root, target)
 	folder := d.folder()
 	switch kind := r.origin.kind; {
 	case kind == fromTop && inRoot:
 		return path.Join(r.origin.folder, fromRoot)
-	case kind == fromTop, !inRoot && r.Form == FormMention && !r.isDotted():
+	case kind == fromTop, !inRoot && r.Form == formMention && !r.isDotted():
 		return filepath.ToSlash(target)
-	case kind == fromSlash && inRoot && (r.Form != FormMention || len(d.grammars) == 0):
+	case kind == fromSlash && inRoot && (r.Form != formMention || len(d.grammars) == 0):
 		return path.Join("/", fromRoot)
-	case kind == fromTail && r.Form == FormCode && r.isBareName():
+	case kind == fromTail && r.Form == formCode && r.isBareName():
 		return filepath.Base(target)
 	case kind == fromFolder, kind == fromTail:
 		base := r.origin.folder
@@ -56,7 +56,7 @@ func (d Document) pathTo(r Reference, target string, exists func(abs string) boo
 		relative := disk.Relative(base, target)
 		beside := filepath.Join(folder, filepath.FromSlash(relative))
 		shadowed := beside != target && exists(beside) && (r.include == nil || !r.include.fromRoot)
-		if !shadowed && (r.Form != FormMention || len(d.grammars) == 0) {
+		if !shadowed && (r.Form != formMention || len(d.grammars) == 0) {
 			folder = base
 		}
 	}
@@ -70,7 +70,7 @@ func (d Document) pathTo(r Reference, target string, exists func(abs string) boo
 
 // pointAt writes a reference of the document so that it names an absolute target. It reports
 // false if the reference's form cannot hold the name, as a code span cannot hold a line end.
-func (d Document) pointAt(r Reference, target string, exists func(abs string) bool) (Repair, bool) {
+func (d document) pointAt(r reference, target string, exists func(abs string) bool) (replacement, bool) {
 	name := d.pathTo(r, target, exists)
 	if strings.HasSuffix(r.path, "/") {
 		name = strings.TrimSuffix(name, "/") + "/"
@@ -81,9 +81,9 @@ func (d Document) pointAt(r Reference, target string, exists func(abs string) bo
 	switch {
 	case r.include != nil:
 		return r.replacedBy(name + r.place), !strings.ContainsAny(name, r.include.unwritable+"\r\n")
-	case r.Form == FormLink:
+	case r.Form == formLink:
 		return d.relink(r, name, target), true
-	case r.Form == FormCode:
+	case r.Form == formCode:
 		// A space would split the word of a command.
 		return r.replacedBy(name + r.place), !strings.ContainsAny(name, "`|\r\n") && (r.enclosed || !strings.Contains(name, " "))
 	}
@@ -93,11 +93,11 @@ func (d Document) pointAt(r Reference, target string, exists func(abs string) bo
 			return r.replacedBy(written.Text + strings.ReplaceAll(r.place, " ", `\ `)), true
 		}
 	}
-	return r.replacedBy(r.mention.Retarget(name, r.place)), !strings.ContainsAny(name, "\r\n")
+	return r.replacedBy(r.mention.retarget(name, r.place)), !strings.ContainsAny(name, "\r\n")
 }
 
 // relink writes a link's destination, and its label too if that repeats the path or the file's name.
-func (d Document) relink(r Reference, name, target string) Repair {
+func (d document) relink(r reference, name, target string) replacement {
 	address := escapeAddress(name, r.enclosed && !strings.Contains(r.Text, "%20"))
 	if r.prefix == "file://" {
 		address = strings.TrimPrefix(dialect.URI(name), r.prefix)
