@@ -1,13 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/workspace/view"
 	"github.com/mentionls/mentionls/providers"
-	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
 
 // Children implements [capabilities.Service].
@@ -19,15 +19,13 @@ func (s *Service) Children(ctx context.Context, p capabilities.ChildrenParams) (
 	c := call{params: p, common: p.Common, from: p.From, changes: true}
 	l := listOf(&p, &p.Paging, &p.Common, 200)
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.ChildrenResult, error) {
-		found, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.ChildrenResult], error) {
+		found, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (childrenPage, error) {
 			source, id, err := r.target(ref, p.Path)
 			if err != nil {
-				return aggregate.Page[capabilities.ChildrenResult]{}, err
+				return childrenPage{}, err
 			}
 			listed, err := matchingChildren(ctx, source, id, p.Query, providers.List{Filter: p.Filter, Limit: limit})
-			page, err := itemPage(listed, err)
-			page.Result.Errors = aggregate.Lacking(source.Info().ID, listed)
-			return page, err
+			return itemPage(source.Info().ID, listed), err
 		})
 		found.Cursor, found.Shared = cursor, r.fellBack
 		return found, err
@@ -47,7 +45,7 @@ func matchingChildren(ctx context.Context, source providers.Source, id, query st
 			return providers.Page{}, capabilities.Errorf(capabilities.TooLarge, "there are over %d entries to look through; use mention/complete", maxChildren)
 		}
 		page, err = page.Next(ctx, maxPageSize)
-		items = append(items, page.Items...)
+		items, failure = append(items, page.Items...), cmp.Or(failure, page.Failure)
 	}
 	if err != nil {
 		return providers.Page{}, err
@@ -68,13 +66,13 @@ func (s *Service) Shortcuts(ctx context.Context, p capabilities.ShortcutsParams)
 	c := call{params: p, common: p.Common}
 	l := listOf(&p, &p.Paging, &p.Common, 200)
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.ShortcutsResult, error) {
-		found, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.ChildrenResult], error) {
+		found, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (childrenPage, error) {
 			var items []capabilities.Item
 			source, err := r.sources.ByID(p.Source)
 			if shortcutter, ok := source.(providers.Shortcutter); ok {
 				items, err = shortcutter.Shortcuts(ctx)
 			}
-			return itemPage(providers.Paginate(items, limit), err)
+			return itemPage(p.Source, providers.Paginate(items, limit)), err
 		})
 		return capabilities.ShortcutsResult{Items: found.Items, Cursor: cursor, Shared: r.fellBack}, err
 	})

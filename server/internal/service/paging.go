@@ -72,16 +72,19 @@ func turnPage[R any](ctx context.Context, s *Service, r *request, l list, first 
 	return page.Result, cursor, err
 }
 
+type childrenPage = aggregate.Page[capabilities.ChildrenResult]
+
 // itemPage turns a source's page into a page of the protocol.
-func itemPage(from providers.Page, err error) (aggregate.Page[capabilities.ChildrenResult], error) {
-	page := aggregate.Page[capabilities.ChildrenResult]{Result: capabilities.ChildrenResult{Items: from.Items, Total: from.Total}}
+func itemPage(source string, from providers.Page) childrenPage {
+	page := childrenPage{Result: capabilities.ChildrenResult{Items: from.Items, Total: from.Total, Errors: aggregate.Lacking(source, from)}}
 	if from.Items == nil {
 		page.Result.Items = []capabilities.Item{}
 	}
 	if from.Next != nil {
-		page.Next = func(ctx context.Context, limit int) (aggregate.Page[capabilities.ChildrenResult], error) {
-			return itemPage(from.Next(ctx, limit))
+		page.Next = func(ctx context.Context, limit int) (childrenPage, error) {
+			next, err := from.Next(ctx, limit)
+			return itemPage(source, next), err
 		}
 	}
-	return page, err
+	return page
 }

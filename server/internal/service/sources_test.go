@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -68,5 +69,29 @@ func TestASourceSeesThePrompt(t *testing.T) {
 	_, err := open(t, viewtest.Write(t, t.TempDir(), nil), source).Complete(t.Context(), capabilities.CompleteParams{Query: "archive:x", Context: "Fix the ", Open: []string{"a.go"}})
 	if got := source.query; err != nil || got.Text != "x" || got.Prompt != "Fix the " || !slices.Equal(got.Open, []string{"a.go"}) {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+// Children has two pages, and a part of the source does not answer for the second.
+func (archive) Children(context.Context, string, providers.List) (providers.Page, error) {
+	return providers.Page{Items: []capabilities.Item{{Label: "first"}}, Next: func(context.Context, int) (providers.Page, error) {
+		return providers.Page{Items: []capabilities.Item{{Label: "second"}}, Failure: errors.New("a shard is down")}, nil
+	}}, nil
+}
+
+func TestAFailureOnALaterPageOfChildrenIsReported(t *testing.T) {
+	s := open(t, viewtest.Write(t, t.TempDir(), nil), archive{})
+	first, err := s.Children(t.Context(), capabilities.ChildrenParams{Source: "archive"})
+	if err != nil || first.Errors != nil {
+		t.Fatalf("the first page is %+v, %v", first, err)
+	}
+	for _, params := range []capabilities.ChildrenParams{
+		{Source: "archive", Paging: capabilities.Paging{After: first.Cursor}},
+		{Source: "archive", Query: "second"},
+	} {
+		got, err := s.Children(t.Context(), params)
+		if err != nil || len(got.Items) != 1 || len(got.Errors) != 1 || got.Errors[0].Message != "a shard is down" {
+			t.Errorf("%+v gave %+v, %v", params, got, err)
+		}
 	}
 }
