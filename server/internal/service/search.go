@@ -38,13 +38,15 @@ func (s *Service) Search(ctx context.Context, p capabilities.SearchParams) (capa
 	})
 }
 
-// mask masks the lines of a source that does not read through the door to the disk, and fills in what it left empty.
+// mask hides the secrets in the hits of a source that does not read through package disk, and fills in what the source left empty.
 func mask(result *capabilities.SearchResult) {
 	for i, group := range result.Groups {
+		syntax := secret.SyntaxOf(group.Path)
 		result.Groups[i].Hits = append([]capabilities.Hit{}, group.Hits...)
 		for j := range group.Hits {
 			hit := &result.Groups[i].Hits[j]
-			hit.Text, _ = secret.MaskString(hit.Text, secret.SyntaxOf(group.Path))
+			hit.Text, _ = secret.MaskString(hit.Text, syntax)
+			hit.Context, _ = secret.MaskString(hit.Context, syntax)
 			hit.Spans, hit.Tags = append([]capabilities.Span{}, hit.Spans...), append([]capabilities.Tag{}, hit.Tags...)
 		}
 	}

@@ -31,7 +31,7 @@ var planted = "ghp" + "_" + strings.Repeat("Zq7Xw9Kp1", 4)
 
 func (archive) Search(_ context.Context, p capabilities.SearchParams) (providers.SearchPage, error) {
 	page := func(path string) providers.SearchPage {
-		hits := []capabilities.Hit{{Line: 1, Text: p.Query + " " + planted}}
+		hits := []capabilities.Hit{{Line: 1, Text: p.Query + " " + planted, Context: "Use " + planted}}
 		return providers.SearchPage{Result: capabilities.SearchResult{Groups: []capabilities.Group{{Path: path, Hits: hits}}}}
 	}
 	first := page("first")
@@ -48,7 +48,7 @@ func TestAnySourceCanSearchAndIsPagedAndMasked(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		line := page.Groups[0].Hits[0].Text
+		line := page.Groups[0].Hits[0].Text + "\n" + page.Groups[0].Hits[0].Context
 		if !strings.HasPrefix(line, "needle ") || strings.Contains(line, planted) || page.Mode != capabilities.ModeQ || page.Freshness.State != capabilities.Fresh {
 			t.Errorf("got %+v", page)
 		}
