@@ -15,12 +15,14 @@ import (
 
 // Complete implements [capabilities.Service].
 func (s *Service) Complete(ctx context.Context, p capabilities.CompleteParams) (capabilities.CompleteResult, error) {
+	// Long texts are cut first, so that neither the fingerprints nor the sources read them whole.
+	p.Context, p.Conversation = relevance.Shorten(p.Context), relevance.Shorten(p.Conversation)
+	l := listOf(&p, &p.Paging, &p.Common, 50)
+	// The draft may change between two pages, so it is no part of the list's fingerprint.
 	if p.Context == "" && p.Session != "" {
 		p.Context = s.config.Host.drafts.get(p.Session)
 	}
-	p.Context, p.Conversation = relevance.Shorten(p.Context), relevance.Shorten(p.Conversation)
 	c := call{params: p, common: p.Common, from: p.From, within: p.Within, restsOn: s.completionBasis(p), changes: true}
-	l := listOf(&p, &p.Paging, &p.Common, 50)
 	return read(ctx, s, c, func(ctx context.Context, r *request) (capabilities.CompleteResult, error) {
 		result, cursor, err := turnPage(ctx, s, r, l, func(ctx context.Context, limit int) (aggregate.Page[capabilities.CompleteResult], error) {
 			query := providers.Query{

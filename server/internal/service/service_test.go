@@ -241,3 +241,18 @@ func TestMergedCallersCancelAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestACursorOutlivesAChangeOfTheDraft(t *testing.T) {
+	s := open(t, workspace(t))
+	params := capabilities.CompleteParams{Query: "item", Session: "one", Paging: capabilities.Paging{Limit: new(1)}}
+	for _, text := range []string{"Fix", "Fix the"} {
+		if _, err := s.Draft(t.Context(), capabilities.DraftParams{Session: "one", Text: text}); err != nil {
+			t.Fatal(err)
+		}
+		page, err := s.Complete(t.Context(), params)
+		if err != nil || page.Cursor == "" {
+			t.Fatalf("with the draft %q: got %+v, %v", text, page, err)
+		}
+		params.After = page.Cursor
+	}
+}
