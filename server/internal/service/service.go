@@ -120,8 +120,9 @@ func (s *Service) Close() error {
 	for _, server := range s.servers {
 		errs = append(errs, server.Close())
 	}
-	s.cursors.Clear()
+	// A read that is still under way may yet keep a cursor.
 	s.flights.Wait()
+	s.cursors.Clear()
 	return errors.Join(errs...)
 }
 

@@ -3,11 +3,14 @@ package service
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mentionls/mentionls/capabilities"
+	"github.com/mentionls/mentionls/internal/waittest"
 	"github.com/mentionls/mentionls/internal/workspace/viewtest"
 	"github.com/mentionls/mentionls/providers"
 )
@@ -94,4 +97,43 @@ func TestAFailureOnALaterPageOfChildrenIsReported(t *testing.T) {
 			t.Errorf("%+v gave %+v, %v", params, got, err)
 		}
 	}
+}
+
+// slowArchive is a source whose search goes on after it is cancelled.
+type slowArchive struct {
+	archive
+	search func() providers.SearchPage
+}
+
+func (a slowArchive) Search(context.Context, capabilities.SearchParams) (providers.SearchPage, error) {
+	return a.search(), nil
+}
+
+func TestAReadThatEndsDuringCloseLeavesNoCursor(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	released := make(chan struct{})
+	s := open(t, viewtest.Write(t, t.TempDir(), nil), slowArchive{search: func() providers.SearchPage {
+		cancel()
+		time.Sleep(100 * time.Millisecond) // Close starts meanwhile.
+		rest := &providers.SearchPage{}
+		runtime.AddCleanup(rest, func(done chan struct{}) { close(done) }, released)
+		return providers.SearchPage{Next: func(context.Context, int) (providers.SearchPage, error) { return *rest, nil }}
+	}})
+	params := capabilities.SearchParams{Common: capabilities.Common{Wait: new(false)}, Query: "needle", Source: "archive"}
+	if _, err := s.Search(ctx, params); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	if err := s.Close(); err != nil {
+		t.Fatal(err)
+	}
+	waittest.Until(t, "the rest of the list to be freed", func() bool {
+		runtime.GC()
+		select {
+		case <-released:
+			return true
+		default:
+			return false
+		}
+	})
 }
