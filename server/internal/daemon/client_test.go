@@ -163,6 +163,19 @@ func TestChangesOutliveACrash(t *testing.T) {
 	}
 }
 
+func TestOrderlyStopsDoNotUseUpTheRestarts(t *testing.T) {
+	f, changes := newFixture(t), make(chan capabilities.IndexChange, 8)
+	s := f.open(changes)
+	waittest.Receive(t, changes) // Each daemon starts by telling of the root.
+	for range maxRestarts {
+		must(t, Stop(t.Context(), f.places))
+		f.holder(s)
+		waittest.Receive(t, changes)
+	}
+	f.kill(f.holder(s))
+	waittest.Receive(t, changes)
+}
+
 func TestAStopIsToldFromACrash(t *testing.T) {
 	f := newFixture(t)
 	s := f.open(nil)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"sync"
+	"sync/atomic"
 
 	"go.uber.org/zap"
 	"golang.org/x/sync/semaphore"
@@ -33,11 +34,12 @@ type remote struct {
 	lifetime context.Context
 	end      context.CancelFunc
 	work     sync.WaitGroup
+	// crashes counts the daemons that died while the session was watching them.
+	crashes atomic.Int32
 
 	// lock guards the fields below it. It is a semaphore so that a request can give up waiting.
-	lock     *semaphore.Weighted
-	peer     *transport.Client
-	restarts int
+	lock *semaphore.Weighted
+	peer *transport.Client
 	// supervised is the connection whose end is being waited for.
 	supervised *transport.Client
 	// watches holds the params of each mention/watch, to send to the next daemon.
@@ -143,14 +145,13 @@ func (r *remote) reconnect(ctx context.Context) (*transport.Client, error) {
 // wait for its next request to replace a daemon that crashed.
 func (r *remote) adopt(peer *transport.Client) {
 	r.peer = peer
-	if !r.params.Watch && len(r.watches) == 0 || r.supervised == peer || r.restarts == maxRestarts {
+	if !r.params.Watch && len(r.watches) == 0 || r.supervised == peer {
 		return
 	}
 	r.supervised = peer
-	r.restarts++
 	r.work.Go(func() {
 		<-peer.Done()
-		if !r.client.stopped() {
+		if !r.client.stopped() && r.crashes.Add(1) <= maxRestarts {
 			_, _ = r.connection(r.lifetime, peer) // The next request reports a failure.
 		}
 	})
