@@ -44,16 +44,16 @@ func (s *Server) keepDraft(params []byte) (draft, error) {
 	return kept, nil
 }
 
-// keepText writes a text to a file, or for nil reads it.
+// keepText writes a text to a file that does not hold it yet, or for nil reads the file.
 func keepText(file string, text *string) (*string, error) {
-	var err error
+	stored, err := os.ReadFile(file)
 	switch {
 	case text == nil:
-		var content []byte
-		content, err = os.ReadFile(file)
-		text = new(string(content))
+		text = new(string(stored))
 	case *text == "":
 		err = os.Remove(file)
+	case err == nil && *text == string(stored):
+		// The page sends its scope with every change of the text.
 	default:
 		if err := home.MakePrivate(filepath.Dir(file)); err != nil {
 			return nil, err
