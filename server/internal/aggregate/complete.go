@@ -110,7 +110,7 @@ func merge(ctx context.Context, feeds []feed, freshness capabilities.Freshness, 
 		if state := a.page.Freshness.State; state != "" && state != capabilities.Fresh {
 			result.Freshness = a.page.Freshness
 		}
-		result.Errors = append(result.Errors, Lacking(f.id, a.page)...)
+		result.Errors = append(result.Errors, PartialFailure(f.id, a.page)...)
 		switch code := capabilities.CodeOf(a.err); {
 		case a.err == nil:
 		case code == "" || code == capabilities.SourceFailed:
@@ -133,8 +133,8 @@ func merge(ctx context.Context, feeds []feed, freshness capabilities.Freshness, 
 	return page, nil
 }
 
-// Lacking returns the error of a page for which a part of its source did not answer, or none.
-func Lacking(source string, page providers.Page) []capabilities.SourceError {
+// PartialFailure returns the error of a page for which a part of its source did not answer, or none.
+func PartialFailure(source string, page providers.Page) []capabilities.SourceError {
 	if page.Failure == nil {
 		return nil
 	}

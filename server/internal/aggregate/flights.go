@@ -75,7 +75,8 @@ func (fs *Flights) forget(key any, f *flight) {
 func (fs *Flights) leave(key any, f *flight) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
-	if f.callers--; f.callers == 0 {
+	f.callers--
+	if f.callers == 0 {
 		f.cancel()
 		if fs.flying[key] == f {
 			delete(fs.flying, key)

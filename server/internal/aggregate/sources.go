@@ -35,9 +35,10 @@ func Check(infos []capabilities.SourceInfo) error {
 
 // ByID returns the source with an id.
 func (s Sources) ByID(id string) (providers.Source, error) {
-	ids := make([]string, 0, len(s))
-	for _, source := range s {
-		if ids = append(ids, source.Info().ID); ids[len(ids)-1] == id {
+	ids := make([]string, len(s))
+	for i, source := range s {
+		ids[i] = source.Info().ID
+		if ids[i] == id {
 			return source, nil
 		}
 	}

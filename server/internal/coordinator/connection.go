@@ -46,7 +46,7 @@ func (c *Coordinator) Open(_ context.Context, options session.Options) (session.
 		user := config.User(c.config.Places.Config, service.BuiltInNames()...)
 		user.Reload()
 		settings := service.Config{
-			Options: options, Lease: conn.named, Host: c.host, Servers: user.Settings().Servers,
+			Options: options, Lease: conn.leaseFolder, Host: c.host, Servers: user.Settings().Servers,
 			SpoolDir: c.config.Places.Spool, Extra: c.config.Sources, Version: c.config.Version, Log: c.config.Log,
 		}
 		for _, r := range roots {
@@ -76,7 +76,7 @@ func (c *connection) openRoots(paths []string) ([]root, error) {
 			continue
 		}
 		opened[resolved] = true
-		r, err := c.root(filepath.Clean(path), key{root: resolved})
+		r, err := c.lease(filepath.Clean(path), key{root: resolved})
 		if err == nil {
 			_, err = r.Current()
 		}
@@ -88,8 +88,8 @@ func (c *connection) openRoots(paths []string) ([]root, error) {
 	return roots, nil
 }
 
-// named leases a folder that the user's config names.
-func (c *connection) named(path string) (service.Root, error) {
+// leaseFolder leases a folder that the user's config names.
+func (c *connection) leaseFolder(path string) (service.Root, error) {
 	if below, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
 		path = filepath.Join(c.caller.Home(), below)
 	}
@@ -97,10 +97,11 @@ func (c *connection) named(path string) (service.Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.root(resolved, key{root: resolved})
+	return c.lease(resolved, key{root: resolved})
 }
 
-func (c *connection) root(path string, k key) (root, error) {
+// lease returns the root for a workspace, which the connection then holds until it closes.
+func (c *connection) lease(path string, k key) (root, error) {
 	k.home, k.variant = c.caller.Home(), c.caller.Key(k.root)
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -152,6 +153,7 @@ func (c *connection) notify(roots []root, onChange func(capabilities.IndexChange
 	}
 }
 
+// arrives waits for a value, and reports whether one came before done was closed.
 func arrives[T any](wanted <-chan T, done <-chan struct{}) bool {
 	select {
 	case <-wanted:
@@ -202,7 +204,7 @@ func (r root) Current() (service.Current, error) {
 	}
 }
 
-// Checkout's workspace obeys the root's config as well as its own, which the agent in it can edit.
+// Checkout leases another work tree. It obeys this root's config as well as its own, which an agent that works there can edit.
 func (r root) Checkout(path string) (service.Root, error) {
-	return r.connection.root(path, key{root: path, base: r.entry.key.root})
+	return r.connection.lease(path, key{root: path, base: r.entry.key.root})
 }

@@ -53,7 +53,7 @@ type Coordinator struct {
 	mu      sync.Mutex
 	entries map[key]*entry // guarded by mu, as are closed and each entry's leases and lingering
 	closed  bool
-	// disposing holds, for a workspace on its way out, what is closed when its cache is free again.
+	// disposing has a channel for each workspace that is being disposed of. It is closed when the workspace's cache is free again.
 	disposing map[key]chan struct{}
 	disposals sync.WaitGroup
 }
@@ -118,7 +118,8 @@ func (c *Coordinator) lease(k key, caller index.Caller) (*entry, error) {
 		e = newEntry(c, k, caller, c.disposing[k])
 		c.entries[k] = e
 	}
-	if e.leases++; e.lingering != nil {
+	e.leases++
+	if e.lingering != nil {
 		e.lingering.Stop()
 		e.lingering = nil
 	}
@@ -128,7 +129,8 @@ func (c *Coordinator) lease(k key, caller index.Caller) (*entry, error) {
 func (c *Coordinator) release(e *entry) error {
 	c.mu.Lock()
 	dispose := func() error { return nil }
-	if e.leases--; e.leases == 0 && c.entries[e.key] == e {
+	e.leases--
+	if e.leases == 0 && c.entries[e.key] == e {
 		if c.config.Linger == 0 {
 			dispose = c.remove(e)
 		} else {
@@ -139,12 +141,12 @@ func (c *Coordinator) release(e *entry) error {
 	return dispose()
 }
 
-// unloadIdle ends at once the lingering of the workspaces whose roots a test accepts, except one.
-func (c *Coordinator) unloadIdle(of func(root string) bool, except *entry) {
+// unloadIdle has the workspaces with a matching root and no lease unloaded now, except one.
+func (c *Coordinator) unloadIdle(matches func(root string) bool, except *entry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, e := range c.entries {
-		if e != except && e.lingering != nil && of(e.key.root) {
+		if e != except && e.lingering != nil && matches(e.key.root) {
 			e.lingering.Reset(0)
 		}
 	}

@@ -64,7 +64,8 @@ func start(ctx context.Context, executable string, at places.Places) error {
 	go func() { _ = cmd.Wait() }()
 
 	defer context.AfterFunc(ctx, func() { ready.Close() })()
-	switch _, err = ready.Read(make([]byte, 1)); {
+	_, err = ready.Read(make([]byte, 1))
+	switch {
 	case errors.Is(err, io.EOF):
 		return errors.New("it ended before it listened")
 	case err != nil:

@@ -41,7 +41,7 @@ func (r *remote) Watch(ctx context.Context, params capabilities.WatchParams, onC
 
 // watchAgain asks a new daemon for what the last one watched. Changes were missed in between, so it reports an overflow.
 func (r *remote) watchAgain(ctx context.Context, peer *transport.Client) {
-	// The listener is already set, so this remote's own is not used.
+	// The peer's notifications already go to r.files, whose callback must stay. So Watch gets a listener that is thrown away.
 	direct := transport.Remote(peer, &session.FileListener{})
 	for _, params := range r.watches {
 		if _, err := direct.Watch(ctx, params, nil); err != nil {
@@ -52,7 +52,8 @@ func (r *remote) watchAgain(ctx context.Context, peer *transport.Client) {
 		for i, root := range status.Roots {
 			missed := capabilities.FileChanges{Root: root.Root, Changes: []capabilities.FileChange{}, Overflow: true}
 			r.files.Tell(missed)
-			if missed.Scope = params.Scope; i == 0 && params.Scope != "" {
+			if i == 0 && params.Scope != "" {
+				missed.Scope = params.Scope
 				r.files.Tell(missed)
 			}
 		}

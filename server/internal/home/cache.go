@@ -36,7 +36,7 @@ const (
 //	KEY/root    the root's path; its modification time is the last use
 //	KEY/index/  the borrower's files
 //
-// It is a folder of caches. Several processes may use it at once.
+// Several processes may use it at once.
 type Caches struct {
 	dir    string
 	log    *zap.Logger
@@ -90,7 +90,8 @@ func (s *Caches) Existing(roots []string) (dirs []string) {
 			continue
 		}
 		dir := filepath.Join(e.folder, indexName)
-		if sizes[dir] = sizeOf(dir, map[fileKey]bool{}); sizes[dir] > 0 {
+		sizes[dir] = sizeOf(dir, map[fileKey]bool{})
+		if sizes[dir] > 0 {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -98,15 +99,15 @@ func (s *Caches) Existing(roots []string) (dirs []string) {
 	return dirs
 }
 
-// Discard has the folders of the roots that a test accepts removed, except the one that was lent as dir.
+// Discard has the folders of the matching roots removed, except the one that was lent as dir.
 // It does not wait. A folder that is in use goes when it is released.
-func (s *Caches) Discard(of func(root string) bool, dir string) {
+func (s *Caches) Discard(matches func(root string) bool, dir string) {
 	for _, e := range s.list() {
-		mark := filepath.Join(e.folder, discardedName)
+		marker := filepath.Join(e.folder, discardedName)
 		if e.folder == filepath.Dir(dir) {
-			_ = os.Remove(mark) // Most have none.
-		} else if of(e.root) {
-			_ = os.WriteFile(mark, nil, 0o600) // This fails if the folder has just been removed.
+			_ = os.Remove(marker) // Most have none.
+		} else if matches(e.root) {
+			_ = os.WriteFile(marker, nil, 0o600) // This fails if the folder has just been removed.
 		}
 	}
 	s.sweepSoon()
@@ -130,5 +131,5 @@ func (s *Caches) borrow(folder string) (Lock, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), removalWait)
 	defer cancel()
-	return LockShared(ctx, folder+lockSuffix)
+	return lockShared(ctx, folder+lockSuffix)
 }

@@ -20,8 +20,8 @@ var ErrLockHeld = errors.New("the lock is held")
 // remove. What the file contains never matters, and a lock ends with its process.
 type Lock struct{ file *flock.Flock }
 
-// LockShared waits until no one holds path exclusively, or until ctx ends.
-func LockShared(ctx context.Context, path string) (Lock, error) {
+// lockShared waits until no one holds path exclusively, or until ctx ends.
+func lockShared(ctx context.Context, path string) (Lock, error) {
 	return wait(ctx, path, (*flock.Flock).TryRLock)
 }
 

@@ -15,7 +15,7 @@ func TestSharedHoldersKeepOutAnExclusiveOne(t *testing.T) {
 	ended, end := context.WithCancel(t.Context())
 	end()
 	for range 2 {
-		lock, err := LockShared(ended, path)
+		lock, err := lockShared(ended, path)
 		if err != nil {
 			t.Fatal(err)
 		}

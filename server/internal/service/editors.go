@@ -24,7 +24,8 @@ func (s *Service) Share(_ context.Context, p capabilities.ShareParams) (capabili
 		roots[i] = disk.RealPathAsFarAsExists(lease.Path())
 	}
 	absolute := func(path string) string {
-		if path = view.Slashed(path); path == "" || filepath.IsAbs(path) {
+		path = view.Slashed(path)
+		if path == "" || filepath.IsAbs(path) {
 			return path
 		}
 		return filepath.ToSlash(filepath.Join(roots[0], path))

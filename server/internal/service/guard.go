@@ -20,10 +20,11 @@ type target struct {
 	spelled string
 }
 
-func (t target) abs() string { return t.Root.Disk.Abs(t.Path) }
+// realPath is the target's path on disk. Abs differs from it where the client named the root through a symlink.
+func (t target) realPath() string { return t.Root.Disk.Abs(t.Path) }
 
 // holds reports whether the absolute path is the target, or below it.
-func (t target) holds(abs string) bool { return isWithin(t.abs(), abs) }
+func (t target) holds(abs string) bool { return isWithin(t.realPath(), abs) }
 
 // isWithin ignores letter case, as some file systems do. Where they do not, it only refuses a little more.
 func isWithin(folder, abs string) bool {
@@ -55,7 +56,7 @@ func (h *Host) locate(v *view.View, parameter, given string) (target, error) {
 	}
 	for _, private := range h.private {
 		private = disk.RealPathAsFarAsExists(private)
-		if t.holds(private) || isWithin(private, t.abs()) {
+		if t.holds(private) || isWithin(private, t.realPath()) {
 			return target{}, capabilities.Errorf(capabilities.Restricted, "%q is or holds the settings or data of mentionls itself, which it does not change", t.spelled)
 		}
 	}

@@ -50,7 +50,7 @@ func (s *Service) Expand(ctx context.Context, p capabilities.ExpandParams) (capa
 	})
 }
 
-// Prepare implements [capabilities.Service]. It always waits, and never shares an answer.
+// Prepare implements [capabilities.Service]. It always waits, and is never merged with another read.
 func (s *Service) Prepare(ctx context.Context, p capabilities.PrepareParams) (capabilities.PrepareResult, error) {
 	p.Wait = new(true)
 	r, err := s.begin(ctx, call{params: p, common: p.Common, from: p.From})

@@ -76,7 +76,7 @@ type childrenPage = aggregate.Page[capabilities.ChildrenResult]
 
 // itemPage turns a source's page into a page of the protocol.
 func itemPage(source string, from providers.Page) childrenPage {
-	page := childrenPage{Result: capabilities.ChildrenResult{Items: from.Items, Total: from.Total, Errors: aggregate.Lacking(source, from)}}
+	page := childrenPage{Result: capabilities.ChildrenResult{Items: from.Items, Total: from.Total, Errors: aggregate.PartialFailure(source, from)}}
 	if from.Items == nil {
 		page.Result.Items = []capabilities.Item{}
 	}

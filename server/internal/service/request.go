@@ -23,7 +23,7 @@ type request struct {
 	sources aggregate.Sources
 	// currents holds the settings of each of the view's roots, in the same order.
 	currents []Current
-	// fellBack says that a scope was given, and names no worktree.
+	// fellBack says that a scope was given, and names no other worktree than the root.
 	fellBack bool
 }
 
@@ -126,7 +126,8 @@ func (r *request) enterScope(ctx context.Context, root Root, common capabilities
 	if err == nil && !ok && common.StrictScope {
 		return capabilities.Errorf(capabilities.NotFound, "the scope %.200q is not the branch or the path of a worktree", common.Scope)
 	}
-	if r.fellBack = !ok || path == base.Root(); err != nil || r.fellBack {
+	r.fellBack = !ok || path == base.Root()
+	if err != nil || r.fellBack {
 		return err
 	}
 	checkout, err := root.Checkout(path)

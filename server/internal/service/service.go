@@ -4,7 +4,7 @@
 // Each method describes itself as a call, and read takes it from there: it checks the
 // parameters, takes a snapshot of each root, and gives the method a request with the view and
 // the sources. sources.go lists the built-in sources, paging.go turns pages into cursors,
-// and share.go merges identical reads. A method that changes files goes through write, in
+// and merge.go merges identical reads. A method that changes files goes through write, in
 // change.go, and guard.go has the rules for what may be changed.
 package service
 

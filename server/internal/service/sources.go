@@ -106,7 +106,7 @@ func (s *Service) isOutside(id string) bool {
 	return slices.ContainsFunc(s.outside, func(source providers.Source) bool { return source.Info().ID == id })
 }
 
-// isForeign reports whether a source's text does not come through a door of ours.
+// isForeign reports whether a source's text bypasses package disk, which restricts and masks that of the others.
 func (s *Service) isForeign(id string) bool {
 	settings := s.config.Servers[id]
 	return s.isOutside(id) && settings.Path == "" && settings.Zoekt == nil

@@ -40,13 +40,15 @@ func (s *Service) Delete(ctx context.Context, p capabilities.DeleteParams) (resu
 	return result, err
 }
 
+// holdsRestricted reports whether an entry is or holds a restricted file. One that cannot be walked counts as doing so.
 func holdsRestricted(t target, entry *fileops.Entry) bool {
-	return nil != entry.Walk(func(below string, info fs.FileInfo) error {
+	err := entry.Walk(func(below string, info fs.FileInfo) error {
 		if !info.IsDir() && t.Root.Disk.Restricted(t.Path+below) {
 			return fs.SkipAll
 		}
 		return nil
 	})
+	return err != nil
 }
 
 // Restore implements [capabilities.Service].
@@ -81,7 +83,7 @@ func (h *Host) restoreTarget(v *view.View, undo string) (target, error) {
 			return target{}, err
 		}
 		// At another path, or without the rules that it was deleted under, restricted content could become readable.
-		if t.abs() != root.Disk.Abs(record.Path) {
+		if t.realPath() != root.Disk.Abs(record.Path) {
 			return target{}, capabilities.Errorf(capabilities.InvalidParams, "a folder above %q is now a symlink; the entry is at %s", record.Path, h.trash.Path(undo))
 		}
 		for _, file := range record.Rules {

@@ -24,7 +24,7 @@ func Dispatch(ctx context.Context, service capabilities.Service, request *Reques
 	case !method.Writes:
 		request.Release()
 	}
-	if method.Name == WatchMethod {
+	if method.Name == watchMethod {
 		return method.Call(ctx, notifying{service, request.server}, request.Params)
 	}
 	if forwarder, ok := service.(session.Forwarder); ok {
@@ -34,8 +34,8 @@ func Dispatch(ctx context.Context, service capabilities.Service, request *Reques
 	return method.Call(ctx, service, request.Params)
 }
 
-// WatchMethod is the request after which a connection gets [capabilities.DidChangeFiles].
-const WatchMethod = "mention/watch"
+// watchMethod is the request after which a connection gets [capabilities.DidChangeFiles].
+const watchMethod = "mention/watch"
 
 // notifying is a service whose watch sends notifications to the client of a server.
 type notifying struct {

@@ -78,7 +78,8 @@ func (r *FrameReader) line() ([]byte, error) {
 	}
 	for errors.Is(err, bufio.ErrBufferFull) {
 		var more []byte
-		if more, err = r.in.ReadSlice('\n'); len(line) <= r.limit+len("\r") {
+		more, err = r.in.ReadSlice('\n')
+		if len(line) <= r.limit+len("\r") {
 			line = append(line, more...)
 		}
 	}

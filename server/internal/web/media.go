@@ -122,7 +122,8 @@ func readText(ctx context.Context, service capabilities.Service, file capabiliti
 			return nil, errChanged
 		}
 		text = append(text, window.Content...)
-		if file.Offset = window.Offset + window.Bytes; file.Offset >= window.Size || window.Bytes == 0 {
+		file.Offset = window.Offset + window.Bytes
+		if file.Offset >= window.Size || window.Bytes == 0 {
 			return bytes.NewReader(text), nil
 		}
 	}

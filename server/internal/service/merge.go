@@ -9,9 +9,9 @@ import (
 	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
 
-// share answers a read together with any identical one that is under way over the same
+// mergeRead answers a read together with any identical one that is under way over the same
 // snapshots. A method that writes calls s.flights.Detach, so that no later read joins an earlier one.
-func share[R any](ctx context.Context, s *Service, r *request, params any, answer func(context.Context, *request) (R, error)) (R, error) {
+func mergeRead[R any](ctx context.Context, s *Service, r *request, params any, answer func(context.Context, *request) (R, error)) (R, error) {
 	if r.view.Wait && s.looksAtDisk(params) {
 		return answer(ctx, r)
 	}

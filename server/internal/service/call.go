@@ -23,17 +23,17 @@ type call struct {
 type basis int
 
 const (
-	// paths is the paths of the files.
+	// paths is for an answer that needs only the paths that are indexed so far.
 	paths basis = iota
-	// allPaths is the paths too, where one that the first walk has not reached would pass for missing.
+	// allPaths waits for the first walk, because a path that it has not reached would pass for missing.
 	allPaths
-	// firstKey is the paths too, for somebody who may be typing the name of a file that is a moment old.
+	// firstKey is for the first key of a mention, which may name a file that is a moment old.
 	firstKey
-	// nextKey is like firstKey, for a key that follows another. The look at every folder that the first key had still serves.
+	// nextKey is for a key that follows another. Without file events, the folders were compared at the first key, and are not again.
 	nextKey
-	// listing is like firstKey, but takes no more than a folder's entries, which the disk can give before the first walk has ended.
+	// listing is like firstKey, but needs only one folder's entries, which the disk can give before the first walk has ended.
 	listing
-	// content is what the files hold.
+	// content is for an answer that needs what the files hold.
 	content
 )
 
@@ -60,6 +60,6 @@ func read[R any](ctx context.Context, s *Service, c call, answer func(context.Co
 	if err != nil {
 		return *new(R), err
 	}
-	result, err := share(ctx, s, r, c.params, answer)
+	result, err := mergeRead(ctx, s, r, c.params, answer)
 	return result, aggregate.Coded(err)
 }
