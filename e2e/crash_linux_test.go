@@ -112,7 +112,8 @@ func damage(t *testing.T, file string, spoil func([]byte) []byte) {
 	t.Helper()
 	content, err := os.ReadFile(file)
 	must(t, err)
-	if content = spoil(content); content == nil {
+	content = spoil(content)
+	if content == nil {
 		must(t, os.Remove(file))
 	} else {
 		must(t, os.WriteFile(file, content, 0o600))
@@ -215,7 +216,8 @@ func TestAFullDiskIsDoneWithout(t *testing.T) {
 			c.expectAnswers(7)
 			acknowledged := []string{"docs/guide.md"}
 			for i := 0; c.call("record", recordOf(i))["error"] == nil; i++ {
-				if acknowledged = append(acknowledged, sourcePath(i)); len(acknowledged) == 1000 {
+				acknowledged = append(acknowledged, sourcePath(i))
+				if len(acknowledged) == 1000 {
 					t.Fatal("the disk never filled")
 				}
 			}

@@ -28,7 +28,8 @@ func (c *client) awaitFramed(wanted func(message string) bool) {
 		must(c.t, err)
 		body := make([]byte, size)
 		_, err = io.ReadFull(c.lines, body)
-		if must(c.t, err); json.Valid(body) && wanted(string(body)) {
+		must(c.t, err)
+		if json.Valid(body) && wanted(string(body)) {
 			return
 		}
 	}

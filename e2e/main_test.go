@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var program = sync.OnceValues(func() (string, error) {
+var buildProgram = sync.OnceValue(func() error {
 	// The go command reuses a test's result until a file that the test looked at changes.
 	err := filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
 		switch {
@@ -42,13 +42,13 @@ var program = sync.OnceValues(func() (string, error) {
 		return err
 	})
 	if err != nil {
-		return "", err
+		return err
 	}
 	binary := filepath.Join(binDir, "mentionls")
 	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", binary, "..").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("go build: %w\n%s", err, output)
+		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	return binary, nil
+	return nil
 })
 
 func must(t *testing.T, err error) {

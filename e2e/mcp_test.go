@@ -107,7 +107,8 @@ func TestMCPReadsALongFileInParts(t *testing.T) {
 	for from := `"startLine": 1`; from != ""; parts++ {
 		out := call("read", `{"path": "long.txt", `+from+`}`)["out"].(map[string]any)
 		joined.WriteString(out["content"].(string))
-		if from = ""; out["next"] != nil {
+		from = ""
+		if out["next"] != nil {
 			from = fmt.Sprintf(`"offset": %.0f`, out["next"])
 		}
 	}

@@ -173,8 +173,7 @@ func (w *plantedWorkspace) askThePastAndTheEditor(server *client) {
 func (w *plantedWorkspace) askEveryTool() {
 	ctx, cancel := context.WithTimeout(w.t.Context(), timeout)
 	defer cancel()
-	agent, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(ctx, &mcp.CommandTransport{Command: w.command(ctx, "exec mentionls mcp --root .")}, nil)
-	must(w.t, err)
+	agent := w.mcpPeer("--root .")
 	defer agent.Close()
 	tools, err := agent.ListTools(ctx, nil)
 	must(w.t, err)

@@ -65,7 +65,8 @@ func (s served) get(path string, headers ...string) (status int, header http.Hea
 	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, s.address+path, nil)
 	must(s.t, err)
 	for pair := range slices.Chunk(headers, 2) {
-		if request.Header.Set(pair[0], pair[1]); pair[0] == "Host" {
+		request.Header.Set(pair[0], pair[1])
+		if pair[0] == "Host" {
 			request.Host = pair[1]
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -68,6 +69,7 @@ func TestAnInterruptEndsACommandThatAwaitsInput(t *testing.T) {
 	_, err := c.in.Write([]byte(strings.Repeat("a", 2<<20)))
 	must(t, err)
 	must(t, c.cmd.Process.Signal(os.Interrupt))
+	defer time.AfterFunc(timeout, func() { _ = c.cmd.Process.Kill() }).Stop()
 	if err := c.cmd.Wait(); c.cmd.ProcessState.ExitCode() != 130 {
 		t.Errorf("it ended with %v", err)
 	}

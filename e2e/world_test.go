@@ -19,8 +19,7 @@ const timeout = 90 * time.Second
 
 // world is a user's machine in miniature: a workspace, a home, and the program on the PATH.
 type world struct {
-	t      *testing.T
-	binary string
+	t *testing.T
 	// parent holds root, the workspace, and home, the MENTIONLS_HOME.
 	parent, root, home string
 	env                []string
@@ -28,14 +27,13 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	t.Helper()
-	binary, err := program()
-	must(t, err)
+	must(t, buildProgram())
 	// Not t.TempDir: the test's name in the path would be text for queries to match.
 	parent, err := os.MkdirTemp("", "case")
 	must(t, err)
 	parent, err = filepath.EvalSymlinks(parent)
 	must(t, err)
-	w := &world{t: t, binary: binary, parent: parent, root: parent + "/ws", home: parent + "/home/mentionls"}
+	w := &world{t: t, parent: parent, root: parent + "/ws", home: parent + "/home/mentionls"}
 	must(t, errors.Join(os.Mkdir(w.root, 0o755), os.Mkdir(parent+"/home", 0o755)))
 	w.env = []string{
 		"PATH=" + binDir + ":" + os.Getenv("PATH"), "LANG=C.UTF-8", "HOME=" + parent + "/home", "MENTIONLS_HOME=" + w.home,
@@ -79,8 +77,8 @@ func (w *world) write(name, content string) {
 }
 
 // command prepares a bash script to run in the workspace, or above it while that is gone.
-func (w *world) command(ctx context.Context, script string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "bash", append([]string{"-c", script, "bash"}, args...)...)
+func (w *world) command(ctx context.Context, script string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "bash", "-c", script)
 	cmd.Dir, cmd.Env = w.root, w.env
 	if _, err := os.Stat(w.root); err != nil {
 		cmd.Dir = w.parent

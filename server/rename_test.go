@@ -90,14 +90,16 @@ func TestARenameKeepsEveryReferenceAndEveryOtherByte(t *testing.T) {
 		must(t, err)
 		defer service.Close()
 		result, err := service.Move(ctx, capabilities.MoveParams{Path: move[0], To: move[1]})
-		if must(t, err); result.Problems != nil {
+		must(t, err)
+		if result.Problems != nil {
 			t.Fatalf("skipped %v", result.Problems)
 		}
 
 		file := moved.After(filepath.Join(root, name))
 		raw, err = os.ReadFile(file)
 		after := charset.Decode(raw, set)
-		if must(t, err); after.Charset != set || after.BOM != stored.BOM || !regexp.MustCompile(pattern+"$").Match(after.UTF8) {
+		must(t, err)
+		if after.Charset != set || after.BOM != stored.BOM || !regexp.MustCompile(pattern+"$").Match(after.UTF8) {
 			t.Fatalf("%q became %q", text, after.UTF8)
 		}
 		byPlace := map[int]string{}

@@ -104,7 +104,8 @@ func TestAMoveAndItsReverseRestoreEveryByte(t *testing.T) {
 		defer service.Close()
 		move := func(from, to string) {
 			result, err := service.Move(context.Background(), capabilities.MoveParams{Path: from, To: to})
-			if must(err); result.Problems != nil {
+			must(err)
+			if result.Problems != nil {
 				t.Fatalf("moving %s to %s: %v", from, to, result.Problems)
 			}
 			rewritten += len(result.Rewritten)

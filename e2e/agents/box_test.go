@@ -138,8 +138,11 @@ func TestTheBoxShowsAReceiptAndKeepsSecrets(t *testing.T) {
 		got := w.enter("Fix @src/deploy.py now")
 		if w.is(plainClaude, gemini) {
 			w.awaitWords("sends secrets unmasked in src/deploy.py")
-		} else if w.awaitWords("masked secrets in src/deploy.py"); strings.Contains(got, token) {
-			t.Error("the token was not masked")
+		} else {
+			w.awaitWords("masked secrets in src/deploy.py")
+			if strings.Contains(got, token) {
+				t.Error("the token was not masked")
+			}
 		}
 		if count := strings.Count(strings.Join(w.markersIn(got), " "), "deploy"); count != 1 {
 			t.Errorf("the file with the token arrived %d times", count)

@@ -32,7 +32,8 @@ func (w *world) expectAttached(items []capabilities.Item, maxWarnings int) {
 	w.t.Helper()
 	var prompt, arriving []string
 	for _, item := range items {
-		if prompt = append(prompt, item.InsertText); item.Warning == "" {
+		prompt = append(prompt, item.InsertText)
+		if item.Warning == "" {
 			arriving = append(arriving, item.Path)
 		}
 	}
@@ -98,7 +99,8 @@ func TestImports(t *testing.T) {
 		w.write(file, "")
 		text, arriving := "", []string{"docs/inner/deep.md"}
 		for _, item := range w.items(object{"from": file, "dialect": "codex"}, names...) {
-			if text += item.InsertText + "\n\n"; item.Warning == "" {
+			text += item.InsertText + "\n\n"
+			if item.Warning == "" {
 				arriving = append(arriving, item.Path)
 			}
 		}

@@ -22,19 +22,13 @@ import (
 func TestMain(m *testing.M) {
 	switch args := strings.Join(os.Args[1:], " "); args {
 	case "rpc --root here":
-		_ = serve(transport.NewServer(os.Stdin, os.Stdout, transport.Options{Log: zap.NewNop()}), echo{})
+		_ = transport.ServeRPC(context.Background(), echo{}, os.Stdin, os.Stdout, zap.NewNop())
 	case "rpc --root gone":
 		fmt.Fprintln(os.Stderr, "gone is not a folder")
 		os.Exit(2)
 	default:
 		goleak.VerifyTestMain(m)
 	}
-}
-
-func serve(server *transport.Server, service capabilities.Service) error {
-	return server.Serve(context.Background(), func(ctx context.Context, request *transport.Request) (any, error) {
-		return transport.Dispatch(ctx, service, request)
-	})
 }
 
 type echo struct {
@@ -97,7 +91,7 @@ func TestCancellationReachesTheServer(t *testing.T) {
 	near, far := net.Pipe()
 	searching, served := make(chan string, 2), make(chan error)
 	go func() {
-		served <- serve(transport.NewServer(far, far, transport.Options{Log: zap.NewNop()}), echo{searching: searching})
+		served <- transport.ServeRPC(t.Context(), echo{searching: searching}, far, far, zap.NewNop())
 	}()
 	c := client.New(near)
 	ctx, cancel := context.WithCancel(t.Context())

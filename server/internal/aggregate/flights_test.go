@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -61,6 +62,48 @@ func TestAPanicIsAnErrorAndTheKeyServesAgain(t *testing.T) {
 		}
 		if got, err := Share(t.Context(), &flights, "key", func(context.Context) (int, error) { return 1, nil }); got != 1 || err != nil {
 			t.Errorf("got %d, %v", got, err)
+		}
+	})
+}
+
+func TestMergedCallersCancelAlone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var flights Flights
+		var runs atomic.Int32
+		release := make(chan struct{})
+		call := func(ctx context.Context) <-chan error {
+			done := make(chan error, 1)
+			go func() {
+				_, err := Share(ctx, &flights, "key", func(ctx context.Context) (int, error) {
+					runs.Add(1)
+					select {
+					case <-release:
+					case <-ctx.Done():
+					}
+					return 0, ctx.Err()
+				})
+				done <- err
+			}()
+			synctest.Wait()
+			return done
+		}
+		leaving, leave := context.WithCancel(t.Context())
+		first, second := call(leaving), call(t.Context())
+		leave()
+		if err := <-first; !errors.Is(err, context.Canceled) {
+			t.Errorf("the caller that left got %v", err)
+		}
+		release <- struct{}{}
+		if err := <-second; err != nil || runs.Load() != 1 {
+			t.Errorf("the caller that stayed got %v after %d runs", err, runs.Load())
+		}
+		// No result was kept, and work that its last caller leaves is cancelled.
+		leaving, leave = context.WithCancel(t.Context())
+		call(leaving)
+		leave()
+		flights.Wait()
+		if runs.Load() != 2 {
+			t.Errorf("%d runs", runs.Load())
 		}
 	})
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"go.uber.org/goleak"
-
 	"go.uber.org/zap"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -78,7 +77,8 @@ func TestTwoSpellingsLeaseOneWorkspace(t *testing.T) {
 	if _, err := first.Status(t.Context(), capabilities.StatusParams{}); err == nil {
 		t.Error("a closed session answered")
 	}
-	if must(t, second.Close()); c.Loaded() != 0 || cachesHeld(c) != 0 {
+	must(t, second.Close())
+	if c.Loaded() != 0 || cachesHeld(c) != 0 {
 		t.Errorf("%d loaded and %d caches held", c.Loaded(), cachesHeld(c))
 	}
 }
@@ -86,7 +86,8 @@ func TestTwoSpellingsLeaseOneWorkspace(t *testing.T) {
 func TestAWorkspaceLingersAndThenGoes(t *testing.T) {
 	for linger, stays := range map[time.Duration]bool{time.Hour: true, time.Millisecond: false} {
 		c := start(t, Config{Linger: linger})
-		if must(t, open(t, c, session.Options{Roots: []string{t.TempDir()}}).Close()); !stays {
+		must(t, open(t, c, session.Options{Roots: []string{t.TempDir()}}).Close())
+		if !stays {
 			waittest.Until(t, "the workspace is unloaded", func() bool { return c.Loaded() == 0 })
 		}
 		if (c.Loaded() == 1) != stays {
@@ -161,12 +162,13 @@ func TestOwnFilesInsideTheRootAreWithheld(t *testing.T) {
 func TestChangesAreAnnounced(t *testing.T) {
 	root, changes := t.TempDir(), make(chan capabilities.IndexChange, 100)
 	open(t, start(t, Config{}), session.Options{Roots: []string{root}, OnChange: func(change capabilities.IndexChange) { changes <- change }})
-	walked := <-changes
+	walked := waittest.Receive(t, changes)
 	for walked.Paths.State != capabilities.Fresh {
-		walked = <-changes
+		walked = waittest.Receive(t, changes)
 	}
 	write(t, root, "new.go", "")
-	for change := range changes {
+	for {
+		change := waittest.Receive(t, changes)
 		if change.Root != filepath.ToSlash(root) {
 			t.Errorf("a change to %q", change.Root)
 		}

@@ -136,11 +136,15 @@ func TestCancellationReachesTheDaemon(t *testing.T) {
 	s := f.open(changes)
 	waittest.Receive(t, changes) // A session starts by telling of its root.
 	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	failed := make(chan error, 1)
 	go func() {
-		waittest.Receive(t, changes)
-		cancel()
+		_, err := s.Complete(ctx, capabilities.CompleteParams{Query: "block"})
+		failed <- err
 	}()
-	if _, err := s.Complete(ctx, capabilities.CompleteParams{Query: "block"}); !errors.Is(err, context.Canceled) {
+	waittest.Receive(t, changes)
+	cancel()
+	if err := waittest.Receive(t, failed); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 	if change := waittest.Receive(t, changes); change.Root != "cancelled" {
@@ -200,7 +204,8 @@ func TestASessionMovesIntoItsProcessWhenNoDaemonCanFollow(t *testing.T) {
 	if f.holder(s) != os.Getpid() || f.holder(f.open(nil)) != os.Getpid() {
 		t.Error("the sessions are not served by this process")
 	}
-	if must(t, s.Close()); f.local.sessions.Load() != 1 {
+	must(t, s.Close())
+	if f.local.sessions.Load() != 1 {
 		t.Errorf("%d local sessions are open, want 1", f.local.sessions.Load())
 	}
 }

@@ -7,8 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mentionls/mentionls/internal/waittest"
 	"go.uber.org/zap"
+
+	"github.com/mentionls/mentionls/internal/waittest"
 )
 
 // checkedHost lets a test step through the daemon's upkeep, by answering each call of Loaded.
@@ -37,6 +38,8 @@ func TestTheDaemonEndsOnlyWhenIdle(t *testing.T) {
 			case err := <-ended:
 				must(t, err)
 				return false
+			case <-time.After(waittest.Timeout):
+				t.Fatal("the daemon neither checks its workspaces nor ends")
 			}
 		}
 		return true

@@ -26,24 +26,16 @@ func TestAMoveByCopyKeepsTheOwnerAndTheSpecialBits(t *testing.T) {
 	}
 	from, errFrom := Open(top, "old")
 	to, errTo := Open(top, "new")
-	if err = errors.Join(err, errFrom, errTo); err != nil {
-		t.Fatal(err)
-	}
+	check(t, errors.Join(err, errFrom, errTo))
 	defer from.Close()
 	defer to.Close()
-	if err := moveByCopy(t.Context(), from, to); err != nil {
-		t.Fatal(err)
-	}
+	check(t, moveByCopy(t.Context(), from, to))
 	for name, mode := range modes {
 		info, err := os.Lstat(filepath.Join(top, "new", name))
-		if err != nil {
-			t.Fatal(err)
-		}
+		check(t, err)
 		if gotUser, gotGroup, _ := disk.OwnerOf(info); info.Mode() != mode || gotUser != user || gotGroup != group {
 			t.Errorf("%q has the mode %v, and belongs to %d:%d", name, info.Mode(), gotUser, gotGroup)
 		}
 	}
-	if left, _ := os.ReadDir(top); len(left) != 1 {
-		t.Errorf("the folder holds %v", left)
-	}
+	wantNames(t, top, "new")
 }

@@ -8,9 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"testing/synctest"
 
 	"go.uber.org/goleak"
 
@@ -19,7 +17,6 @@ import (
 	"github.com/mentionls/mentionls/internal/workspace/project"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/providertest"
-	"github.com/mentionls/mentionls/server/internal/aggregate"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreCurrent()) }
@@ -199,47 +196,6 @@ func TestTwoSourcesCannotShareAName(t *testing.T) {
 			t.Errorf("a source called %s was taken", id)
 		}
 	}
-}
-
-func TestMergedCallersCancelAlone(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var flights aggregate.Flights
-		var runs atomic.Int32
-		release := make(chan struct{})
-		call := func(ctx context.Context) <-chan error {
-			done := make(chan error, 1)
-			go func() {
-				_, err := aggregate.Share(ctx, &flights, "key", func(ctx context.Context) (int, error) {
-					runs.Add(1)
-					select {
-					case <-release:
-					case <-ctx.Done():
-					}
-					return 0, ctx.Err()
-				})
-				done <- err
-			}()
-			synctest.Wait()
-			return done
-		}
-		leaving, leave := context.WithCancel(t.Context())
-		first, second := call(leaving), call(t.Context())
-		leave()
-		if err := <-first; !errors.Is(err, context.Canceled) {
-			t.Errorf("the caller that left got %v", err)
-		}
-		release <- struct{}{}
-		if err := <-second; err != nil || runs.Load() != 1 {
-			t.Errorf("the caller that stayed got %v after %d runs", err, runs.Load())
-		}
-		// No result was kept, and work that its last caller leaves is cancelled.
-		leaving, leave = context.WithCancel(t.Context())
-		call(leaving)
-		leave()
-		if flights.Wait(); runs.Load() != 2 {
-			t.Errorf("%d runs", runs.Load())
-		}
-	})
 }
 
 func TestACursorOutlivesAChangeOfTheDraft(t *testing.T) {
