@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"testing"
 	"testing/fstest"
@@ -174,4 +175,16 @@ func TestARecordWithoutItsEntryIsNoDeletion(t *testing.T) {
 	if _, err := trash.Find(token); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func FuzzToken(f *testing.F) {
+	for _, seed := range []string{"", "1-A", "1700000000-Q2X7KJ4MZV5RBN3WHT6YCDLAEP", "1-A/../A", "-A", "+1-A"} {
+		f.Add(seed)
+	}
+	safe := regexp.MustCompile(`^[0-9]+-[A-Z2-7]+$`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, ok := deletedAt(text); ok && !safe.MatchString(text) {
+			t.Fatalf("%q passes for a token", text)
+		}
+	})
 }
