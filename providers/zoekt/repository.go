@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mentionls/mentionls/capabilities"
@@ -30,6 +32,9 @@ type repository struct {
 }
 
 func (r *repository) name() string { return r.Repository.Name }
+
+// treeName turns a repository's name into a relative path. Zoekt names a clone of a local folder by that folder's absolute path.
+func treeName(repository string) string { return strings.TrimPrefix(path.Clean("/"+repository), "/") }
 
 // version names the commit that was indexed. A plain folder has none.
 func (r *repository) version() string {

@@ -116,8 +116,8 @@ func (s *shelf) Gather(ctx context.Context, v *view.View, catalog *elsewhere.Cat
 	all := elsewhere.Gathered{Parts: map[string]*project.Snapshot{}}
 	for _, ofServer := range slices.Backward(found) {
 		for name, g := range ofServer {
-			if tree := catalog.Named(name); tree != nil {
-				all.Parts[name] = g.snapshot(v, tree.Files.(*repository))
+			if tree := catalog.Named(treeName(name)); tree != nil {
+				all.Parts[tree.Name] = g.snapshot(v, tree.Files.(*repository))
 			}
 		}
 	}

@@ -223,8 +223,8 @@ func (s *shelf) newCatalog() *elsewhere.Catalog {
 				continue
 			}
 			for i := range each.repositories {
-				if r := (&repository{s, each, &each.repositories[i]}); r.name() != "" {
-					trees = append(trees, &elsewhere.Tree{Name: r.name(), Detail: r.version(), Note: phrase.Join(", ", r.name(), r.version()), Files: r})
+				if r := (&repository{s, each, &each.repositories[i]}); treeName(r.name()) != "" {
+					trees = append(trees, &elsewhere.Tree{Name: treeName(r.name()), Detail: r.version(), Note: phrase.Join(", ", r.name(), r.version()), Files: r})
 				}
 			}
 		}
@@ -262,7 +262,7 @@ func (s *shelf) Find(ctx context.Context, catalog *elsewhere.Catalog, text strin
 			s.fail(each, err)
 		}
 		for _, f := range found.Files {
-			if tree := catalog.Named(f.Repository); tree != nil && tree.Files.(*repository).has(f) {
+			if tree := catalog.Named(treeName(f.Repository)); tree != nil && tree.Files.(*repository).has(f) {
 				paths[i] = append(paths[i], tree.Name+"/"+f.FileName)
 			}
 		}

@@ -62,6 +62,13 @@ func searchOf(query string) capabilities.SearchParams {
 	return capabilities.SearchParams{Query: query, Mode: capabilities.ModeFind, Paging: capabilities.Paging{Limit: new(10)}}
 }
 
+func TestARepositoryThatIsNamedByAnAbsolutePathIsSearched(t *testing.T) {
+	page, err := sourceOf(t, serve(t, repositoryWith("/srv/git/shop", map[string]string{"a.txt": "item\n"}))).Search(t.Context(), searchOf("item"))
+	if err != nil || len(page.Result.Groups) != 1 || !strings.Contains(page.Result.Groups[0].InsertText, "acme:srv/git/shop/a.txt") {
+		t.Errorf("got %+v, %v", page.Result, err)
+	}
+}
+
 func TestAServerInTroubleIsNamedAndIsNeverAnEmptyAnswer(t *testing.T) {
 	var strayed atomic.Bool
 	elsewhere := serve(t, func(http.ResponseWriter, *http.Request) { strayed.Store(true) })
