@@ -189,7 +189,8 @@ func (s source) suggest(ctx context.Context, query providers.Query, keep func(vi
 	fromCommits := 0
 	for path := range scores.Likeliest() {
 		entry, err := top.Root.Lookup(path)
-		if err != nil || keep != nil && !keep(view.Entry{Root: top.Root, Entry: entry}) {
+		// A restricted file cannot be attached, so it is no likely choice, however lately it has changed.
+		if err != nil || entry.Restricted() || keep != nil && !keep(view.Entry{Root: top.Root, Entry: entry}) {
 			continue
 		}
 		if !relevance.HasPrompt(query) && !scores.IsInUse(path) {
