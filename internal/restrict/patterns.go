@@ -12,6 +12,7 @@ import (
 
 	"github.com/mentionls/mentionls/internal/disk"
 	"github.com/mentionls/mentionls/internal/gitignore"
+	"github.com/mentionls/mentionls/internal/lazy"
 )
 
 // Patterns are rules in the syntax of .gitignore. They match in any letter case and normal form, since some file systems do.
@@ -108,9 +109,16 @@ func (f *File) AddGlobs(what string, written []string) {
 
 // Wildcard compiles a pattern in which "*" and "?" also match slashes. It matches paths in the form of [disk.Canonical].
 func Wildcard(written string) *regexp.Regexp {
+	const longerThanAnyPath = 1 << 17
+	written = stars().ReplaceAllString(written, "*")
+	if len(written) > longerThanAnyPath {
+		return regexp.MustCompile(`$.`) // This matches nothing either, and the whole pattern might be too large to compile.
+	}
 	quoted := regexp.QuoteMeta(disk.Canonical(disk.PatternOf(strings.ReplaceAll(written, `\`, "/"))))
 	return regexp.MustCompile("(?s)^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(quoted) + "$")
 }
+
+var stars = lazy.Pattern(`\*+`)
 
 // SplitAbsolute parts a pattern at its last slash before any wildcard.
 // Paths are judged with their symlinks followed, so it follows those of the folder too.

@@ -3,6 +3,7 @@ package restrict
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/mentionls/mentionls/internal/disk"
@@ -37,5 +38,11 @@ func TestAFaultyFileLiftsNothing(t *testing.T) {
 		if a, b := rules.Restriction("a"), rules.Restriction("b"); (a != "") != step.closesA || (b != "") != step.closesB || (problems != nil) != step.faulty {
 			t.Errorf("with %s, a has %q, b has %q, and the problems are %q", step.text, a, b, problems)
 		}
+	}
+}
+
+func TestAWildcardOfAnyLengthCompiles(t *testing.T) {
+	if !Wildcard(strings.Repeat("*", 4<<20)+".key").MatchString("a/b.key") || Wildcard(strings.Repeat("?", 4<<20)).MatchString("a") {
+		t.Error("a long pattern has changed its meaning")
 	}
 }
