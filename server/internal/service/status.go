@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 
@@ -10,8 +11,17 @@ import (
 	"github.com/mentionls/mentionls/internal/workspace/view"
 )
 
-// Status implements [capabilities.Service].
+// Status implements [capabilities.Service]. If new rules replace a workspace while it waits, it waits for the new one.
 func (s *Service) Status(ctx context.Context, p capabilities.StatusParams) (capabilities.StatusResult, error) {
+	for {
+		result, err := s.status(ctx, p)
+		if !errors.Is(err, index.ErrClosed) {
+			return result, err
+		}
+	}
+}
+
+func (s *Service) status(ctx context.Context, p capabilities.StatusParams) (capabilities.StatusResult, error) {
 	r, err := s.begin(ctx, call{params: p, common: p.Common, restsOn: content})
 	if err != nil {
 		return capabilities.StatusResult{}, err
