@@ -38,9 +38,6 @@ func RuleFiles() (files []string) {
 	return files
 }
 
-// RuleFileNames is [RuleFiles].
-func RuleFileNames() []string { return RuleFiles() }
-
 // IsRuleFile reports whether a path is that of one of the [RuleFiles] in any folder, or of a subfolder such as .claude that holds one.
 // It is asked about every changed path, so it builds no list.
 func IsRuleFile(file string) bool {

@@ -12,13 +12,14 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/txtar"
+
 	"github.com/mentionls/mentionls/bench/internal/clones"
 	"github.com/mentionls/mentionls/bench/internal/peers"
 	"github.com/mentionls/mentionls/bench/internal/product"
 	"github.com/mentionls/mentionls/bench/internal/trees"
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/internal/tokens"
-	"golang.org/x/tools/txtar"
 )
 
 // failingPrograms is a project whose programs fail, and the commands that run them.

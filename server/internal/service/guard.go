@@ -87,7 +87,7 @@ func (t target) ruleFiles() []string {
 	var found []string
 	for dir := t.Place; dir.Path != ""; {
 		dir = dir.Dir()
-		for _, name := range agents.RuleFileNames() {
+		for _, name := range agents.RuleFiles() {
 			if _, _, err := t.Root.Disk.Stat(view.Join(dir.Path, name)); err == nil {
 				found = append(found, view.Join(dir.Path, name))
 			}
