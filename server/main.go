@@ -14,7 +14,7 @@ import (
 )
 
 // version is set by the linker for a release.
-var version = "0.2.0"
+var version = "0.3.0"
 
 // linger is how long a workspace stays loaded without a client: longer than the pause between two prompts.
 const linger = 30 * time.Minute
