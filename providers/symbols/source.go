@@ -106,10 +106,6 @@ func (s source) Resolve(ctx context.Context, name string) (capabilities.Resoluti
 	case len(found) == 1:
 		item := s.item(found[0])
 		return capabilities.Resolution{Status: capabilities.StatusResolved, Exact: true, Item: &item, Range: item.Range}, nil
-	case len(found) > 1 && !slices.ContainsFunc(found, func(d definition) bool { return d.file.Place() != found[0].file.Place() }):
-		if meant := s.meantInOneFile(found, name); meant != nil {
-			return capabilities.Resolution{Status: capabilities.StatusResolved, Exact: true, Item: &meant[0], Range: meant[0].Range, Also: meant[1:]}, nil
-		}
 	case len(found) == 0:
 		const maxNearest = 5
 		noWait := *s.view
@@ -124,19 +120,6 @@ func (s source) Resolve(ctx context.Context, name string) (capabilities.Resoluti
 		resolution.Candidates = append(resolution.Candidates, s.view.FullyNamed(d.file, d.symbol))
 	}
 	return resolution, err
-}
-
-// meantInOneFile returns the items that a name stands for if one file has all its definitions. They are those of FILE#NAME.
-func (s source) meantInOneFile(found []definition, name string) (items []capabilities.Item) {
-	symbols := make([]index.Symbol, len(found))
-	for i, d := range found {
-		symbols[i] = d.symbol
-	}
-	slices.SortStableFunc(symbols, func(a, b index.Symbol) int { return a.StartLine - b.StartLine })
-	for _, symbol := range view.Meant(symbols, name) {
-		items = append(items, s.view.FullyNamed(found[0].file, symbol))
-	}
-	return items
 }
 
 // current finds the symbol that an id names in its file as it is now, and the file's outline.

@@ -109,11 +109,3 @@ func FuzzID(f *testing.F) {
 		}
 	})
 }
-
-func TestANameThatOneFileDefinesTwiceMeansBoth(t *testing.T) {
-	s := New(viewtest.Of(t, map[string]string{"a.py": "class Cart:\n    def pay(self): pass\n\nclass Till:\n    def pay(self): pass\n"}))
-	found, err := s.Resolve(t.Context(), "pay")
-	if err != nil || found.Item == nil || found.Item.Label != "Cart.pay" || len(found.Also) != 1 || found.Also[0].Label != "Till.pay" {
-		t.Errorf("got %+v, %v", found, err)
-	}
-}
