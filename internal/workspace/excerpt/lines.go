@@ -47,6 +47,10 @@ func (l Lines) At(number int) string {
 
 // SignatureEnd returns the line on which the brackets that a definition's first line opens are closed.
 func (l Lines) SignatureEnd(symbol index.Symbol) int {
+	// Minified code has thousands of definitions on one line, which must not be read again for each.
+	if symbol.EndLine == symbol.Line {
+		return symbol.Line
+	}
 	open := 0
 	for number := symbol.Line; number <= min(symbol.EndLine, l.Last(), symbol.Line+maxSignatureLines); number++ {
 		line := l.At(number)
