@@ -131,10 +131,14 @@ func (b box) popups() error {
 	pi, errPi := repeat(sized(b.trial, 61, 3), func(run int) (time.Duration, error) {
 		return b.time(boxFile, b.command(product.Params{"event": "complete", "draft": draft(-run - 1)}, "hook", "pi"))
 	})
-	if err := errors.Join(errClaude, errPi); err != nil {
+	later, errLater := repeat(sized(b.trial, 61, 3), func(run int) (time.Duration, error) {
+		return b.time(boxFile, b.command(product.Params{"query": "settle.go"[:4+run%5], "session_id": "bench"}, "suggest"))
+	})
+	if err := errors.Join(errClaude, errPi, errLater); err != nil {
 		return err
 	}
 	b.Row("The first list in Claude Code, with the draft's delivery", claude.String())
+	b.Row("A later key in Claude Code", later.String())
 	b.Row("The first list in pi", pi.String())
 	return nil
 }
