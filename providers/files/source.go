@@ -185,6 +185,10 @@ func (s source) Search(ctx context.Context, p capabilities.SearchParams) (provid
 		if err != nil {
 			return providers.SearchPage{}, err
 		}
+		if place.Root != s.view.Current() {
+			return providers.SearchPage{}, capabilities.Errorf(capabilities.InvalidParams,
+				"%.200q is in the root %s, and a search covers only the current one; name that root in the request", p.Query, place.Root.Shown)
+		}
 		p.Query = place.Path
 	}
 	page, err := s.view.Current().Search(ctx, p)
