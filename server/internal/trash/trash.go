@@ -47,8 +47,9 @@ type Record struct {
 // Put moves an entry to the trash, and returns the token for it. The token
 // also comes with [fileops.ErrLeftBehind], because the trash then holds a whole copy.
 func (t Trash) Put(ctx context.Context, entry *fileops.Entry, record Record) (token string, err error) {
-	token = strconv.FormatInt(time.Now().Unix(), 10) + "-" + rand.Text()
-	if err := t.writeRecord(token, record); err != nil {
+	now := time.Now()
+	token = strconv.FormatInt(now.Unix(), 10) + "-" + rand.Text()
+	if err := t.writeRecord(token, record, now); err != nil {
 		return "", fmt.Errorf("preparing the trash: %w", err)
 	}
 	kept, err := fileops.Open(string(t), token+"/"+entryName)
@@ -63,7 +64,7 @@ func (t Trash) Put(ctx context.Context, entry *fileops.Entry, record Record) (to
 	return token, err
 }
 
-func (t Trash) writeRecord(token string, record Record) error {
+func (t Trash) writeRecord(token string, record Record, at time.Time) error {
 	if err := home.MakePrivate(string(t)); err != nil {
 		return err
 	}
@@ -74,7 +75,8 @@ func (t Trash) writeRecord(token string, record Record) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(json.NewEncoder(file).Encode(record), file.Sync(), file.Close())
+	// The file's time orders the list, and the one that the system gives it advances only every few milliseconds.
+	return errors.Join(json.NewEncoder(file).Encode(record), file.Sync(), file.Close(), os.Chtimes(file.Name(), at, at))
 }
 
 // Find returns the record of a deletion. It fails with [fs.ErrNotExist] for a

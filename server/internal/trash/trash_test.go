@@ -188,3 +188,23 @@ func FuzzToken(f *testing.F) {
 		}
 	})
 }
+
+func TestDeletionsInQuickSuccessionAreListedLatestFirst(t *testing.T) {
+	trash, root := newTrash(t), t.TempDir()
+	var want, got []string
+	for i := range 50 {
+		path := fmt.Sprint(i)
+		write(t, root, path, "")
+		_, err := put(t, trash, Record{Root: root, Path: path})
+		check(t, err)
+		want = slices.Insert(want, 0, path)
+	}
+	deletions, err := trash.List(root)
+	check(t, err)
+	for _, deletion := range deletions {
+		got = append(got, deletion.Path)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
