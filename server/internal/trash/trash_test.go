@@ -193,11 +193,12 @@ func TestDeletionsInQuickSuccessionAreListedLatestFirst(t *testing.T) {
 	trash, root := newTrash(t), t.TempDir()
 	var want, got []string
 	for i := range 50 {
-		path := fmt.Sprint(i)
-		write(t, root, path, "")
+		want = append(want, fmt.Sprint(i))
+		write(t, root, want[i], "")
+	}
+	for _, path := range slices.Backward(want) {
 		_, err := put(t, trash, Record{Root: root, Path: path})
 		check(t, err)
-		want = slices.Insert(want, 0, path)
 	}
 	deletions, err := trash.List(root)
 	check(t, err)
