@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"go.uber.org/goleak"
 
@@ -199,7 +200,11 @@ func TestTwoSourcesCannotShareAName(t *testing.T) {
 }
 
 func TestACursorOutlivesAChangeOfTheDraft(t *testing.T) {
-	s := open(t, workspace(t))
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err = errors.Join(err, os.CopyFS(root, fstest.MapFS{"item1.md": {}, "item2.md": {}, "item3.md": {}})); err != nil {
+		t.Fatal(err)
+	}
+	s := open(t, root)
 	params := capabilities.CompleteParams{Query: "item", Session: "one", Paging: capabilities.Paging{Limit: new(1)}}
 	for _, text := range []string{"Fix", "Fix the"} {
 		if _, err := s.Draft(t.Context(), capabilities.DraftParams{Session: "one", Text: text}); err != nil {
