@@ -5,17 +5,16 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"go.uber.org/goleak"
 
 	"github.com/mentionls/mentionls/capabilities"
 	"github.com/mentionls/mentionls/index"
 	"github.com/mentionls/mentionls/internal/workspace/project"
+	"github.com/mentionls/mentionls/internal/workspace/viewtest"
 	"github.com/mentionls/mentionls/providers"
 	"github.com/mentionls/mentionls/providers/providertest"
 )
@@ -37,10 +36,7 @@ func (r fixedRoot) Current() (Current, error) {
 
 func workspace(t *testing.T) string {
 	t.Helper()
-	root, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
+	root := viewtest.Write(t, t.TempDir(), nil)
 	cmd := exec.Command("bash", "-ec", `git init -q; mkdir -p items/deep; echo text > items/a.md; echo text > items/b.md
 		for n in 1 2 3; do printf 'package p\n\nfunc Item%s() {}\n' $n > item$n.go; git add .; git commit -qm "Add item $n"; done; git tag item-tag`)
 	cmd.Dir = root
@@ -200,11 +196,7 @@ func TestTwoSourcesCannotShareAName(t *testing.T) {
 }
 
 func TestACursorOutlivesAChangeOfTheDraft(t *testing.T) {
-	root, err := filepath.EvalSymlinks(t.TempDir())
-	if err = errors.Join(err, os.CopyFS(root, fstest.MapFS{"item1.md": {}, "item2.md": {}, "item3.md": {}})); err != nil {
-		t.Fatal(err)
-	}
-	s := open(t, root)
+	s := open(t, viewtest.Write(t, t.TempDir(), map[string]string{"item1.md": "", "item2.md": "", "item3.md": ""}))
 	params := capabilities.CompleteParams{Query: "item", Session: "one", Paging: capabilities.Paging{Limit: new(1)}}
 	for _, text := range []string{"Fix", "Fix the"} {
 		if _, err := s.Draft(t.Context(), capabilities.DraftParams{Session: "one", Text: text}); err != nil {
